@@ -1,0 +1,31 @@
+// Attributes that are decoded on demand. A malformed one counts as absent.
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "classfile/class.h"
+
+namespace jescape::classfile {
+
+/// The content of the first attribute of that name in an attribute table of `owner`.
+std::optional<Bytes> find_attribute(const Class& owner, Bytes table, llvm::StringRef name);
+
+std::optional<std::uint32_t> line_of(Place place);
+/// The name of the local variable in `slot` at that place; empty if unknown.
+llvm::StringRef local_name(Place place, std::uint32_t slot);
+/// The name of a parameter, where `this` is number 0 of an instance method; empty if unknown.
+llvm::StringRef parameter_name(const Method& method, std::uint32_t index);
+
+/// The descriptors of a member's annotations, visible or not.
+std::vector<llvm::StringRef> annotations_of(const Member& member);
+
+/// The value of a static field's ConstantValue attribute, or null.
+const Constant* constant_value(const Field& field);
+
+/// Names of classes. Empty where the attribute is absent.
+std::vector<llvm::StringRef> permitted_subclasses(const Class& type);
+std::vector<llvm::StringRef> nest_members(const Class& type);
+llvm::StringRef nest_host(const Class& type);
+
+}  // namespace jescape::classfile
