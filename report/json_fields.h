@@ -1,0 +1,17 @@
+// The fields that JSON documents share, spelled once. Each writes into the object that is open.
+#pragma once
+
+#include <llvm/Support/JSON.h>
+
+#include "report/wording.h"
+
+namespace jescape::report {
+
+/// `class`, `method` and `descriptor`.
+void write_method_fields(llvm::json::OStream& json, const classfile::Method& method);
+/// Those, then `bci`, `file` and `line`.
+void write_place_fields(llvm::json::OStream& json, classfile::Place place);
+/// `path`: for each step its place, `step`, `depth` and `text`. Then `hint`.
+void write_path_fields(llvm::json::OStream& json, const Explanation& explanation);
+
+}  // namespace jescape::report

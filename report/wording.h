@@ -1,0 +1,62 @@
+// The words for sites, reasons, steps and hints, which every format shares.
+//
+// Invariant: results are plain UTF-8 that may hold anything a class file does; each format quotes them.
+// Names of code stand in backticks. A phrase starts in lower case and has no full stop.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "analysis/results.h"
+#include "report/terminal.h"
+
+namespace jescape::report {
+
+/// `12,345`.
+std::string format_count(std::uint64_t count);
+/// `1 site`, `1,200 sites`. The plural adds an s, or es after an s.
+std::string count_of(std::uint64_t count, llvm::StringRef noun);
+/// `24 B`, `1.5 KiB`, `320 MiB`.
+std::string format_bytes(double bytes);
+/// `12%`, `<1%`.
+std::string format_share(double part, double whole);
+
+/// `Checkout.total`, `Audit.RECENT`; a constructor is `new Order`.
+std::string member_label(const classfile::Member& member);
+/// `Checkout.java:41`, or without debug information `Checkout.total@17`.
+std::string place_label(classfile::Place place);
+/// With its backticks: "`new Order`", "the `Runnable` lambda", "the `Itr` from a call".
+std::string site_label(const analysis::Site& site);
+/// `GlobalEscape[static-field]`, or `NoEscape`.
+std::string verdict_label(analysis::Verdict verdict, analysis::Reason reason);
+Style style_of(analysis::Verdict verdict);
+
+/// What a reason means for any site: "stored in a static field".
+llvm::StringRef reason_text(analysis::Reason reason);
+/// "escapes only on the way to a throw", with the deciding branch where there is one; empty for NoEscape.
+std::string extent_text(const analysis::Site& site);
+
+struct PathLine {
+  analysis::Step step;
+  /// "passed to `Audit.record` as `entry`".
+  std::string text;
+};
+
+struct Explanation {
+  /// What follows the site's label: "reaches `Audit.RECENT`", "does not escape".
+  std::string outcome;
+  /// Empty for NoEscape.
+  std::vector<PathLine> path;
+  /// What would stop the escape; may be empty.
+  std::string hint;
+};
+
+enum class Frames : std::uint8_t {
+  Folded,  ///< Steps inside libraries and the JDK are summed up on the call that enters them.
+  All,
+};
+
+Explanation explain(const analysis::Site& site, Frames frames = Frames::Folded);
+
+}  // namespace jescape::report
