@@ -1,0 +1,143 @@
+// What allocations cost in collections, and what removing them would gain: the whole answer of the heap model.
+//
+// Invariant: an answer holds names of code and figures, and nothing else of a recording: no path, argument,
+// thread name or environment. Its texts are plain UTF-8 that each format must quote.
+#pragma once
+
+#include <llvm/Support/Error.h>
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "alloc-model/heap/config.h"
+#include "alloc-model/heap/run.h"
+#include "analysis/results.h"
+
+namespace jescape::analysis {
+class Analysis;
+}
+
+namespace jescape::alloc_model {
+
+struct HeapOptions {
+  /// A JFR recording or collapsed stacks. With neither this nor a workload, sites are weighted statically.
+  std::string profile;
+  /// A TOML workload.
+  std::string workload;
+  /// JVM flags as one command line. Empty: those of the recording or the workload.
+  std::string jvm;
+  /// Globs for the sites to take out of every scenario.
+  std::vector<std::string> without;
+  /// What a count of 1 stands for in collapsed stacks; 0 tells bytes from samples by the counts.
+  std::uint64_t sample_bytes = 0;
+};
+
+enum class LoadSource : std::uint8_t { Recording, CollapsedStacks, Workload, StaticWeights };
+/// `jfr`, `collapsed`, `workload`, `static`.
+llvm::StringRef name_of(LoadSource source);
+
+/// The first scenario in which an object is not on the heap.
+enum class Removal : std::uint8_t {
+  ScalarReplacement,  ///< `hotspot`.
+  StackAllocation,    ///< `ideal`.
+  Never,
+};
+/// `replaced`, `stack`, `heap`.
+llvm::StringRef name_of(Removal removal);
+
+/// A line of code as the profile names it.
+struct CodeLine {
+  /// `com.acme.Checkout`; empty where there is no code, as in a workload.
+  std::string class_name;
+  std::string method;
+  /// `Checkout.java`; empty if unknown.
+  std::string file;
+  /// 0 if unknown.
+  std::uint32_t line = 0;
+  /// The method is null if it is not in the program.
+  classfile::Place place = {};
+};
+
+/// The bytes of one type that one line of the input allocates, itself or through a library, with one fate.
+struct SiteBytes {
+  /// The innermost frame in the input, or the allocation itself if the stack has none.
+  CodeLine site;
+  /// The allocation, which may lie in a callee of `site`.
+  CodeLine allocation;
+  /// `byte[]`; in a workload, the name of the objects.
+  std::string type;
+  /// For static weights, the site's part of the nominal volume.
+  double bytes = 0;
+  Removal removal = Removal::Never;
+  /// Judged along the stack; nothing if the bytes matched no site.
+  std::optional<analysis::Verdict> verdict;
+  analysis::Reason reason = analysis::Reason::None;
+  /// Why the bytes are on the heap under C2, or are not. Names of code stand in backticks.
+  std::string cause;
+  /// A `without` glob matches it.
+  bool left_out = false;
+};
+
+/// One run's figures less another's. A count is negative where the second run has more.
+struct Saving {
+  double bytes = 0;
+  std::int64_t young_collections = 0;
+  std::int64_t full_collections = 0;
+  double promoted_bytes = 0;
+  double pause_ms = 0;
+};
+
+struct LockSaving {
+  double operations = 0;
+  double ms = 0;
+};
+
+/// What the `without` globs took out.
+struct LeftOut {
+  std::vector<std::string> globs;
+  /// The `hotspot` scenario with those sites still in it.
+  RunTotals before;
+  Saving saving;
+};
+
+struct HeapAnswer {
+  LoadSource source = LoadSource::StaticWeights;
+  HeapConfig config;
+  /// The length of the run; 0 if the source has no clock. Times in logs are then fractions of the run.
+  double seconds = 0;
+  std::uint64_t samples = 0;
+  /// What the source holds in all, and how much of it matched no site.
+  double total_bytes = 0;
+  double unmatched_bytes = 0;
+
+  /// False for a collector that is not modelled: of the totals, only bytes and locks then mean anything.
+  bool has_collections = true;
+  /// False if the source does not tell what survives: every object is then taken to die young, and
+  /// promotion, full collections, pauses and running out of memory are unknown and must not be shown.
+  bool has_lifetimes = true;
+
+  /// Nothing for a profile made with escape analysis on.
+  std::optional<HeapRun> none;
+  HeapRun hotspot;
+  HeapRun ideal;
+
+  /// `none` less `hotspot`.
+  std::optional<Saving> scalar_replacement;
+  std::optional<LockSaving> lock_elision;
+  /// `hotspot` less `ideal`.
+  Saving stack_allocation;
+  std::optional<LeftOut> left_out;
+
+  /// By the bytes that could still be saved, most first; then those that C2 removes already.
+  std::vector<SiteBytes> sites;
+  /// Sentences on what the figures rest on and what is left out.
+  std::vector<std::string> notes;
+  /// Sentences on what may make them wrong, such as a recording of another build.
+  std::vector<std::string> warnings;
+};
+
+/// `analysis` may be null for a workload. Errors name the file or the flag.
+llvm::Expected<HeapAnswer> estimate_heap(const HeapOptions& options, analysis::Analysis* analysis);
+
+}  // namespace jescape::alloc_model
