@@ -5,7 +5,8 @@
 //    first, and has no predecessor.
 //  - A block's instructions are contiguous: phis, then the rest, then one terminator.
 //  - Each definition dominates its uses. An exception edge leaves from the *start* of its block, so a
-//    handler never uses a value of the block that threw: inside a `try`, a store to a local ends the block.
+//    handler uses no value of the block that threw but its phis: inside a `try`, a store to a local ends the
+//    block.
 //  - Locals, `dup` and the like leave no instruction, and no phi is unused or trivial.
 #pragma once
 
@@ -88,18 +89,20 @@ struct Handler {
 struct Block {
   ValueId begin = 0;
   ValueId end = 0;
-  /// Each block once, whether it comes by a jump or by an exception; the order of a phi's operands.
+  /// Each block once and in order, whether it comes by a jump or by an exception; the order of a phi's
+  /// operands.
   llvm::ArrayRef<BlockId> predecessors;
   /// By the terminator. A block may be listed more than once.
   llvm::ArrayRef<BlockId> successors;
-  /// Those that cover the block, in the order in which the JVM tries them. A handler is entered by exceptions
-  /// alone.
+  /// Those that cover the block, in the order in which the JVM tries them, up to one that catches everything.
+  /// A handler is entered by exceptions alone.
   llvm::ArrayRef<Handler> handlers;
-  /// How many loops it is in. A handler that covers itself makes no loop.
+  /// How many loops it is in. A cycle that an exception edge closes (a handler that covers itself) is no
+  /// loop, so a block of depth 0 may still run twice.
   std::uint16_t loop_depth = 0;
   bool is_loop_header = false;
   /// Every path of jumps from here ends in a `throw` that no handler of this method leads back from to a
-  /// return.
+  /// return. A loop may run for ever, so this is false before and in one.
   bool ends_in_throw = false;
 
   ValueId terminator() const { return end - 1; }
