@@ -19,6 +19,7 @@ void Draft::reset(const classfile::Method& next, classfile::Program& next_progra
   parameter_count = 0;
   locals.clear();
   accesses.clear();
+  local_stores = nullptr;
   error.clear();
   steps = 0;
 }

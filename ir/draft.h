@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "classfile/program.h"
-#include "ir/function.h"
+#include "ir/functions.h"
 #include "support/arena.h"
 
 namespace jescape::ir {
@@ -97,6 +97,9 @@ struct Draft {
 
   std::vector<Local> locals;
   std::vector<Access> accesses;
+
+  /// Where to list the stores of references, if they are wanted.
+  std::vector<LocalStore>* local_stores = nullptr;
 
   std::string error;
   std::uint64_t steps = 0;

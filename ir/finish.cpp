@@ -24,6 +24,7 @@ class Finisher {
     function.blocks = blocks;
     if (!draft.unreachable_allocations.empty())
       function.unreachable_allocations = draft.arena->copy(draft.unreachable_allocations);
+    if (draft.local_stores) renumber(*draft.local_stores);
     return &function;
   }
 
@@ -131,6 +132,11 @@ class Finisher {
     }
     function.instructions = instructions;
     function.operand_pool = pool;
+  }
+
+  void renumber(std::vector<LocalStore>& stores) const {
+    for (LocalStore& store : stores) store.value = new_id_[draft_->resolve(store.value)];
+    std::erase_if(stores, [](const LocalStore& store) { return store.value == none; });
   }
 
   Draft* draft_ = nullptr;

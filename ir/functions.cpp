@@ -33,6 +33,15 @@ const Function* Functions::of(const classfile::Method& method) {
   return function == &malformed ? nullptr : function;
 }
 
+std::vector<LocalStore> Functions::local_stores(const classfile::Method& method) {
+  std::vector<LocalStore> stores;
+  if (!of(method)) return stores;
+  thread_draft.reset(method, program_, arena_);
+  thread_draft.local_stores = &stores;
+  build(thread_draft);
+  return stores;
+}
+
 llvm::Error Functions::check(const classfile::Method& method) {
   if (!has_code(method) || of(method)) return llvm::Error::success();
   // Failures are rare, so their causes are found again instead of being kept.

@@ -3,12 +3,22 @@
 
 #include <llvm/Support/Error.h>
 
+#include <vector>
+
 #include "classfile/program.h"
 #include "ir/function.h"
 #include "support/arena.h"
 #include "support/side_table.h"
 
 namespace jescape::ir {
+
+/// An `astore`, which leaves no instruction, with the value that it stores.
+struct LocalStore {
+  std::uint16_t bci = 0;
+  std::uint16_t next_bci = 0;
+  std::uint16_t slot = 0;
+  ValueId value = 0;
+};
 
 class Functions {
  public:
@@ -22,6 +32,9 @@ class Functions {
 
   /// An error that names the file, the method and the cause if the method's code is malformed.
   llvm::Error check(const classfile::Method& method);
+
+  /// The reachable stores of references, but those of an unused phi or null. It translates the method again.
+  std::vector<LocalStore> local_stores(const classfile::Method& method);
 
  private:
   classfile::Program& program_;

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 #include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/Twine.h>
 
 #include <array>
 #include <bit>

@@ -163,6 +163,10 @@ class Translator {
 
   void store(std::uint32_t slot, Type type) {
     const ValueId value = pop(type);
+    if (draft_->local_stores && type == Type::Reference) {
+      const auto narrow = [](std::uint32_t number) { return static_cast<std::uint16_t>(number); };
+      draft_->local_stores->push_back({narrow(bci_), narrow(next_bci_), narrow(slot), value});
+    }
     Local& variable = local(slot, type);
     if (Access* access = access_in_block(variable); access && access->is_store)
       access->value = value;
@@ -367,9 +371,9 @@ class Translator {
     opcode_ = op::nop;
     enter_block();
     const std::size_t first_value = draft_->values.size();
-    for (std::uint32_t next = block.begin; next < block.end && !draft_->failed();) {
-      const Bytecode at(code_, bci_ = next);
-      next += *classfile::instruction_length(code_, bci_);
+    for (next_bci_ = block.begin; next_bci_ < block.end && !draft_->failed();) {
+      const Bytecode at(code_, bci_ = next_bci_);
+      next_bci_ += *classfile::instruction_length(code_, bci_);
       opcode_ = at.opcode();
       translate(at);
       if (stack_.size() > draft_->method->max_stack) fail("the operand stack outgrows `max_stack`");
@@ -426,6 +430,7 @@ class Translator {
   Type result_ = Type::Void;
   BlockId block_ = 0;
   std::uint32_t bci_ = 0;
+  std::uint32_t next_bci_ = 0;
   std::uint8_t opcode_ = 0;
   llvm::SmallVector<ValueId, 32> stack_;
   llvm::SmallVector<Type, 32> types_;
