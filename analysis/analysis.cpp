@@ -1,0 +1,149 @@
+#include "analysis/analysis.h"
+
+#include <llvm/ADT/SetVector.h>
+
+#include "analysis/deliveries.h"
+#include "analysis/environment.h"
+#include "analysis/graphviz.h"
+#include "analysis/member_uses.h"
+#include "analysis/scheduler.h"
+#include "classfile/names.h"
+
+namespace jescape::analysis {
+namespace {
+
+bool by_name(const Method* left, const Method* right) { return classfile::name_less(*left, *right); }
+
+/// Most methods neither allocate, lock, nor get an object from a call, and need no graph.
+bool may_have_results(const ir::Function& function, classfile::Program& program) {
+  return !function.unreachable_allocations.empty() ||
+         llvm::any_of(function.instructions, [&](const ir::Instruction& instruction) {
+           switch (instruction.op) {
+             case ir::Op::New:
+             case ir::Op::NewArray:
+             case ir::Op::InvokeDynamic:
+             case ir::Op::MonitorEnter: return true;
+             case ir::Op::Invoke: {
+               if (instruction.type == ir::Type::Reference) return true;
+               const Method* callee = program.resolve_method(*instruction.member);
+               return callee && callee->is_synchronized();
+             }
+             default: return false;
+           }
+         });
+}
+
+}  // namespace
+
+struct Analysis::State {
+  State(ir::Functions& functions, classfile::World world)
+      : environment(functions, world), summaries(environment.arena) {}
+
+  std::vector<MethodVerdicts> judge_all(llvm::ArrayRef<const Method*> methods, bool all_deliveries,
+                                        const Progress& progress) {
+    std::vector<MethodVerdicts> verdicts(methods.size());
+    const auto method_at = [&](std::size_t index) {
+      if (progress && index % 256 == 0) progress(index, methods.size());
+      const Method* method = verdicts[index].method = methods[index];
+      const ir::Function* function = environment.functions.of(*method);
+      return function && may_have_results(*function, environment.program) ? method : nullptr;
+    };
+    const auto use = [&](std::size_t index, const Solution& solution) {
+      verdicts[index] = judge(solution, all_deliveries);
+    };
+    solve_all(environment, summaries, methods.size(), method_at, use);
+    if (progress) progress(methods.size(), methods.size());
+    return verdicts;
+  }
+
+  Environment environment;
+  SummaryTable summaries;
+};
+
+Analysis::Analysis(ir::Functions& functions, classfile::World world)
+    : state_(std::make_unique<State>(functions, world)) {}
+
+Analysis::~Analysis() = default;
+
+ir::Functions& Analysis::functions() const { return state_->environment.functions; }
+classfile::Hierarchy& Analysis::hierarchy() const { return state_->environment.hierarchy; }
+ClassFlow& Analysis::class_flow() const { return state_->environment.class_flow; }
+
+llvm::Expected<std::vector<MethodResult>> Analysis::scan(llvm::ArrayRef<const Method*> methods,
+                                                         const Progress& progress) {
+  std::vector<MethodVerdicts> verdicts = state_->judge_all(methods, false, progress);
+  find_captors(state_->environment.arena, verdicts);
+  std::vector<MethodResult> results;
+  results.reserve(verdicts.size());
+  for (const MethodVerdicts& method : verdicts) {
+    if (method.method->owner->origin == classfile::Origin::Input && !functions().of(*method.method)) {
+      if (llvm::Error error = functions().check(*method.method)) return error;
+    }
+    results.push_back({method.method, method.sites, method.locks});
+  }
+  return results;
+}
+
+std::vector<const Method*> Analysis::callers_of(llvm::ArrayRef<const Method*> methods, unsigned levels) {
+  classfile::Program& program = state_->environment.program;
+  const MemberUses uses(program.classes_of(classfile::Origin::Input));
+  llvm::SetVector<const Method*> reached(methods.begin(), methods.end());
+  const std::size_t given = reached.size();
+  for (std::size_t level = 0, next = 0; level < levels; ++level) {
+    for (const std::size_t end = reached.size(); next < end; ++next) {
+      const Method& callee = *reached[next];
+      const auto calls_it = [&](const ir::Instruction& instruction) {
+        const classfile::MemberRef* ref = called_by(instruction);
+        return ref && may_call(program, *ref, callee);
+      };
+      for (const Method* user : uses.users_of(indexed_name(callee))) {
+        const ir::Function* function = functions().of(*user);
+        if (function && llvm::any_of(function->instructions, calls_it)) reached.insert(user);
+      }
+    }
+  }
+  std::vector<const Method*> callers = reached.getArrayRef().drop_front(given).vec();
+  llvm::sort(callers, by_name);
+  return callers;
+}
+
+std::vector<std::optional<StackVerdict>> Analysis::judge_stacks(llvm::ArrayRef<std::vector<Place>> stacks) {
+  llvm::DenseMap<const Method*, std::size_t> index_of;
+  std::vector<const Method*> methods;
+  for (const std::vector<Place>& stack : stacks) {
+    for (const Place& frame : stack) {
+      if (!frame.method || frame.method->bytecode.empty()) continue;
+      if (index_of.try_emplace(frame.method, methods.size()).second) methods.push_back(frame.method);
+    }
+  }
+  const std::vector<MethodVerdicts> verdicts = state_->judge_all(methods, true, {});
+  std::vector<std::optional<StackVerdict>> judged(stacks.size());
+  parallel_for(stacks.size(), [&](std::size_t index) {
+    judged[index] = judge_stack(stacks[index], [&](const Method* method) {
+      const auto found = index_of.find(method);
+      return found == index_of.end() ? nullptr : &verdicts[found->second];
+    });
+  });
+  return judged;
+}
+
+void Analysis::write_graph(const Method& method, llvm::raw_ostream& out) {
+  solve_all(
+      state_->environment, state_->summaries, 1,
+      [&](std::size_t) { return functions().of(method) ? &method : nullptr; },
+      [&](std::size_t, const Solution& solution) { write_graphviz(solution, out); });
+}
+
+std::vector<const Method*> methods_of(llvm::ArrayRef<const Class*> classes) {
+  std::vector<const Method*> methods;
+  for (const Class* type : classes) {
+    const std::size_t first = methods.size();
+    for (const Method& method : type->methods) {
+      if (!method.bytecode.empty()) methods.push_back(&method);
+    }
+    std::sort(methods.begin() + first, methods.end(), by_name);
+  }
+  return methods;
+}
+
+}  // namespace jescape::analysis

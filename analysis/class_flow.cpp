@@ -1,0 +1,260 @@
+// Each question is a search backwards through SSA, from a field or parameter to the allocations
+// that feed it. It gives up at the first source that it cannot see, and uses no other answer, so
+// that what it finds within its budget does not depend on what was asked before.
+#include "analysis/class_flow.h"
+
+#include <llvm/ADT/DenseSet.h>
+#include <llvm/ADT/SetVector.h>
+
+#include "analysis/member_uses.h"
+#include "analysis/types.h"
+#include "classfile/descriptor.h"
+#include "classfile/opcodes.h"
+
+namespace jescape::analysis {
+namespace {
+
+namespace opcode = classfile::opcode;
+using ir::Op;
+
+constexpr std::size_t max_classes = 12;
+constexpr std::size_t max_values = 300;
+/// Of the methods that use one name.
+constexpr std::size_t max_users = 200;
+constexpr std::size_t max_callees = 4;
+constexpr unsigned max_call_depth = 4;
+
+class Search {
+ public:
+  Search(ir::Functions& functions, classfile::Hierarchy& hierarchy, Scopes& scopes)
+      : functions_(functions), program_(functions.program()), hierarchy_(hierarchy), scopes_(scopes) {}
+
+  // These three answer false where the search has to give up.
+
+  bool follow_field(const Field& field) {
+    if (!members_.insert({&field, 0}).second) return true;
+    const MemberUses* uses = field.owner->pool ? scopes_.writers_of(field) : nullptr;
+    const auto follow_store = [&](const ir::Function& function, const ir::Instruction& instruction) {
+      if ((instruction.op != Op::PutField && instruction.op != Op::PutStatic) ||
+          instruction.member->name != field.name) {
+        return Use::None;
+      }
+      const Field* written = program_.resolve_field(*instruction.member);
+      if (written && written != &field) return Use::None;
+      push(function, function.operands(instruction).back(), none);
+      return Use::Followed;
+    };
+    return follow_uses(uses, field.name, follow_store);
+  }
+
+  bool follow_parameter(const Method& method, unsigned index) {
+    if (!members_.insert({&method, index}).second) return true;
+    if ((index == 0 && !method.is_static()) || !method.owner->pool) return false;
+    const auto follow_call = [&](const ir::Function& function, const ir::Instruction& instruction) {
+      const classfile::MemberRef* ref = called_by(instruction);
+      if (!ref || !may_call(program_, *ref, method)) return Use::None;
+      const bool is_lambda = instruction.op == Op::InvokeDynamic;
+      // A lambda's captures are its first arguments, and a constructor reference adds `this` before them.
+      if (index >= instruction.operand_count || (is_lambda && method.is_constructor())) return Use::Unknown;
+      push(function, function.operands(instruction)[index], none);
+      return Use::Followed;
+    };
+    return follow_uses(scopes_.callers_of(method), indexed_name(method), follow_call);
+  }
+
+  bool follow_values() {
+    for (std::size_t next = 0; next < values_.size(); ++next) {
+      const auto [function, value, frame] = values_[next];
+      if (!follow_value(*function, value, frame) || values_.size() > max_values ||
+          classes_.size() > max_classes) {
+        return false;
+      }
+    }
+    // What nothing sets is set by other means.
+    return !classes_.empty();
+  }
+
+  ClassSet answer(Arena& arena) {
+    auto classes = classes_.takeVector();
+    llvm::sort(classes, [](const Class* left, const Class* right) { return left->name < right->name; });
+    return {true, only_empty_arrays_, arena.copy(classes)};
+  }
+
+ private:
+  enum class Use : std::uint8_t { None, Followed, Unknown };
+
+  /// A call whose result is being followed, so that a parameter leads back to its argument.
+  struct Frame {
+    const ir::Function* caller;
+    ir::ValueId call;
+    std::uint32_t outer;
+    unsigned depth;
+  };
+
+  void push(const ir::Function& function, ir::ValueId value, std::uint32_t frame) {
+    values_.insert({&function, value, frame});
+  }
+
+  bool follow_uses(const MemberUses* uses, llvm::StringRef name,
+                   llvm::function_ref<Use(const ir::Function&, const ir::Instruction&)> follow) {
+    if (!uses || uses->is_named_indirectly(name)) return false;
+    const auto users = uses->users_of(name);
+    if (users.size() > max_users) return false;
+    bool is_used = false;
+    for (const Method* user : users) {
+      const ir::Function* function = functions_.of(*user);
+      if (!function) return false;
+      for (const ir::Instruction& instruction : function->instructions) {
+        const Use use = follow(*function, instruction);
+        if (use == Use::Unknown) return false;
+        is_used |= use == Use::Followed;
+      }
+    }
+    return is_used;
+  }
+
+  bool add(const Class& type, bool is_empty_array = false) {
+    classes_.insert(&type);
+    only_empty_arrays_ &= is_empty_array;
+    return true;
+  }
+
+  bool follow_value(const ir::Function& function, ir::ValueId value, std::uint32_t frame) {
+    const ir::Instruction& instruction = function[value];
+    const auto operands = function.operands(instruction);
+    switch (instruction.op) {
+      case Op::Null:
+      case Op::Undefined: return true;
+      case Op::New: return add(*instruction.class_operand);
+      case Op::NewArray:
+        return add(*instruction.class_operand,
+                   function[operands[0]].op == Op::Number && function[operands[0]].number == 0);
+      case Op::Constant:
+        return instruction.constant->kind == classfile::Constant::Kind::String &&
+               add(program_.find("java/lang/String"));
+      case Op::CheckCast:
+        if (instruction.class_operand->is_final() && !instruction.class_operand->is_array()) {
+          return add(*instruction.class_operand);
+        }
+        [[fallthrough]];
+      case Op::Phi:
+        for (const ir::ValueId operand : operands) push(function, operand, frame);
+        return true;
+      case Op::GetField:
+      case Op::GetStatic: {
+        const Field* field = program_.resolve_field(*instruction.member);
+        return field && (add_if_final(field->descriptor) || follow_field(*field));
+      }
+      case Op::Parameter: return follow_argument(*function.method, instruction.number, frame);
+      case Op::Invoke:
+        return add_if_final(classfile::return_type(instruction.member->descriptor)) ||
+               follow_result(function, value, frame);
+      case Op::InvokeDynamic:
+        return instruction.dynamic->kind == classfile::DynamicCall::Kind::Lambda
+                   ? add(program_.lambda_class(*instruction.dynamic))
+                   : add_if_final(classfile::return_type(instruction.dynamic->descriptor));
+      default: return false;
+    }
+  }
+
+  bool add_if_final(llvm::StringRef descriptor) {
+    const Class* type = program_.type_of(descriptor);
+    return type && type->is_final() && !type->is_array() && add(*type);
+  }
+
+  bool follow_argument(const Method& method, unsigned index, std::uint32_t frame) {
+    if (frame != none) {
+      const Frame call = frames_[frame];
+      push(*call.caller, call.caller->operands(call.call)[index], call.outer);
+      return true;
+    }
+    if (index == 0 && !method.is_static()) return method.owner->is_final() && add(*method.owner);
+    return add_if_final(classfile::parameter_types(method.descriptor)[index - !method.is_static()]) ||
+           follow_parameter(method, index);
+  }
+
+  bool follow_result(const ir::Function& function, ir::ValueId call, std::uint32_t frame) {
+    const ir::Instruction& instruction = function[call];
+    const unsigned depth = frame == none ? 1 : frames_[frame].depth + 1;
+    const Method* method = program_.resolve_method(*instruction.member);
+    const Class& named = program_.owner_of(*instruction.member);
+    if (method && instruction.opcode == opcode::invokespecial) {
+      method = classfile::select_special(*function.method->owner, named, *method);
+    }
+    if (!method || method->is_native() || depth > max_call_depth) return false;
+    llvm::ArrayRef<const Method*> callees = method;
+    if (instruction.opcode != opcode::invokestatic && instruction.opcode != opcode::invokespecial &&
+        !method->is_private()) {
+      const classfile::Targets& targets = hierarchy_.targets(named, *method);
+      if (targets.open || targets.methods.size() > max_callees) return false;
+      callees = targets.methods;
+    }
+    frames_.push_back({&function, call, frame, depth});
+    return llvm::all_of(callees, [&](const Method* callee) {
+      const ir::Function* code = functions_.of(*callee);
+      if (!code || code->parameter_count != instruction.operand_count) return false;
+      for (const ir::Block& block : code->blocks) {
+        const ir::Instruction& last = (*code)[block.terminator()];
+        if (last.op == Op::Return && last.operand_count == 1)
+          push(*code, code->operands(last)[0], frames_.size() - 1);
+      }
+      return true;
+    });
+  }
+
+  ir::Functions& functions_;
+  classfile::Program& program_;
+  classfile::Hierarchy& hierarchy_;
+  Scopes& scopes_;
+  llvm::SmallDenseSet<std::pair<const classfile::Member*, unsigned>, 8> members_;
+  llvm::SmallSetVector<std::tuple<const ir::Function*, ir::ValueId, std::uint32_t>, 16> values_;
+  llvm::SmallVector<Frame, 8> frames_;
+  llvm::SmallSetVector<const Class*, 8> classes_;
+  bool only_empty_arrays_ = true;
+};
+
+}  // namespace
+
+struct ClassFlow::State {
+  using Slot = std::atomic<const ClassSet*>;
+
+  State(ir::Functions& all_functions, classfile::Hierarchy& types)
+      : functions(all_functions), hierarchy(types), scopes(functions.program(), hierarchy) {}
+
+  const ClassSet& answer(Slot& slot, llvm::function_ref<bool(Search&)> start) {
+    if (const ClassSet* known = slot.load(std::memory_order_acquire)) return *known;
+    Search search(functions, hierarchy, scopes);
+    const ClassSet* found =
+        start(search) && search.follow_values() ? arena.make<ClassSet>(search.answer(arena)) : &unknown;
+    slot.store(found, std::memory_order_release);
+    return *found;
+  }
+
+  ir::Functions& functions;
+  classfile::Hierarchy& hierarchy;
+  Scopes scopes;
+  Arena arena;
+  const ClassSet unknown;
+  SideTable<const ClassSet> fields;
+  /// A slot for each parameter.
+  SideTable<Slot> parameters;
+};
+
+ClassFlow::ClassFlow(ir::Functions& functions, classfile::Hierarchy& hierarchy)
+    : state_(std::make_unique<State>(functions, hierarchy)) {}
+
+ClassFlow::~ClassFlow() = default;
+
+const ClassSet& ClassFlow::of_field(const Field& field) {
+  return state_->answer(state_->fields[field.id], [&](Search& search) { return search.follow_field(field); });
+}
+
+const ClassSet& ClassFlow::of_parameter(const Method& method, unsigned index) {
+  State::Slot* slots = state_->parameters.get_or_make(method.id, [&] {
+    return state_->arena.make_array<State::Slot>(classfile::parameter_types(method.descriptor).size() + 1)
+        .data();
+  });
+  return state_->answer(slots[index], [&](Search& search) { return search.follow_parameter(method, index); });
+}
+
+}  // namespace jescape::analysis

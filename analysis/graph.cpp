@@ -1,0 +1,172 @@
+// Sets of nodes, and their propagation along the rules.
+#include "analysis/graph.h"
+
+#include "analysis/environment.h"
+
+namespace jescape::analysis {
+
+void Graph::clear() {
+  sets_.clear();
+  nodes_.clear();
+  loads_.clear();
+  stores_.clear();
+  grown_.clear();
+  raised_.clear();
+  notices_.clear();
+  large_members_.clear();
+  shared_nodes_.clear();
+  loaded_count_ = 0;
+  steps_ = 0;
+  exposes_fresh_objects_ = false;
+}
+
+Var Graph::new_vars(std::uint32_t count) {
+  const Var first = sets_.size();
+  for (std::uint32_t made = 0; made < count; ++made) sets_.emplace_back();
+  return first;
+}
+
+NodeId Graph::new_node(Node::Kind kind, const Objects& objects, std::uint32_t index) {
+  const auto state = kind == Node::Kind::Fresh    ? Node::State::Local
+                     : kind == Node::Kind::Shared ? Node::State::Escaped
+                                                  : Node::State::Exposed;
+  nodes_.push_back({.kind = kind,
+                    .state = state,
+                    .exact = objects.exact || has_no_subtypes(*objects.type),
+                    .stand_in = objects.stand_in,
+                    .type = objects.type,
+                    .field = objects.field,
+                    .static_root = objects.static_root,
+                    .index = index});
+  return nodes_.size() - 1;
+}
+
+NodeId Graph::shared_node(const Objects& objects, NodeId anchor) {
+  Objects shared = objects;
+  shared.exact = (objects.exact && !objects.stand_in) || has_no_subtypes(*objects.type);
+  shared.stand_in = false;
+  if (objects.stand_in) shared.type = &environment_.types.object;
+  // Nothing is stored in a leaf, so no path asks where it came from.
+  if (environment_.types.is_leaf(*shared.type)) {
+    shared.field = shared.static_root = nullptr;
+    anchor = none;
+  }
+  const auto [entry, is_new] = shared_nodes_.try_emplace(
+      {shared.type, shared.field, shared.static_root, std::uint64_t{anchor} << 1 | shared.exact},
+      nodes_.size());
+  const NodeId node = entry->second;
+  if (!is_new) return node;
+  new_node(Node::Kind::Shared, shared);
+  nodes_[node].parent = anchor;
+  if (anchor != none) nodes_[anchor].children.push(memory_, {&any_field, node});
+  return node;
+}
+
+bool Graph::holds(Var var, NodeId node) const {
+  if (var == none) return false;
+  return node < 64 ? (sets_[var].mask >> node & 1) != 0 : large_members_.contains({var, node});
+}
+
+void Graph::add(Var var, NodeId node) {
+  Set& set = sets_[var];
+  if (node < 64) {
+    if (set.mask >> node & 1) return;
+    set.mask |= std::uint64_t{1} << node;
+  } else if (!large_members_.insert({var, node}).second) {
+    return;
+  }
+  if (set.delivered == set.nodes.size()) grown_.push_back(var);
+  set.nodes.push(memory_, node);
+}
+
+void Graph::copy(Var target, Var source) {
+  if (target != source) subscribe(source, {Rule::Kind::Copy, target});
+}
+
+void Graph::cast(Var target, Var source, const Class& type) {
+  if (&type == &environment_.types.object) return copy(target, source);
+  subscribe(source, {Rule::Kind::Cast, target, &type});
+}
+
+void Graph::reject(Var target, Var source, const Class& type) {
+  subscribe(source, {Rule::Kind::Reject, target, &type});
+}
+
+void Graph::load(Var target, Var base, const Field& field) {
+  loads_.push_back({&field, target});
+  subscribe(base, {Rule::Kind::Load, static_cast<std::uint32_t>(loads_.size() - 1)});
+}
+
+void Graph::store(Var base, const Store& store) {
+  stores_.push_back(store);
+  subscribe(base, {Rule::Kind::Store, static_cast<std::uint32_t>(stores_.size() - 1)});
+}
+
+void Graph::raise(Var var, Node::State state) {
+  if (sets_[var].raised_to >= state) return;
+  sets_[var].raised_to = state;
+  subscribe(var, {Rule::Kind::Raise, static_cast<std::uint32_t>(state)});
+}
+
+void Graph::watch(Var var, std::uint32_t token) {
+  sets_[var].rules.push(memory_, {Rule::Kind::Notify, token});
+}
+
+void Graph::subscribe(Var var, const Rule& rule) {
+  Set& set = sets_[var];
+  set.rules.push(memory_, rule);
+  for (const NodeId node : set.nodes.items().take_front(set.delivered)) apply(rule, node);
+}
+
+void Graph::apply(const Rule& rule, NodeId node) {
+  ++steps_;
+  switch (rule.kind) {
+    case Rule::Kind::Copy: return add(rule.operand, node);
+    case Rule::Kind::Cast:
+      if (may_pass_cast(*nodes_[node].type, nodes_[node].exact, *rule.type)) add(rule.operand, node);
+      return;
+    case Rule::Kind::Reject:
+      if (!classfile::is_subtype(*nodes_[node].type, *rule.type)) add(rule.operand, node);
+      return;
+    case Rule::Kind::Load: return read(node, rule.operand);
+    case Rule::Kind::Store: return write(node, rule.operand);
+    case Rule::Kind::Raise: return raise_node(node, static_cast<Node::State>(rule.operand));
+    case Rule::Kind::Notify: return notices_.push_back(rule.operand);
+  }
+}
+
+void Graph::raise_node(NodeId node, Node::State state) {
+  if (nodes_[node].state >= state) return;
+  nodes_[node].state = state;
+  raised_.push_back(node);
+}
+
+void Graph::spread_state(NodeId node) {
+  for (std::uint32_t cell = 0; cell < nodes_[node].cells.size(); ++cell) {
+    raise(nodes_[node].cells[cell].var, nodes_[node].state);
+    add_foreign_node(node, cell);
+  }
+}
+
+void Graph::propagate(std::uint64_t step_limit) {
+  // Escapes go first: an escaped node needs no Loaded children.
+  for (std::size_t next = 0; steps_ <= step_limit;) {
+    if (!raised_.empty()) {
+      const NodeId node = raised_.back();
+      raised_.pop_back();
+      exposes_fresh_objects_ |=
+          nodes_[node].kind == Node::Kind::Fresh && nodes_[node].state == Node::State::Exposed;
+      spread_state(node);
+      continue;
+    }
+    if (next == grown_.size()) break;
+    const Var var = grown_[next++];
+    while (sets_[var].delivered < sets_[var].nodes.size()) {
+      const NodeId node = sets_[var].nodes[sets_[var].delivered++];
+      for (const Rule& rule : sets_[var].rules.items()) apply(rule, node);
+    }
+  }
+  grown_.clear();
+}
+
+}  // namespace jescape::analysis

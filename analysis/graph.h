@@ -1,0 +1,209 @@
+// The connection graph of one method: which objects each Var and each field may hold.
+//
+// Invariants, once `propagate` has returned:
+//  - Every object that a Var can hold on some run is stood for by one of its nodes.
+//  - A field of an object that other code can reach holds a Loaded or Shared node, which stands
+//    for whatever that code put there.
+//  - Sets only grow and the nodes are finite, so propagation ends. Nothing depends on an address.
+#pragma once
+
+#include <llvm/ADT/DenseMap.h>
+#include <llvm/ADT/DenseSet.h>
+#include <llvm/Support/Allocator.h>
+
+#include <vector>
+
+#include "analysis/flow.h"
+
+namespace jescape::analysis {
+
+struct Environment;
+
+using NodeId = std::uint32_t;
+/// A flow as it is applied in one graph; the solver hands these out.
+using OpId = std::uint32_t;
+
+/// A list that grows in a solver's memory.
+template <typename T>
+class Pile {
+ public:
+  void push(llvm::BumpPtrAllocator& memory, const T& item) {
+    if (size_ == capacity_) {
+      capacity_ = capacity_ == 0 ? 2 : capacity_ * 2;
+      items_ = std::uninitialized_copy_n(items_, size_, memory.Allocate<T>(capacity_)) - size_;
+    }
+    items_[size_++] = item;
+  }
+  std::uint32_t size() const { return size_; }
+  T& operator[](std::uint32_t index) { return items_[index]; }
+  /// What it holds now; stays valid as it grows.
+  llvm::ArrayRef<T> items() const { return {items_, size_}; }
+
+ private:
+  T* items_ = nullptr;
+  std::uint32_t size_ = 0;
+  std::uint32_t capacity_ = 0;
+};
+
+struct Node {
+  enum class Kind : std::uint8_t {
+    Parameter,
+    Loaded,  ///< What a field held that this method did not put there.
+    Result,  ///< What a call that is left to the caller returns or throws.
+    Fresh,
+    Shared,  ///< Objects that have escaped globally. Their fields are not tracked.
+  };
+  enum class State : std::uint8_t {
+    Local,
+    Exposed,  ///< Code elsewhere may write its fields.
+    Escaped,  ///< Globally, and not only on the way to a throw.
+  };
+  struct Cell {
+    const Field* field;
+    Var var;
+    /// The first load that reads it.
+    std::uint32_t reader = none;
+    bool has_foreign_node = false;
+  };
+  struct Child {
+    const Field* field;
+    NodeId node;
+  };
+
+  Kind kind = Kind::Fresh;
+  State state = State::Local;
+  bool exact = false;
+  bool stand_in = false;
+  /// How many loads lead to it.
+  std::uint8_t depth = 0;
+  const Class* type = nullptr;
+  /// Every object of the node was read from this field.
+  const Field* field = nullptr;
+  const Field* static_root = nullptr;
+  /// Loaded: the node that it was first read from. Shared: the escaped node that it is reachable from.
+  NodeId parent = none;
+  /// Loaded: where its chain of parents ends.
+  NodeId root = none;
+  /// The Loaded node for all that lies too deep below this root.
+  NodeId depths = none;
+  /// Parameter: its index.
+  std::uint32_t index = none;
+  Pile<Cell> cells = {};
+  /// The Loaded and Shared nodes that were read from it.
+  Pile<Child> children = {};
+  /// Indices of the stores into it.
+  Pile<std::uint32_t> stores = {};
+
+  /// It stands for objects that a caller may know more about.
+  bool is_external() const { return kind < Kind::Fresh; }
+};
+
+struct Store {
+  const Field* field;
+  Var value;
+  OpId op;
+  bool cold;
+};
+
+class Graph {
+ public:
+  Graph(Environment& environment, llvm::BumpPtrAllocator& memory)
+      : environment_(environment), memory_(memory) {}
+  /// Empties it, and keeps its capacity.
+  void clear();
+
+  /// The first of `count` new Vars.
+  Var new_vars(std::uint32_t count = 1);
+  NodeId new_node(Node::Kind kind, const Objects& objects, std::uint32_t index = none);
+  NodeId shared_node(const Objects& objects, NodeId anchor = none);
+
+  // Constraints. Each holds from now on, for the nodes that a Var gets later too.
+  void add(Var var, NodeId node);
+  void copy(Var target, Var source);
+  void cast(Var target, Var source, const Class& type);
+  void reject(Var target, Var source, const Class& type);
+  void load(Var target, Var base, const Field& field);
+  void store(Var base, const Store& store);
+  void raise(Var var, Node::State state);
+  /// Has `token` put in `notices()` whenever the Var grows.
+  void watch(Var var, std::uint32_t token);
+
+  /// Stops early, leaving the invariants broken, once `steps()` passes `step_limit`.
+  void propagate(std::uint64_t step_limit);
+  std::vector<std::uint32_t>& notices() { return notices_; }
+  std::uint64_t steps() const { return steps_; }
+  void spend(std::uint64_t steps) { steps_ += steps; }
+
+  llvm::ArrayRef<NodeId> nodes_of(Var var) const {
+    return var == none ? llvm::ArrayRef<NodeId>() : sets_[var].nodes.items();
+  }
+  bool holds(Var var, NodeId node) const;
+  /// A type that all objects of the Var were cast to, or null.
+  const Class* cast_type(Var var) const { return sets_[var].cast_type; }
+  void set_cast_type(Var var, const Class& type) { sets_[var].cast_type = &type; }
+  const Node& operator[](NodeId node) const { return nodes_[node]; }
+  std::uint32_t node_count() const { return nodes_.size(); }
+  llvm::ArrayRef<Store> stores() const { return stores_; }
+  /// Some fresh object is reachable from the outside.
+  bool exposes_fresh_objects() const { return exposes_fresh_objects_; }
+  /// A shared array of length 0, such as the one that every new ArrayList starts with.
+  bool is_empty_array(const Node& node) const;
+
+ private:
+  struct Rule {
+    enum class Kind : std::uint8_t { Copy, Cast, Reject, Load, Store, Raise, Notify };
+    Kind kind;
+    /// A Var, the index of a load or store, a State, or a token.
+    std::uint32_t operand;
+    const Class* type = nullptr;
+  };
+  struct Set {
+    /// Membership of the first 64 nodes; `large_members_` has the rest.
+    std::uint64_t mask = 0;
+    Pile<NodeId> nodes;
+    Pile<Rule> rules;
+    /// How many of the nodes the rules have seen.
+    std::uint32_t delivered = 0;
+    Node::State raised_to = Node::State::Local;
+    const Class* cast_type = nullptr;
+  };
+  struct Load {
+    const Field* field;
+    Var target;
+    /// The Loaded node that it made last, for reuse.
+    NodeId child = none;
+  };
+
+  void subscribe(Var var, const Rule& rule);
+  void apply(const Rule& rule, NodeId node);
+  void raise_node(NodeId node, Node::State state);
+  void spread_state(NodeId node);
+
+  // In graph_fields.cpp.
+  const Field* field_in(const Node& base, const Field& field) const;
+  void read(NodeId base, std::uint32_t load);
+  void write(NodeId base, std::uint32_t store);
+  std::uint32_t cell_of(NodeId node, const Field& field);
+  void link_cells(const Node& node, const Node::Cell& from, const Node::Cell& to);
+  void add_foreign_node(NodeId base, std::uint32_t cell);
+  NodeId shared_child(NodeId base, const Field& field);
+  NodeId loaded_child(NodeId base, const Field& field, Load& load);
+  NodeId ancestor_for(NodeId base, const Field& field, const Class& type) const;
+
+  Environment& environment_;
+  llvm::BumpPtrAllocator& memory_;
+  std::vector<Set> sets_;
+  std::vector<Node> nodes_;
+  std::vector<Load> loads_;
+  std::vector<Store> stores_;
+  std::vector<Var> grown_;
+  std::vector<NodeId> raised_;
+  std::vector<std::uint32_t> notices_;
+  llvm::DenseSet<std::pair<Var, NodeId>> large_members_;
+  llvm::DenseMap<std::tuple<const Class*, const Field*, const Field*, std::uint64_t>, NodeId> shared_nodes_;
+  std::uint32_t loaded_count_ = 0;
+  std::uint64_t steps_ = 0;
+  bool exposes_fresh_objects_ = false;
+};
+
+}  // namespace jescape::analysis

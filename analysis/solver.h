@@ -1,0 +1,126 @@
+// Builds the connection graph of one method, applying its callees' summaries inside the fixpoint,
+// as arguments may alias.
+//
+// Invariants: the solver never recurses into a callee. It stops when it needs a summary that is
+// not final, and goes on from there later, on any thread. What it does depends only on its key and
+// on the answers that it gets. It ends because sets only grow, each call has finitely many targets,
+// and calls that summaries bring in share their instances.
+#pragma once
+
+#include <llvm/ADT/DenseMap.h>
+
+#include "analysis/class_flow.h"
+#include "analysis/solution.h"
+
+namespace jescape::analysis {
+
+class Solver {
+ public:
+  Solver(Environment& environment, SummaryTable& summaries)
+      : environment_(environment), summaries_(summaries), solution_(environment), graph_(solution_.graph) {}
+
+  /// The method must have a function.
+  void start(const SummaryKey& key, Goal goal);
+  /// The summary that it needs next; null when the solution is complete.
+  SummaryEntry* run();
+  /// Breaks a cycle: the code behind `entry` joins this graph, once for all its calls, in place of its
+  /// summary.
+  void absorb(SummaryEntry& entry);
+  std::size_t absorbed_count() const { return absorbed_.size(); }
+
+  Solution& solution() { return solution_; }
+
+ private:
+  using CallId = std::uint32_t;
+  using BindingId = std::uint32_t;
+
+  /// A Call or Clone flow.
+  struct CallState {
+    OpId op;
+    llvm::ArrayRef<Var> arguments;
+    Var result;
+    Var thrown;
+    /// How many of the receiver's nodes have been dispatched.
+    std::uint32_t dispatched = 0;
+    bool is_queued = false;
+    bool is_asleep = false;
+    bool has_unknown_result = false;
+    /// The receivers that go to unknown code.
+    Var lost_receivers = none;
+    Pile<BindingId> bindings = {};
+  };
+
+  /// A call's receivers that share a target.
+  struct Binding {
+    enum class State : std::uint8_t { Waiting, Queued, Applied };
+    CallId call;
+    const Method* method;
+    /// See SummaryKey::bound.
+    const Class* bound;
+    /// The exact class of the receivers, if known.
+    const Class* receiver_class;
+    Var receiver;
+    State state = State::Waiting;
+    /// Cleared when an argument turns out to have another class than was assumed.
+    bool may_specialize = true;
+    const SummaryKey* applied_key = nullptr;
+  };
+
+  // In solver.cpp: applying a Body.
+  const Body& body_of(const SummaryKey& key, Goal goal);
+  void apply_flows(InstanceId id);
+  void apply_flow(InstanceId id, const Flow& flow);
+  OpId new_op(InstanceId id, const Flow& flow);
+  NodeId fresh_node(OpId op);
+  void escape(Var var, Reason reason, OpId op);
+  void apply_body(const Binding& binding, const Body& body);
+  llvm::MutableArrayRef<Var> new_var_list(std::size_t count);
+  void clone(CallState& call);
+
+  // In solver_calls.cpp: choosing what to apply.
+  const Call& call_of(const CallState& call) const { return *solution_.flow_of(call.op).call; }
+  void add_call(OpId op, llvm::ArrayRef<Var> arguments, Var result, Var thrown);
+  void wake(CallId id);
+  bool is_worth_following(const CallState& call) const;
+  void advance(CallId id);
+  void put_to_sleep(CallId id);
+  bool settle_sleepers();
+  void dispatch(CallId id, NodeId receiver);
+  void test_instance(CallState& call, NodeId node);
+  void bind(CallId id, const Method* method, NodeId receiver, const Class* receiver_class,
+            const Class* bound = nullptr);
+  bool defer(CallState& call, NodeId receiver, const Class& bound);
+  void call_unknown_code(CallState& call, NodeId receiver, Reason reason);
+  void give_unknown_result(CallState& call);
+  void want_class(NodeId node);
+  const ClassSet* classes_of(const Node& node) const;
+  const Class* exact_class(Var var) const;
+  SummaryEntry* apply_binding(BindingId id);
+  SummaryKey specialize(const Binding& binding, SummaryKey key, std::uint16_t wanted);
+  bool still_fits(const Binding& binding) const;
+
+  Environment& environment_;
+  SummaryTable& summaries_;
+  Solution solution_;
+  Graph& graph_;
+  Goal goal_ = Goal::Summary;
+  /// Past this many steps no further callee is followed; at several times as many, the solver gives up.
+  std::uint64_t step_budget_ = 0;
+  bool follows_externals_ = false;
+
+  std::vector<CallState> calls_;
+  std::vector<Binding> bindings_;
+  /// First in, first out, which is near the order of the code.
+  std::vector<CallId> call_queue_;
+  std::vector<BindingId> binding_queue_;
+  std::size_t next_call_ = 0;
+  std::size_t next_binding_ = 0;
+  std::vector<CallId> sleepers_;
+  /// Null where there was no room for the code.
+  llvm::DenseMap<const SummaryEntry*, const Body*> absorbed_;
+  std::size_t absorbed_flows_ = 0;
+  llvm::DenseMap<std::pair<const Body*, std::uint64_t>, InstanceId> shared_instances_;
+  llvm::DenseMap<std::pair<const void*, NodeId>, NodeId> shared_fresh_nodes_;
+};
+
+}  // namespace jescape::analysis

@@ -1,0 +1,326 @@
+// Which calls the solver follows, to which targets, and with which summaries.
+#include "analysis/environment.h"
+#include "analysis/solver.h"
+
+namespace jescape::analysis {
+namespace {
+
+/// More targets than this are summarised together, once for all calls.
+constexpr std::size_t max_separate_targets = 4;
+constexpr std::size_t max_targets = 400;
+constexpr std::size_t max_deferred_calls = 10;
+constexpr unsigned max_deferred_depth = 4;
+
+const Class& narrower(const Class& bound, const Class* other) {
+  return other && classfile::is_subtype(*other, bound) ? *other : bound;
+}
+
+}  // namespace
+
+void Solver::add_call(OpId op, llvm::ArrayRef<Var> arguments, Var result, Var thrown) {
+  const CallId id = calls_.size();
+  calls_.push_back({op, arguments, result, thrown});
+  for (const Var argument : arguments) {
+    if (argument != none) graph_.watch(argument, id);
+  }
+  wake(id);
+}
+
+void Solver::wake(CallId id) {
+  if (!std::exchange(calls_[id].is_queued, true)) call_queue_.push_back(id);
+}
+
+/// A callee that gets only escaped objects can change nothing that is tracked. Nor, for verdicts,
+/// can one that gets only the caller's objects while none of them leads to a fresh one.
+bool Solver::is_worth_following(const CallState& call) const {
+  if (call.result != none && call_of(call).result_matters) return true;
+  return llvm::any_of(call.arguments, [&](Var argument) {
+    return llvm::any_of(graph_.nodes_of(argument), [&](NodeId id) {
+      const Node& node = graph_[id];
+      return node.state != Node::State::Escaped && (follows_externals_ || node.kind == Node::Kind::Fresh);
+    });
+  });
+}
+
+void Solver::put_to_sleep(CallId id) {
+  if (!std::exchange(calls_[id].is_asleep, true)) sleepers_.push_back(id);
+}
+
+/// With nothing else to do, the calls that were passed over get an unknown result. False if there are none.
+bool Solver::settle_sleepers() {
+  if (!follows_externals_ && graph_.exposes_fresh_objects()) {
+    follows_externals_ = true;
+    for (CallId id = 0; id < calls_.size(); ++id) wake(id);
+    return true;
+  }
+  for (const CallId id : sleepers_) {
+    if (std::exchange(calls_[id].is_asleep, false)) give_unknown_result(calls_[id]);
+  }
+  const bool had_sleepers = !sleepers_.empty();
+  sleepers_.clear();
+  return had_sleepers;
+}
+
+void Solver::advance(CallId id) {
+  CallState& call = calls_[id];
+  call.is_queued = false;
+  graph_.spend(1 + call.bindings.size());
+  if (solution_.flow_of(call.op).kind == Flow::Kind::Clone) return clone(call);
+
+  const Call& target = call_of(call);
+  const bool is_direct = target.kind == Call::Kind::Direct;
+  if (is_direct && call.bindings.size() == 0) bind(id, target.method, none, nullptr);
+  const auto receivers = graph_.nodes_of(is_direct ? none : call.arguments[0]).drop_front(call.dispatched);
+  bool has_work = !receivers.empty();
+  for (const BindingId index : call.bindings.items()) {
+    Binding& binding = bindings_[index];
+    if (binding.state == Binding::State::Applied && !still_fits(binding)) {
+      binding = {id, binding.method, binding.bound, binding.receiver_class, binding.receiver};
+      binding.may_specialize = false;
+    }
+    has_work |= binding.state == Binding::State::Waiting;
+  }
+  if (!has_work) return;
+  if (!is_worth_following(call)) return put_to_sleep(id);
+
+  call.is_asleep = false;
+  call.dispatched += receivers.size();
+  for (const NodeId receiver : receivers) {
+    if (target.kind == Call::Kind::Virtual) {
+      dispatch(id, receiver);
+    } else {
+      test_instance(call, receiver);
+    }
+  }
+  for (const BindingId index : call.bindings.items()) {
+    if (bindings_[index].state != Binding::State::Waiting) continue;
+    bindings_[index].state = Binding::State::Queued;
+    binding_queue_.push_back(index);
+  }
+}
+
+/// The classes that a node can have, if all the code that could supply them is in sight.
+const ClassSet* Solver::classes_of(const Node& node) const {
+  const bool is_own_parameter = node.kind == Node::Kind::Parameter && solution_.body().function;
+  if (!node.field && !is_own_parameter) return nullptr;
+  const ClassSet& classes = node.field
+                                ? environment_.class_flow.of_field(*node.field)
+                                : environment_.class_flow.of_parameter(*solution_.body().method, node.index);
+  return classes.known ? &classes : nullptr;
+}
+
+void Solver::dispatch(CallId id, NodeId receiver) {
+  CallState& call = calls_[id];
+  const Method& method = *call_of(call).method;
+  const Class& named = *call_of(call).bound;
+  const Node node = graph_[receiver];
+  graph_.spend(4);
+  if (!may_pass_cast(*node.type, node.exact, named)) return;
+  if (node.exact) return bind(id, classfile::select_method(*node.type, method), receiver, node.type);
+
+  const Class& bound = narrower(narrower(named, node.type), graph_.cast_type(call.arguments[0]));
+  if (bound.is_array() || method.is_final()) return bind(id, &method, receiver, nullptr);
+  if (bound.is_final()) return bind(id, classfile::select_method(bound, method), receiver, &bound);
+
+  const classfile::Targets& targets = environment_.hierarchy.targets(bound, method);
+  if (targets.open || targets.methods.size() > 1) {
+    const ClassSet* classes = node.field ? classes_of(node) : nullptr;
+    if ((!classes || classes->classes.size() > 2) && defer(call, receiver, bound)) return;
+    if (!node.field) classes = classes_of(node);
+    if (classes && (targets.open || classes->classes.size() <= targets.methods.size())) {
+      for (const Class* type : classes->classes) {
+        if (classfile::may_be_instance(*type, bound))
+          bind(id, classfile::select_method(*type, method), receiver, type);
+      }
+      return;
+    }
+  }
+  if (targets.open) {
+    call_unknown_code(call, receiver, targets.missing ? Reason::MissingClass : Reason::UnknownCallee);
+  } else if (targets.methods.size() > max_targets) {
+    call_unknown_code(call, receiver, Reason::ManyCallees);
+  } else if (targets.methods.size() > max_separate_targets) {
+    bind(id, &method, receiver, nullptr, &bound);
+  } else {
+    for (const Method* target : targets.methods) bind(id, target, receiver, nullptr);
+  }
+}
+
+void Solver::test_instance(CallState& call, NodeId id) {
+  const Node& node = graph_[id];
+  const auto may_be = [&](const Class* type) { return may_pass_cast(*node.type, node.exact, *type); };
+  if (node.state == Node::State::Escaped || llvm::none_of(call_of(call).types, may_be)) return;
+  if (node.exact || !defer(call, id, *node.type)) call_unknown_code(call, id, Reason::UnknownCallee);
+}
+
+void Solver::bind(CallId id, const Method* method, NodeId receiver, const Class* receiver_class,
+                  const Class* bound) {
+  CallState& call = calls_[id];
+  if (!method) return call_unknown_code(call, receiver, Reason::MissingClass);
+  if (method->is_abstract() && !bound) return;
+  for (const BindingId index : call.bindings.items()) {
+    const Binding& binding = bindings_[index];
+    if (binding.method == method && binding.receiver_class == receiver_class && binding.bound == bound) {
+      return graph_.add(binding.receiver, receiver);
+    }
+  }
+  const Var receivers = receiver == none ? none : graph_.new_vars();
+  if (receiver != none) graph_.add(receivers, receiver);
+  call.bindings.push(solution_.memory, bindings_.size());
+  bindings_.push_back({id, method, bound, receiver_class, receivers});
+  if (goal_ == Goal::Verdicts && solution_.ops[call.op].instance == 0) {
+    solution_.dispatched.emplace_back(solution_.flow_of(call.op).value, method->is_synchronized());
+  }
+}
+
+void Solver::want_class(NodeId id) {
+  const Node& node = graph_[id];
+  if (node.kind == Node::Kind::Parameter && !node.exact && node.index < SummaryKey::max_classes) {
+    solution_.wants_class |= 1U << node.index;
+  }
+}
+
+bool Solver::defer(CallState& call, NodeId receiver, const Class& bound) {
+  const Node& node = graph_[receiver];
+  if (goal_ != Goal::Summary || !node.is_external() || node.depth > max_deferred_depth ||
+      (node.state == Node::State::Escaped && node.kind != Node::Kind::Parameter)) {
+    return false;
+  }
+  const Call& target = call_of(call);
+  const bool cold = solution_.is_cold(call.op);
+  const bool catches = call.thrown != none;
+  auto found = llvm::find_if(solution_.deferred, [&](const DeferredCall& other) {
+    const Call& other_target = *solution_.flow_of(other.op).call;
+    return other.receiver == receiver && other_target.method == target.method && other.bound == &bound &&
+           other_target.types.data() == target.types.data() && other.catches == catches &&
+           (cold || !other.cold);
+  });
+  if (found == solution_.deferred.end()) {
+    if (solution_.deferred.size() == max_deferred_calls) {
+      want_class(receiver);
+      return false;
+    }
+    const auto arguments = new_var_list(call.arguments.size());
+    graph_.add(arguments[0], receiver);
+    for (const Var argument : arguments) graph_.raise(argument, Node::State::Exposed);
+    found = solution_.deferred.insert(
+        found, {call.op, receiver, &bound, cold, catches, false, target.constants, arguments});
+  }
+  DeferredCall& deferred = *found;
+  deferred.constants.zero &= target.constants.zero;
+  deferred.constants.one &= target.constants.one;
+  for (std::size_t index = 1; index < call.arguments.size(); ++index) {
+    if (call.arguments[index] != none) graph_.copy(deferred.arguments[index], call.arguments[index]);
+  }
+  const auto deliver = [&](Var var, NodeId& result, const Class* type) {
+    if (var == none || !type) return;
+    if (result == none) result = graph_.new_node(Node::Kind::Result, {type});
+    graph_.add(var, result);
+  };
+  deliver(call.result, deferred.result, environment_.types.of_result(*target.method));
+  deliver(call.thrown, deferred.thrown, &environment_.types.object);
+  deferred.result_matters |= target.result_matters;
+  return true;
+}
+
+void Solver::call_unknown_code(CallState& call, NodeId receiver, Reason reason) {
+  if (call.lost_receivers == none) {
+    call.lost_receivers = graph_.new_vars();
+    escape(call.lost_receivers, reason, call.op);
+    for (const Var argument : call.arguments.drop_front(call_of(call).kind == Call::Kind::Direct ? 0 : 1)) {
+      if (argument != none) escape(argument, reason, call.op);
+    }
+    give_unknown_result(call);
+  }
+  if (receiver != none) graph_.add(call.lost_receivers, receiver);
+}
+
+void Solver::give_unknown_result(CallState& call) {
+  if (call.result == none || std::exchange(call.has_unknown_result, true)) return;
+  if (const Class* type = environment_.types.of_result(*call_of(call).method)) {
+    graph_.add(call.result, graph_.shared_node({type}));
+  }
+}
+
+SummaryEntry* Solver::apply_binding(BindingId id) {
+  Binding binding = bindings_[id];
+  CallState& call = calls_[binding.call];
+  if (!is_worth_following(call)) {
+    bindings_[id].state = Binding::State::Waiting;
+    put_to_sleep(binding.call);
+    return nullptr;
+  }
+  const Method& method = *binding.method;
+  const Constants constants = call_of(call).constants;
+  const Body* body = binding.bound ? nullptr : environment_.models.of(method, constants);
+  const ir::Function* function = body || binding.bound ? nullptr : environment_.functions.of(method);
+  if (!body && !binding.bound && !function) body = &environment_.models.unknown(method, Reason::MissingClass);
+
+  SummaryKey key{&method, binding.bound};
+  if (function && constants != Constants{})
+    key.constants = constants.masked(environment_.tested_parameters(*function));
+  while (!body && graph_.steps() <= step_budget_) {
+    SummaryEntry& entry = summaries_[key];
+    if (const auto absorbed = absorbed_.find(&entry); absorbed != absorbed_.end()) {
+      body = absorbed->second;
+      break;
+    }
+    body = entry.summary.load(std::memory_order_acquire);
+    if (!body) return &entry;
+    const SummaryKey special = body->wants_class ? specialize(binding, key, body->wants_class) : key;
+    if (special != key) {
+      key = special;
+      body = nullptr;
+    } else {
+      binding.applied_key = &entry.key;
+    }
+  }
+  binding.state = Binding::State::Applied;
+  bindings_[id] = binding;
+  apply_body(binding, body ? *body : environment_.models.unknown(method, Reason::Budget));
+  return nullptr;
+}
+
+/// The one class that all objects of the Var have so far, or null.
+const Class* Solver::exact_class(Var var) const {
+  const Class* found = nullptr;
+  for (const NodeId id : graph_.nodes_of(var)) {
+    const Node& node = graph_[id];
+    const ClassSet* classes = !node.exact && node.field ? classes_of(node) : nullptr;
+    const Class* type = node.exact                                ? node.type
+                        : classes && classes->classes.size() == 1 ? classes->classes[0]
+                                                                  : nullptr;
+    if (!type || (found && found != type)) return nullptr;
+    found = type;
+  }
+  return found;
+}
+
+SummaryKey Solver::specialize(const Binding& binding, SummaryKey key, std::uint16_t wanted) {
+  for (const auto [index, argument] : llvm::enumerate(calls_[binding.call].arguments)) {
+    if (index >= SummaryKey::max_classes || !(wanted >> index & 1) || key.classes[index]) continue;
+    const Var var = index == 0 && binding.receiver != none ? binding.receiver : argument;
+    if (index == 0 && binding.receiver_class) {
+      key.classes[0] = binding.receiver_class;
+    } else if (binding.may_specialize) {
+      key.classes[index] = exact_class(var);
+    }
+    if (!key.classes[index]) {
+      for (const NodeId node : graph_.nodes_of(var)) want_class(node);
+    }
+  }
+  return key;
+}
+
+bool Solver::still_fits(const Binding& binding) const {
+  if (!binding.applied_key) return true;
+  const auto arguments = calls_[binding.call].arguments;
+  for (const auto [index, type] : llvm::enumerate(binding.applied_key->classes)) {
+    if (!type || (index == 0 && binding.receiver_class)) continue;
+    if (exact_class(index == 0 && binding.receiver != none ? binding.receiver : arguments[index]) != type)
+      return false;
+  }
+  return true;
+}
+
+}  // namespace jescape::analysis

@@ -1,0 +1,278 @@
+#include "analysis/summarize.h"
+
+#include "analysis/body_builder.h"
+#include "analysis/branches.h"
+#include "analysis/environment.h"
+#include "analysis/summary_graph.h"
+
+namespace jescape::analysis {
+namespace {
+
+using Edge = SummaryGraph::Edge;
+
+constexpr std::size_t max_edges = 96;
+constexpr std::size_t max_origins = 8;
+/// More kinds of Shared objects than this in one place count as one.
+constexpr std::size_t max_shared_kinds = 3;
+
+/// Each merges more than the one before. Merging nodes only adds flows, so it is sound.
+enum class Grain : std::uint8_t {
+  Fine,          ///< Fresh strings and primitive arrays, by class.
+  FreshByClass,  ///< All fresh objects, by class.
+  OneLoadDeep,   ///< All that lies below a field of a parameter.
+  Coarse,        ///< All that lies below a parameter, and all fresh objects but the result.
+};
+
+class Summarizer {
+ public:
+  explicit Summarizer(const Solution& solution)
+      : solution_(solution),
+        graph_(solution.graph),
+        types_(solution.environment.types),
+        leaks_(solution, Verdict::GlobalEscape),
+        part_(solution, leaks_),
+        out_(solution.environment.arena, solution.body().method, solution.body().parameter_count) {}
+
+  Body run() {
+    for (auto grain = Grain::Fine;; grain = Grain(static_cast<int>(grain) + 1)) {
+      merge_nodes(grain);
+      loads_ = merge_edges(part_.loads);
+      stores_ = merge_edges(part_.stores);
+      if (loads_.size() + stores_.size() <= max_edges || grain == Grain::Coarse) break;
+    }
+    write_nodes();
+    write_escapes();
+    for (const Edge& load : loads_) out_.load(vars_[load.value], vars_[load.base], *load.field);
+    write_stores();
+    for (const DeferredCall* call : part_.calls) write_call(*call);
+    out_.give_back(var_for(part_.returned));
+    write_throws();
+    Body body = out_.finish();
+    body.wants_class = solution_.wants_class;
+    return body;
+  }
+
+ private:
+  struct Merged {
+    NodeId leader = none;
+    /// Of a leader: its group is of several classes, so its fields are not told apart.
+    bool is_mixed = false;
+  };
+
+  /// Nodes with the same key are merged.
+  std::optional<std::pair<const void*, std::uint32_t>> merge_key(NodeId id, Grain grain) const {
+    const Node& node = graph_[id];
+    const SummaryGraph::Marks marks = part_.marks[id];
+    if (node.kind == Node::Kind::Fresh) {
+      if (grain == Grain::Fine && !types_.is_leaf(*node.type)) return std::nullopt;
+      const bool by_class = grain < Grain::Coarse || marks.returned;
+      return std::pair(by_class ? node.type : nullptr,
+                       (by_class && node.exact) | marks.returned << 1 | marks.gone << 2 | marks.escapes << 3);
+    }
+    if (node.kind != Node::Kind::Loaded || grain < Grain::OneLoadDeep) return std::nullopt;
+    NodeId top = node.root;
+    if (grain == Grain::OneLoadDeep) {
+      if (node.depth == 1) return std::nullopt;
+      for (top = id; graph_[top].depth > 1;) top = graph_[top].parent;
+    }
+    // Escaped nodes stay apart, or all that they are merged with would escape too.
+    return std::pair(this, top << 2 | marks.gone << 1 | marks.escapes);
+  }
+
+  void merge_nodes(Grain grain) {
+    merged_.assign(graph_.node_count(), {});
+    llvm::SmallDenseMap<std::pair<const void*, std::uint32_t>, NodeId, 8> leaders;
+    for (NodeId node = 0; node < merged_.size(); ++node) {
+      const auto key = part_.marks[node].kept ? merge_key(node, grain) : std::nullopt;
+      const NodeId leader = merged_[node].leader = key ? leaders.try_emplace(*key, node).first->second : node;
+      merged_[leader].is_mixed |= leader != node && (graph_[node].kind == Node::Kind::Loaded || !key->first);
+      merged_[node].is_mixed |= grain == Grain::Coarse && graph_[node].is_external();
+    }
+  }
+
+  /// Of equal stores, keeps the one with the best path.
+  llvm::SmallVector<Edge, 16> merge_edges(llvm::ArrayRef<Edge> edges) const {
+    const auto cost = [&](const Edge& edge) {
+      const Store& store = graph_.stores()[edge.store];
+      return std::pair(store.cold, solution_.distance(store.op));
+    };
+    llvm::SmallVector<Edge, 16> distinct;
+    llvm::SmallDenseMap<std::tuple<NodeId, const Field*, NodeId>, std::uint32_t, 16> known;
+    llvm::SmallDenseMap<std::pair<NodeId, const Field*>, std::size_t, 8> shared_kinds;
+    for (Edge edge : edges) {
+      edge.base = merged_[edge.base].leader;
+      if (merged_[edge.base].is_mixed) edge.field = &any_field;
+      const bool is_shared = !part_.marks[edge.value].kept;
+      if (is_shared && !known.contains({edge.base, edge.field, edge.value}) &&
+          ++shared_kinds[{edge.base, edge.field}] > (edge.field == &any_field ? 0 : max_shared_kinds)) {
+        edge.value = unknown;
+      }
+      const NodeId leader = edge.value == unknown ? unknown : merged_[edge.value].leader;
+      const auto [entry, is_new] = known.try_emplace({edge.base, edge.field, leader}, distinct.size());
+      if (is_new) {
+        distinct.push_back(edge);
+      } else if (edge.store != none && cost(edge) < cost(distinct[entry->second])) {
+        distinct[entry->second] = edge;
+      }
+    }
+    return distinct;
+  }
+
+  void write_nodes() {
+    vars_.assign(graph_.node_count(), none);
+    llvm::SmallVector<std::pair<NodeId, Place>, 8> origins;
+    if (const ir::Function* function = solution_.body().function) {
+      for (const Made& made : solution_.made) {
+        if (!part_.marks[made.node].kept) continue;
+        const Place place{function->method, (*function)[solution_.root_flow(made.op).value].bci};
+        origins.emplace_back(merged_[made.node].leader, place);
+      }
+    }
+    llvm::stable_sort(origins, llvm::less_first());
+    for (NodeId id = 0; id < vars_.size(); ++id) {
+      if (!part_.marks[id].kept) continue;
+      const Node& node = graph_[id];
+      const NodeId leader = merged_[id].leader;
+      vars_[id] = leader != id                         ? vars_[leader]
+                  : node.kind == Node::Kind::Parameter ? node.index
+                                                       : out_.new_var();
+      if (part_.marks[id].has_gone_base) out_.share(vars_[id], {.type = node.type, .field = node.field});
+      if (leader != id || node.kind != Node::Kind::Fresh) continue;
+      llvm::SmallVector<Place, max_origins> places;
+      for (const auto& origin : std::ranges::equal_range(origins, id, {}, &std::pair<NodeId, Place>::first)) {
+        if (places.size() < max_origins && !llvm::is_contained(places, origin.second))
+          places.push_back(origin.second);
+      }
+      const bool is_mixed = merged_[id].is_mixed;
+      out_.make(vars_[id], {.type = is_mixed ? &types_.object : node.type,
+                            .exact = node.exact && !is_mixed,
+                            .stand_in = node.stand_in,
+                            .returned = part_.marks[id].returned,
+                            .origins = out_.keep_all<Place>(places)});
+    }
+  }
+
+  const Place* branch_for(NodeId node) {
+    if (graph_[node].kind != Node::Kind::Parameter) return nullptr;
+    const auto outlives = [&](NodeId holder) { return part_.marks[holder].kept || part_.marks[holder].gone; };
+    if (!branches_) branches_.emplace(solution_, outlives, false);
+    return branches_->avoiding(node, 0);
+  }
+
+  void write_escapes() {
+    for (NodeId node = 0; node < vars_.size(); ++node) {
+      if (!part_.marks[node].kept || !part_.marks[node].escapes || merged_[node].leader != node) continue;
+      Flow& flow = out_.add(Flow::Kind::Escape, none, vars_[node]);
+      flow.reason = leaks_.reason(node);
+      flow.cold = !leaks_.is_warm(node);
+      flow.trace = leaks_.trace(node);
+      flow.branch = flow.cold ? nullptr : branch_for(node);
+    }
+  }
+
+  void write_stores() {
+    for (const Edge& edge : stores_) {
+      const Store& store = graph_.stores()[edge.store];
+      const Var value = var_for(edge.value);
+      Flow& flow = out_.add(Flow::Kind::Store, vars_[edge.base], value);
+      flow.field = edge.field;
+      flow.cold = store.cold;
+      // What has escaped needs no other path.
+      if (edge.value == unknown || !part_.marks[edge.value].kept) continue;
+      flow.trace = solution_.trace_of(store, edge.value);
+      flow.branch = flow.cold ? nullptr : branch_for(edge.value);
+    }
+  }
+
+  void write_call(const DeferredCall& deferred) {
+    const Flow& original = solution_.flow_of(deferred.op);
+    llvm::SmallVector<Var, 8> arguments;
+    llvm::SmallVector<NodeId, 4> travellers;
+    for (const Var argument : deferred.arguments) {
+      arguments.push_back(var_for(graph_.nodes_of(argument)));
+      llvm::copy_if(graph_.nodes_of(argument), std::back_inserter(travellers),
+                    [&](NodeId node) { return part_.marks[node].kept; });
+    }
+    const auto var_if_kept = [&](NodeId node) {
+      return node != none && part_.marks[node].kept ? vars_[node] : none;
+    };
+    Call call = *original.call;
+    call.bound = deferred.bound;
+    call.constants = deferred.constants;
+    call.result_matters = deferred.result_matters;
+    call.arguments = arguments;
+    call.thrown = var_if_kept(deferred.thrown);
+    if (deferred.catches && call.thrown == none) call.thrown = out_.new_var();
+    Flow& flow = out_.call(var_if_kept(deferred.result), call);
+    flow.cold = deferred.cold;
+    flow.trace =
+        solution_.approach(deferred.op, travellers.size() == 1 ? travellers[0] : none, original.trace);
+  }
+
+  void write_throws() {
+    llvm::SmallDenseSet<Var, 4> written;
+    for (const auto& [node, sink] : part_.thrown) {
+      if (!written.insert(vars_[node]).second) continue;
+      out_.add(Flow::Kind::Throw, none, vars_[node]).trace = solution_.trace_of(solution_.sinks[sink], node);
+    }
+  }
+
+  Var var_for(NodeId id) {
+    Var& var = id == unknown ? unknown_var_ : vars_[id];
+    if (var != none) return var;
+    var = out_.new_var();
+    if (id == unknown) {
+      out_.share(var, {&types_.object});
+    } else {
+      const Node& node = graph_[id];
+      out_.share(var, {.type = node.type,
+                       .exact = node.exact,
+                       .stand_in = node.stand_in,
+                       .field = node.field,
+                       .static_root = node.static_root});
+    }
+    return var;
+  }
+
+  Var var_for(llvm::ArrayRef<NodeId> nodes) {
+    const auto is_shared = [&](NodeId node) { return !part_.marks[node].kept; };
+    const bool too_many = static_cast<std::size_t>(llvm::count_if(nodes, is_shared)) > max_shared_kinds;
+    llvm::SmallVector<Var, 8> parts;
+    for (const NodeId node : nodes) parts.push_back(var_for(too_many && is_shared(node) ? unknown : node));
+    llvm::sort(parts);
+    parts.erase(llvm::unique(parts), parts.end());
+    if (parts.size() <= 1) return parts.empty() ? none : parts[0];
+    const Var all = out_.new_var();
+    for (const Var part : parts) out_.copy(all, part);
+    return all;
+  }
+
+  /// In place of a node: any object that has escaped.
+  static constexpr NodeId unknown = none - 2;
+
+  const Solution& solution_;
+  const Graph& graph_;
+  Types& types_;
+  Leaks leaks_;
+  SummaryGraph part_;
+  std::optional<Branches> branches_;
+  llvm::SmallVector<Merged, 32> merged_;
+  llvm::SmallVector<Edge, 16> loads_;
+  llvm::SmallVector<Edge, 16> stores_;
+  llvm::SmallVector<Var, 32> vars_;
+  Var unknown_var_ = none;
+  BodyBuilder<Arena> out_;
+};
+
+}  // namespace
+
+const Body& summarize(const Solution& solution) {
+  Environment& environment = solution.environment;
+  const Body& code = solution.body();
+  if (solution.exhausted) return environment.models.unknown(*code.method, Reason::Budget);
+  if (code.flows.empty())
+    return *environment.arena.make<Body>(code.method, code.parameter_count, code.parameter_count);
+  return *environment.arena.make<Body>(Summarizer(solution).run());
+}
+
+}  // namespace jescape::analysis

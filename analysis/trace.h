@@ -1,0 +1,35 @@
+// Escape paths as ropes, so that every summary and site can share its callees' steps.
+#pragma once
+
+#include "analysis/results.h"
+#include "support/arena.h"
+
+namespace jescape::analysis {
+
+struct Trace {
+  enum class Kind : std::uint8_t {
+    Step,    ///< A StepTrace; `second`, if any, goes on from its step.
+    Then,    ///< `second` goes on in the method where `first` ended.
+    Holder,  ///< `first` stores the object; `second` is the holder's path, from the method where `first`
+             ///< began.
+  };
+  Kind kind = Kind::Step;
+  /// That of the last step.
+  Reason reason = Reason::None;
+  /// In steps; it saturates at `max_length`.
+  std::uint32_t length = 1;
+  const Trace* first = nullptr;
+  const Trace* second = nullptr;
+
+  static constexpr std::uint32_t max_length = 1U << 20;
+};
+
+struct StepTrace : Trace {
+  Step step;
+};
+
+const Trace* make_trace(Arena& arena, const Step& step, const Trace* rest = nullptr);
+/// Either part may be null.
+const Trace* join_traces(Arena& arena, Trace::Kind kind, const Trace* first, const Trace* second);
+
+}  // namespace jescape::analysis
