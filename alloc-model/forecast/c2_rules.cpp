@@ -1,0 +1,85 @@
+#include "alloc-model/forecast/c2_rules.h"
+
+#include <algorithm>
+#include <array>
+
+namespace jescape::alloc_model {
+namespace {
+
+struct Release {
+  unsigned jdk;
+  bool measured;
+  std::uint32_t inline_depth;
+  std::uint32_t compiled_size;
+  bool hot_by_frequency;
+  bool repeats_analysis;
+  bool reduce_merges;
+};
+
+// All that differs between releases. Any other release follows the nearest before it.
+// clang-format off
+constexpr std::array<Release, 5> releases{{
+    // JDK measured depth compiled  by frequency  repeats  merges
+    {  8,  false,    9,   2000,     false,        false,   false},
+    { 11,  false,    9,   2000,     false,        false,   false},
+    { 17,  true,    15,   2500,     false,        false,   false},
+    { 21,  true,    15,   2500,     true,         true,    false},
+    { 25,  true,    15,   2500,     true,         true,    true },
+}};
+// clang-format on
+
+constexpr std::array<std::pair<llvm::StringLiteral, bool C2Rules::*>, 6> switches{{
+    {"DoEscapeAnalysis", &C2Rules::escape_analysis},
+    {"EliminateAllocations", &C2Rules::eliminate_allocations},
+    {"EliminateLocks", &C2Rules::eliminate_locks},
+    {"EliminateAutoBox", &C2Rules::eliminate_boxes},
+    {"OptimizeStringConcat", &C2Rules::fuse_string_builders},
+    {"Inline", &C2Rules::inlines},
+}};
+
+constexpr std::array<std::pair<llvm::StringLiteral, std::uint32_t C2Rules::*>, 7> limits{{
+    {"FreqInlineSize", &C2Rules::hot_inline_size},
+    {"MaxInlineSize", &C2Rules::cold_inline_size},
+    {"MaxInlineLevel", &C2Rules::inline_depth},
+    {"MaxRecursiveInlineLevel", &C2Rules::recursive_inline_depth},
+    {"InlineSmallCode", &C2Rules::compiled_size},
+    {"EliminateAllocationArraySizeLimit", &C2Rules::array_length},
+    {"AutoBoxCacheMax", &C2Rules::largest_cached_integer},
+}};
+
+}  // namespace
+
+C2Rules C2Rules::of(unsigned jdk) {
+  Release release = releases.front();
+  for (const Release& candidate : releases)
+    if (candidate.jdk <= jdk) release = candidate;
+  return {.jdk = jdk,
+          .modelled_jdk = release.jdk,
+          .measured = release.measured && release.jdk == jdk,
+          .layout = LayoutRules::of(jdk),
+          .reduce_merges = release.reduce_merges,
+          .repeats_analysis = release.repeats_analysis,
+          .hot_by_frequency = release.hot_by_frequency,
+          .inline_depth = release.inline_depth,
+          .compiled_size = release.compiled_size};
+}
+
+llvm::Expected<C2Rules> C2Rules::of(unsigned jdk, const JvmFlags& flags) {
+  C2Rules rules = of(jdk);
+  if (llvm::Error error = LayoutRules::of(jdk, flags).moveInto(rules.layout)) return error;
+  for (const auto& [name, member] : switches) rules.*member = flags.enabled(name, rules.*member);
+  rules.reduce_merges = rules.reduce_merges && flags.enabled("ReduceAllocationMerges", true);
+  for (const auto& [name, member] : limits) {
+    llvm::Expected<std::uint64_t> value = flags.number(name, rules.*member);
+    if (!value) return value.takeError();
+    rules.*member = std::min<std::uint64_t>(*value, INT32_MAX);
+  }
+  // The cache of boxes can be enlarged, but not shrunk.
+  rules.largest_cached_integer = std::max(rules.largest_cached_integer, C2Rules().largest_cached_integer);
+  llvm::Expected<std::uint64_t> tier = flags.number("TieredStopAtLevel", 4);
+  if (!tier) return tier.takeError();
+  rules.compiles = flags.enabled("UseCompiler", true) && (*tier >= 4 || !flags.enabled("TieredCompilation", true));
+  return rules;
+}
+
+}  // namespace jescape::alloc_model

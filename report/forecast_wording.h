@@ -1,0 +1,21 @@
+// The words for fates, their causes and doubts, in the style of report/wording.h.
+#pragma once
+
+#include <string>
+
+#include "alloc-model/forecast/forecast.h"
+#include "report/terminal.h"
+
+namespace jescape::report {
+
+/// "scalar replaced", "could be on the stack".
+llvm::StringRef fate_text(alloc_model::Fate fate);
+Style style_of(alloc_model::Fate fate);
+/// "`Codec.decode` is 412 bytes; C2 inlines up to 325". Empty where there is no obstacle.
+std::string cause_text(const alloc_model::Cause& cause);
+/// What would change that; may be empty.
+std::string remedy_text(const alloc_model::Cause& cause);
+/// "the class behind `Sink.accept` at Pump.java:12 is unknown". Empty where there is no doubt.
+std::string doubt_text(const alloc_model::Doubt& doubt);
+
+}  // namespace jescape::report
