@@ -24,7 +24,7 @@ namespace access {
 inline constexpr std::uint16_t public_ = 0x1, private_ = 0x2, protected_ = 0x4, static_ = 0x8, final_ = 0x10,
                                synchronized = 0x20, volatile_ = 0x40, bridge = 0x40, varargs = 0x80,
                                native = 0x100, interface = 0x200, abstract = 0x400, synthetic = 0x1000,
-                               enum_ = 0x4000, module = 0x8000;
+                               annotation = 0x2000, enum_ = 0x4000, module = 0x8000;
 }
 
 struct Access {
@@ -47,6 +47,8 @@ struct Member : Access {
   llvm::StringRef descriptor;
   /// The attribute table from its count on; classfile/attributes.h decodes the rarer ones on demand.
   Bytes attributes;
+  /// A hash of the name and descriptor.
+  std::uint32_t signature_hash = 0;
 };
 
 struct Field : Member {
@@ -103,6 +105,20 @@ struct Class : Access {
   Bytes attributes;
   /// Of a Lambda class.
   const Lambda* lambda = nullptr;
+
+  /// What makes look-ups fast. Only classfile/ reads it.
+  struct Shortcuts {
+    /// Hash tables of one more than an index into `fields` and `methods`.
+    llvm::ArrayRef<std::uint16_t> field_table, method_table;
+    /// Every superinterface, direct or not, unless there are too many to list.
+    llvm::ArrayRef<const Class*> all_interfaces;
+    bool too_many_interfaces = false;
+    /// It, or one of its superclasses, is Missing.
+    bool missing_superclass = false;
+    /// The number of superclasses, and one of them, chosen so that any is reached in O(log depth) steps.
+    std::uint32_t depth = 0;
+    const Class* jump = nullptr;
+  } shortcuts;
 
   bool is_interface() const { return has(access::interface); }
   bool is_array() const { return kind == ClassKind::Array; }

@@ -1,7 +1,8 @@
 // All the code in sight: the input, its class path and a JDK.
 //
 // Invariants: a name gives one Class for the life of the Program, whichever thread asks first. The
-// input wins over the class path and the JDK. Every member function is safe to call from any thread.
+// input wins over the JDK, and the JDK over the class path. Every member function is safe to call from
+// any thread.
 #pragma once
 
 #include <llvm/Support/Error.h>
@@ -13,6 +14,8 @@
 #include "classfile/class.h"
 
 namespace jescape::classfile {
+
+class Catalog;
 
 struct ProgramOptions {
   std::vector<std::string> inputs;
@@ -41,6 +44,7 @@ class Program {
   /// The names of the input's classes, sorted, without `module-info`.
   llvm::ArrayRef<llvm::StringRef> input_names() const;
   /// Parses those classes of the input, in parallel. A damaged one is an error: the first in the order given.
+  /// An entry that turns out to be a resource, or to hold another class, is left out of the result.
   llvm::Expected<std::vector<const Class*>> load_inputs(llvm::ArrayRef<llvm::StringRef> names);
   /// Where a class was read, for messages: `app.jar: com/acme/Main.class`.
   std::string location_of(const Class& type) const;
@@ -69,6 +73,9 @@ class Program {
   std::vector<const Class*> missing_classes() const;
   /// What did not stop the work, sorted: absent class-path entries, damaged libraries, unknown versions.
   std::vector<std::string> warnings() const;
+
+  /// The class files behind all this, for the rest of classfile/.
+  const Catalog& catalog() const;
 
  private:
   struct State;
