@@ -123,15 +123,20 @@ llvm::StringRef parameter_name(const Method& method, std::uint32_t index) {
   return name.empty() ? declared_parameter_name(method, position) : name;
 }
 
+llvm::StringRef read_annotation(const Class& owner, ByteReader& reader) {
+  const llvm::StringRef descriptor = owner.pool->utf8(reader.u16()).value_or("");
+  if (!is_field_descriptor(descriptor)) reader.fail();
+  skip_annotation_elements(reader);
+  return descriptor;
+}
+
 std::vector<llvm::StringRef> annotations_of(const Member& member) {
   std::vector<llvm::StringRef> descriptors;
   for (const char* attribute : {"RuntimeVisibleAnnotations", "RuntimeInvisibleAnnotations"}) {
     const std::size_t before = descriptors.size();
     ByteReader reader(find_attribute(*member.owner, member.attributes, attribute).value_or(Bytes()));
     for (unsigned left = reader.u16(); left > 0 && !reader.failed(); --left) {
-      descriptors.push_back(member.owner->pool->utf8(reader.u16()).value_or(""));
-      if (!is_field_descriptor(descriptors.back())) reader.fail();
-      skip_annotation_elements(reader);
+      descriptors.push_back(read_annotation(*member.owner, reader));
     }
     if (reader.failed()) descriptors.resize(before);
   }

@@ -8,6 +8,8 @@
 
 namespace jescape::classfile {
 
+class ByteReader;
+
 /// The content of the first attribute of that name in an attribute table of `owner`.
 std::optional<Bytes> find_attribute(const Class& owner, Bytes table, llvm::StringRef name);
 
@@ -17,6 +19,8 @@ llvm::StringRef local_name(Place place, std::uint32_t slot);
 /// The name of a parameter, where `this` is number 0 of an instance method; empty if unknown.
 llvm::StringRef parameter_name(const Method& method, std::uint32_t index);
 
+/// Reads one annotation (JVMS 4.7.16) and gives its descriptor. If it is malformed, the reader fails.
+llvm::StringRef read_annotation(const Class& owner, ByteReader& reader);
 /// The descriptors of a member's annotations, visible or not.
 std::vector<llvm::StringRef> annotations_of(const Member& member);
 

@@ -1,0 +1,56 @@
+# shellcheck shell=bash
+# The Debian 12 packages that each job needs, and a way to install them. Sourced by the other scripts.
+
+# The sample jars need a JDK, and the HTML report embeds Chart.js and Prism.
+build_packages=(
+  cmake ninja-build g++ llvm-19-dev libzstd-dev zlib1g-dev libboost-graph-dev libfmt-dev libtomlplusplus-dev
+  libcli11-dev default-jdk-headless libjs-chart.js node-prismjs
+)
+test_packages=(
+  libgtest-dev libgmock-dev ecj git patch unzip python3 python3-jsonschema python3-selenium chromium chromium-driver
+  npm
+)
+sanitize_packages=(clang-19 libclang-rt-19-dev)
+lint_packages=(clang-format-19 clang-tidy-19 git shellcheck flake8 mypy npm)
+package_packages=(dpkg-dev file git man-db zsh)
+
+is_installed() {
+  grep -qx "$1 installed" <<<"$2" && return
+  # Node.js from its own makers brings npm with it, and conflicts with Debian's.
+  [[ $1 == npm ]] && command -v npm >/dev/null
+}
+
+# require_packages JOB...: installs what is missing for those jobs, and says so first. Writes only to standard error.
+require_packages() {
+  local wanted=() missing=() as_root=() job package installed
+  for job in "$@"; do
+    case $job in
+      build) wanted+=("${build_packages[@]}") ;;
+      test) wanted+=("${test_packages[@]}") ;;
+      sanitize) wanted+=("${sanitize_packages[@]}") ;;
+      lint) wanted+=("${lint_packages[@]}") ;;
+      package) wanted+=("${package_packages[@]}") ;;
+      *) echo "no such job: $job" >&2 && return 2 ;;
+    esac
+  done
+  if ! command -v dpkg-query >/dev/null; then
+    echo "This is not Debian, so nothing is installed. It needs the equivalents of: ${wanted[*]}" >&2
+    return
+  fi
+
+  installed=$(dpkg-query --show --showformat '${Package} ${db:Status-Status}\n' "${wanted[@]}" 2>/dev/null || true)
+  for package in "${wanted[@]}"; do
+    is_installed "$package" "$installed" || [[ " ${missing[*]} " == *" $package "* ]] || missing+=("$package")
+  done
+  ((${#missing[@]})) || return 0
+
+  echo "Installing these Debian packages: ${missing[*]}" >&2
+  if ((EUID != 0)); then
+    command -v sudo >/dev/null || { echo "There is no sudo here: install them as root, then run this again." >&2 && return 1; }
+    as_root=(sudo)
+  fi
+  # A broken third-party source fails the update, though Debian's own lists arrive.
+  "${as_root[@]}" apt-get update >&2 || true
+  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+    apt-get -o DPkg::Lock::Timeout=300 install --yes --no-install-recommends "${missing[@]}" >&2 </dev/null
+}
