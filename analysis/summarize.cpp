@@ -118,17 +118,27 @@ class Summarizer {
     return distinct;
   }
 
-  void write_nodes() {
-    vars_.assign(graph_.node_count(), none);
+  /// The method of a lambda's class, and a group of targets, have no frame of their own in a stack.
+  llvm::SmallVector<std::pair<NodeId, Place>, 8> origins_by_leader() const {
     llvm::SmallVector<std::pair<NodeId, Place>, 8> origins;
-    if (const ir::Function* function = solution_.body().function) {
-      for (const Made& made : solution_.made) {
-        if (!part_.marks[made.node].kept) continue;
-        const Place place{function->method, (*function)[solution_.root_flow(made.op).value].bci};
-        origins.emplace_back(merged_[made.node].leader, place);
+    const ir::Function* function = solution_.body().function;
+    for (const Made& made : solution_.made) {
+      if (!part_.marks[made.node].kept) continue;
+      const NodeId leader = merged_[made.node].leader;
+      const Flow& flow = solution_.flow_of(made.op);
+      if (function && !function->method->owner->lambda) {
+        origins.emplace_back(leader, Place{function->method, (*function)[solution_.root_flow(made.op).value].bci});
+      } else if (flow.kind == Flow::Kind::New) {
+        for (const Place& place : flow.objects->origins) origins.emplace_back(leader, place);
       }
     }
     llvm::stable_sort(origins, llvm::less_first());
+    return origins;
+  }
+
+  void write_nodes() {
+    vars_.assign(graph_.node_count(), none);
+    const auto origins = origins_by_leader();
     for (NodeId id = 0; id < vars_.size(); ++id) {
       if (!part_.marks[id].kept) continue;
       const Node& node = graph_[id];

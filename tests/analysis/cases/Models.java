@@ -1,0 +1,141 @@
+package cases;
+
+import java.io.*;
+import java.lang.invoke.*;
+import java.lang.ref.WeakReference;
+import java.lang.reflect.*;
+import java.nio.ByteBuffer;
+import java.text.MessageFormat;
+import java.util.*;
+import java.util.concurrent.atomic.*;
+import java.util.zip.*;
+
+/** The models of natives, reflection and formatting. */
+public final class Models {
+  static Object sink;
+
+  static class Sheep implements Cloneable {
+    Object wool;
+
+    Sheep twin() throws CloneNotSupportedException {
+      return (Sheep) clone();
+    }
+  }
+
+  static int harmlessNatives() throws InterruptedException {
+    Object value = new Object(); // expect NoEscape Object
+    value.wait(1);
+    value.notifyAll();
+    if (Thread.holdsLock(value) || value.getClass().isInstance(value)) return value.hashCode();
+    return System.identityHashCode(value);
+  }
+
+  static void cloned() throws CloneNotSupportedException {
+    Sheep sheep = new Sheep(); // expect NoEscape Sheep
+    sheep.wool = new int[1]; // expect GlobalEscape int[]
+    sink = sheep.twin().wool; // expect NoEscape Sheep
+  }
+
+  static void copied(Object[] target) {
+    Object[] source = new Object[1]; // expect NoEscape Object[]
+    source[0] = new int[1]; // expect ArgEscape int[]
+    System.arraycopy(source, 0, target, 0, 1);
+  }
+
+  static void copiedIntoNewArray() {
+    Object[] source = new Object[1]; // expect NoEscape Object[]
+    source[0] = new int[1]; // expect GlobalEscape int[]
+    sink = Arrays.copyOfRange(source, 0, 1)[0]; // expect NoEscape Object[]
+  }
+
+  static void reflectiveArrays() {
+    Object row = Array.newInstance(Object.class, 1); // expect NoEscape Object
+    Array.set(row, Array.getLength(row) - 1, new int[1]); // expect GlobalEscape int[]
+    sink = Array.get(row, 0);
+    Object[][] grid = (Object[][]) Array.newInstance(Object.class, 1, 1);
+    grid[0][0] = new long[1]; // expect GlobalEscape long[]
+    sink = grid[0];
+  }
+
+  static void interned(int n) {
+    String key = "key" + n; // expect GlobalEscape String interned
+    key.intern();
+  }
+
+  static void threads(ThreadLocal<Object> any) {
+    int[] seen = new int[1]; // expect GlobalEscape int[]
+    new Thread(() -> seen[0]++).start(); // expect GlobalEscape Thread thread
+    new ThreadLocal<Object>().set(new long[1]); // expect GlobalEscape long[] thread
+  }
+
+  static boolean references() {
+    WeakReference<Object> weak = new WeakReference<>(new int[1]); // expect GlobalEscape int[] reference
+    return weak.refersTo(new long[1]); // expect NoEscape long[]
+  }
+
+  static int stackTrace() {
+    Throwable here = new NullPointerException(); // expect NoEscape NullPointerException
+    return here.getStackTrace().length + here.getMessage().length();
+  }
+
+  static void throughUnsafeAndVarHandles() {
+    AtomicReference<Object> one = new AtomicReference<>(); // expect NoEscape AtomicReference
+    one.compareAndSet(null, new int[1]); // expect GlobalEscape int[]
+    sink = one.get();
+    AtomicReferenceArray<Object> many = new AtomicReferenceArray<>(1);
+    many.set(0, new long[1]); // expect NoEscape long[]
+    new AtomicLong().incrementAndGet(); // expect NoEscape AtomicLong
+    ByteBuffer.wrap(new byte[8]).getLong(); // expect NoEscape byte[]
+  }
+
+  static void reflection(Method method, Field field, Constructor<?> constructor, MethodHandle handle, VarHandle slot)
+      throws Throwable {
+    method.invoke(new int[1]); // expect GlobalEscape int[] reflection
+    field.get(new long[1]); // expect GlobalEscape long[] reflection
+    constructor.newInstance(new byte[1]); // expect GlobalEscape byte[] reflection
+    handle.invoke(new char[1]); // expect GlobalEscape char[] reflection
+    slot.set(new short[1]); // expect GlobalEscape short[] reflection
+    Proxy.newProxyInstance(null, null, (self, called, arguments) -> slot); // expect GlobalEscape InvocationHandler
+  }
+
+  static void bytesForNatives(String name) throws IOException {
+    byte[] bytes = new byte[8]; // expect NoEscape byte[]
+    new FileInputStream(name).read(bytes);
+    new FileOutputStream(name).write(bytes);
+    new CRC32().update(bytes, 0, 8);
+    new Deflater().deflate(bytes);
+  }
+
+  static final class Quiet {}
+
+  static final class Printed {
+    @Override
+    public String toString() {
+      sink = this;
+      return "";
+    }
+  }
+
+  static final class SelfFormatting implements Formattable {
+    @Override
+    public void formatTo(Formatter formatter, int flags, int width, int precision) {
+      sink = this;
+    }
+  }
+
+  private static String wrapped(Object... values) {
+    return String.format(Locale.ROOT, "%s", values);
+  }
+
+  static void formatted(Formatter formatter, Object any) {
+    String.format("%s", any); // expect NoEscape Object[]
+    "%s".formatted(new Quiet()); // expect NoEscape Quiet
+    "%s".formatted(new Printed()); // expect GlobalEscape Printed
+    wrapped(new Quiet()); // expect NoEscape Quiet
+    wrapped(new SelfFormatting()); // expect GlobalEscape SelfFormatting
+    formatter.format("%s", new Quiet()); // expect NoEscape Quiet
+    formatter.format("%s", new Printed()); // expect GlobalEscape Printed
+    MessageFormat.format("{0}", new Quiet()); // expect NoEscape Quiet
+    MessageFormat.format("{0}", new Printed()); // expect GlobalEscape Printed
+  }
+}
