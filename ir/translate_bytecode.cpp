@@ -29,7 +29,8 @@ struct Shape {
 
 constexpr std::array<Shape, 256> shapes = [] {
   using enum Type;
-  std::array<Shape, 256> table{};
+  std::array<Shape, 256> table;
+  table.fill(Shape{});  // GCC 12 zeroes the entries that are never assigned, in spite of their initialisers.
   for (unsigned index = 0; index < 8; ++index) {
     table[op::iaload + index] = {Op::ArrayLoad, family_type(index), 2, {Reference, Int}};
     table[op::iastore + index] = {Op::ArrayStore, Void, 3, {Reference, Int, family_type(index)}};
