@@ -24,7 +24,10 @@ jescape_layer(alloc-model LINKS jescape::analysis tomlplusplus::tomlplusplus)
 jescape_layer(gate LINKS jescape::alloc-model)
 jescape_layer(report LINKS jescape::gate)
 
+set_source_files_properties(report/version.cpp PROPERTIES COMPILE_DEFINITIONS JESCAPE_VERSION="${PROJECT_VERSION}")
+
 add_subdirectory(cli)
+add_subdirectory(jars)
 if(JESCAPE_TESTS)
   enable_testing()
   add_subdirectory(tests)

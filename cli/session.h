@@ -16,6 +16,9 @@
 
 namespace jescape::cli {
 
+/// The settings with each root of a project replaced by its classes, libraries and sources.
+llvm::Expected<Settings> expand_projects(const Settings& settings);
+
 class Session {
  public:
   /// Indexes the inputs, where the root of a Maven or Gradle project stands for its classes and sources.

@@ -7,6 +7,9 @@
 
 namespace jescape::report {
 
+/// Null for an empty text.
+llvm::json::Value text_or_null(std::string text);
+
 /// `class`, `method` and `descriptor`.
 void write_method_fields(llvm::json::OStream& json, const classfile::Method& method);
 /// Those, then `bci`, `file` and `line`.

@@ -25,9 +25,14 @@ struct SourceFile {
   /// Without their line breaks: LF, CRLF or CR. Line 1 is `lines[0]`.
   std::vector<llvm::StringRef> lines;
 
-  /// A line in UTF-8, without the space around it; empty if there is no such line.
+  /// A line in UTF-8; empty if there is no such line.
+  std::string line_text(std::uint32_t line) const;
+  /// That, without the space around it.
   std::string excerpt(std::uint32_t line) const;
 };
+
+/// `com/acme/Checkout.java`; for a class with no debug information, that of its outermost class.
+std::string expected_path(const classfile::Class& type);
 
 class Sources {
  public:
@@ -36,6 +41,11 @@ class Sources {
   ~Sources();
 
   bool empty() const;
+
+  /// Leaves a folder below the roots out. Call it before anything is looked up.
+  void ignore(llvm::StringRef folder);
+  /// Every Java, Kotlin and Scala file outside hidden folders, by root and then by path.
+  llvm::Expected<std::vector<const SourceFile*>> read_all();
 
   /// Null if no file is found, or several fit equally. The file need not lie in the folder of its package.
   const SourceFile* find(const classfile::Class& type);

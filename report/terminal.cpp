@@ -25,13 +25,12 @@ const char* escape_of(Style style) {
 
 bool is_plain_ascii(llvm::StringRef text) { return llvm::all_of(text, llvm::isPrint); }
 
-/// Controls, line separators, and the marks that reorder text.
-bool is_control(llvm::UTF32 code) {
+}  // namespace
+
+bool is_control(char32_t code) {
   return (code < 0x20 && code != '\t') || (code >= 0x7f && code < 0xa0) ||
          (code >= 0x2028 && code <= 0x202e) || (code >= 0x2066 && code <= 0x2069);
 }
-
-}  // namespace
 
 std::string printable(llvm::StringRef text) {
   std::string result;

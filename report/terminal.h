@@ -49,6 +49,8 @@ class Terminal {
   bool color_;
 };
 
+/// Controls other than the tab, line separators, and the marks that reorder text.
+bool is_control(char32_t code);
 /// The text as a Terminal prints it.
 std::string printable(llvm::StringRef text);
 /// How many columns a Terminal takes for it.

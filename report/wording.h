@@ -36,6 +36,10 @@ Style style_of(analysis::Verdict verdict);
 llvm::StringRef reason_text(analysis::Reason reason);
 /// "escapes only on the way to a throw", with the deciding branch where there is one; empty for NoEscape.
 std::string extent_text(const analysis::Site& site);
+/// "captured by `Cart.sum` (Cart.java:8)": the first few callers in which it is NoEscape; else empty.
+std::string captured_text(const analysis::Site& site);
+/// "12 classes not found: a.B, c.D and 10 more".
+std::string missing_text(llvm::ArrayRef<const classfile::Class*> missing);
 
 struct PathLine {
   analysis::Step step;
@@ -58,5 +62,17 @@ enum class Frames : std::uint8_t {
 };
 
 Explanation explain(const analysis::Site& site, Frames frames = Frames::Folded);
+
+/// One node of the chain that keeps an object alive.
+struct Holder {
+  /// `ArrayList`, `static Audit.RECENT`, `return value`.
+  std::string name;
+  /// How it refers to the node before it: a field's name, `[ ]`, or empty.
+  std::string edge;
+};
+
+/// The site's piece of the connection graph: the object, each holder in turn, and last the root through
+/// which it escapes. The object alone for NoEscape.
+std::vector<Holder> holders_of(const analysis::Site& site);
 
 }  // namespace jescape::report

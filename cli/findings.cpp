@@ -1,0 +1,116 @@
+#include "cli/findings.h"
+
+#include <llvm/ADT/DenseSet.h>
+#include <llvm/Support/Path.h>
+
+#include <atomic>
+#include <filesystem>
+
+#include "classfile/names.h"
+#include "cli/output.h"
+#include "support/error.h"
+
+namespace jescape::cli {
+namespace {
+
+using analysis::MethodResult;
+
+constexpr unsigned caller_levels = 4;
+
+std::string title_of(llvm::ArrayRef<std::string> inputs) {
+  std::vector<std::string> names;
+  for (const std::string& input : inputs) {
+    std::error_code ignored;
+    const std::string path = std::filesystem::absolute(input, ignored).lexically_normal();
+    names.push_back(classfile::to_utf8(llvm::sys::path::filename(llvm::StringRef(path).rtrim('/'))));
+  }
+  const std::string& first = *std::ranges::min_element(names);
+  return names.size() == 1 ? first : first + " and " + std::to_string(names.size() - 1) + " more";
+}
+
+/// Scans the callers too where that can show who captures an object, and drops their results.
+llvm::Expected<std::vector<MethodResult>> scan_selected(Session& session, const Selected& selected,
+                                                        bool all_captors) {
+  auto results = session.scan(selected.methods);
+  if (!results || selected.is_everything || !all_captors) return results;
+  std::vector<const classfile::Method*> giving;
+  for (const MethodResult& result : *results) {
+    const auto may_be_captured = [](const analysis::Site& site) {
+      return site.verdict == analysis::Verdict::ArgEscape;
+    };
+    if (llvm::any_of(result.sites, may_be_captured)) giving.push_back(result.method);
+  }
+  if (giving.empty()) return results;
+  std::vector<const classfile::Method*> methods = selected.methods;
+  llvm::DenseSet<const classfile::Method*> listed(methods.begin(), methods.end());
+  for (const classfile::Method* caller : session.analysis().callers_of(giving, caller_levels)) {
+    if (listed.insert(caller).second) methods.push_back(caller);
+  }
+  auto wider = session.scan(methods);
+  if (wider) wider->resize(selected.methods.size());
+  return wider;
+}
+
+std::vector<alloc_model::MethodFates> fates_of(Session& session, const alloc_model::C2Rules& rules,
+                                               llvm::ArrayRef<MethodResult> results) {
+  std::ignore = std::tie(session, rules);
+  std::vector<alloc_model::MethodFates> fates(results.size());
+  const Progress progress = progress_bar("forecasting");
+  std::atomic<std::size_t> done{0};
+  parallel_for(results.size(), [&](std::size_t index) {
+    // Until the forecast has its body, every site counts as on the heap.
+    fates[index].sites.resize(results[index].sites.size());
+    fates[index].locks_elided.resize(results[index].locks.size());
+    if (progress) progress(++done, results.size());
+  });
+  return fates;
+}
+
+void list_findings(llvm::ArrayRef<MethodResult> results, alloc_model::Layout& layout,
+                   report::Findings& findings) {
+  std::vector<std::size_t> first_site = {0};
+  for (const auto& [index, result] : llvm::enumerate(results)) {
+    first_site.push_back(first_site.back() + result.sites.size());
+    for (const auto& [position, lock] : llvm::enumerate(result.locks)) {
+      findings.locks.push_back({&lock, std::nullopt});
+      if (!findings.fates.empty())
+        findings.locks.back().elided = findings.fates[index].locks_elided[position];
+    }
+  }
+  findings.sites.resize(first_site.back());
+  parallel_for(results.size(), [&](std::size_t index) {
+    for (const auto& [position, site] : llvm::enumerate(results[index].sites)) {
+      const auto* fate = findings.fates.empty() ? nullptr : &findings.fates[index].sites[position];
+      findings.sites[first_site[index] + position] = {&site, fate, layout.bytes_of(site)};
+    }
+  });
+}
+
+}  // namespace
+
+llvm::Expected<alloc_model::C2Rules> c2_rules(Session& session) {
+  auto flags = alloc_model::JvmFlags::parse(session.settings().jvm);
+  if (!flags) return in_context("--jvm", flags.takeError());
+  return alloc_model::C2Rules::of(session.program().jdk().feature, *flags);
+}
+
+llvm::Expected<report::Findings> collect_findings(Session& session, const Selected& selected, Wanted wanted) {
+  auto rules = c2_rules(session);
+  if (!rules) return rules.takeError();
+  auto results = scan_selected(session, selected, wanted.all_captors);
+  if (!results) return results.takeError();
+
+  report::Findings findings;
+  findings.title = title_of(session.settings().inputs);
+  findings.world = session.world();
+  findings.jdk_version = session.program().jdk().version;
+  findings.classes = selected.classes;
+  findings.method_count = selected.methods.size();
+  if (wanted.fates) findings.fates = fates_of(session, *rules, *results);
+  alloc_model::Layout layout(rules->layout);
+  list_findings(*results, layout, findings);
+  findings.missing = session.program().missing_classes();
+  return findings;
+}
+
+}  // namespace jescape::cli

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <llvm/ADT/ArrayRef.h>
+
+#include "report/file_findings.h"
+
+namespace jescape::cli {
+
+/// Names the first few files of each kind of problem, and counts the rest. The lists are parallel; a file
+/// with no site or lock is passed over.
+void warn_of_sources(llvm::ArrayRef<report::FileFindings> files,
+                     llvm::ArrayRef<report::SourceProblem> problems);
+
+}  // namespace jescape::cli

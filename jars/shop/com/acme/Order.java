@@ -1,0 +1,3 @@
+package com.acme;
+
+public record Order(int id, Item[] items) {}

@@ -1,0 +1,26 @@
+// The comments that `annotate` puts into a source file, and takes out again.
+//
+// Invariants: a mark is ` /* jescape: ... */` on one line, so no line moves; its text cannot end the comment
+// or start an escape; and removing the marks gives back the very bytes that they were added to.
+#pragma once
+
+#include <llvm/ADT/StringRef.h>
+
+#include <cstdint>
+#include <map>
+#include <string>
+
+#include "report/source_lexer.h"
+
+namespace jescape::report {
+
+/// By line. Each text starts with a verdict or with `lock`.
+using LineTexts = std::map<std::uint32_t, std::string>;
+
+/// A quick test that spares lexing most files.
+bool may_have_marks(llvm::StringRef text);
+
+/// `source` is `text` lexed, with no problem. Old marks are replaced.
+std::string with_marks(llvm::StringRef text, const LexedSource& source, const LineTexts& marks);
+
+}  // namespace jescape::report

@@ -1,0 +1,73 @@
+#include "report/annotate/notes.h"
+
+#include <fmt/core.h>
+
+#include "report/forecast_wording.h"
+#include "report/source_line.h"
+#include "report/wording.h"
+
+namespace jescape::report {
+namespace {
+
+std::string site_note(const Finding& finding) {
+  const analysis::Site& site = *finding.site;
+  std::string note = fmt::format("{} {}, {}", verdict_label(site.verdict, site.reason), object_text(finding),
+                                 fate_text(finding.fate->fate).str());
+  if (const std::string obstacle = obstacle_text(finding); !obstacle.empty()) note += " (" + obstacle + ")";
+  std::erase(note, '`');
+  return note;
+}
+
+}  // namespace
+
+LineNotes notes_of(const FileFindings& findings, const CheckedSource& source) {
+  LineNotes notes;
+  std::map<std::pair<std::uint32_t, std::string>, std::size_t> counts;
+  const auto add = [&](classfile::Place place, const Span& note) {
+    const std::optional<std::uint32_t> line = source_line(place);
+    if (!line || *line > findings.file->lines.size() || source.generated_lines.contains(*line)) return;
+    if (++counts[{*line, note.text}] == 1) notes[*line].push_back(note);
+  };
+  for (const Finding& each : findings.sites)
+    add(each.site->place, {site_note(each), style_of(each.site->verdict)});
+  for (const LockFinding& each : findings.locks) add(each.lock->place, {lock_text(each), Style::Accent});
+  for (auto& [line, spans] : notes) {
+    for (Span& note : spans) {
+      if (const std::size_t count = counts[{line, note.text}]; count > 1)
+        note.text += fmt::format(" x{}", count);
+    }
+  }
+  return notes;
+}
+
+LineTexts joined(const LineNotes& notes) {
+  LineTexts texts;
+  for (const auto& [line, spans] : notes) {
+    std::string& text = texts[line];
+    for (const Span& note : spans) text += (text.empty() ? "" : "; ") + note.text;
+  }
+  return texts;
+}
+
+void write_listing(Terminal& out, const SourceFile& file, const LineNotes& notes, unsigned context) {
+  out.line(Span(file.disk_path.empty() ? file.relative_path : file.disk_path, Style::Strong));
+  const std::size_t width = std::to_string(file.lines.size()).size() + 1;
+  std::uint32_t printed = 0;
+  for (std::uint32_t line = 1; line <= file.lines.size(); ++line) {
+    const auto nearest = notes.lower_bound(line - std::min(line, context));
+    if (nearest == notes.end() || nearest->first > std::uint64_t{line} + context) continue;
+    if (printed != 0 && printed + 1 != line) out.line(Span(fmt::format("{:>{}} :", "", width), Style::Faint));
+    printed = line;
+    const std::string text = file.line_text(line);
+    out.write(Span(fmt::format("{:>{}} |{}", line, width, text.empty() ? "" : " "), Style::Faint), text);
+    if (const auto here = notes.find(line); here != notes.end()) {
+      const char* separator = "  // ";
+      for (const Span& note : here->second)
+        out.write(Span(std::exchange(separator, "; "), Style::Faint), note);
+    }
+    out.line();
+  }
+  out.line();
+}
+
+}  // namespace jescape::report

@@ -1,0 +1,22 @@
+// What `annotate` says on each line, and its listing for a terminal.
+#pragma once
+
+#include <map>
+#include <vector>
+
+#include "report/annotate/marks.h"
+#include "report/file_findings.h"
+#include "report/terminal.h"
+
+namespace jescape::report {
+
+/// By line: "NoEscape new Point (24 B), scalar replaced". Equal notes on a line are counted, not repeated.
+using LineNotes = std::map<std::uint32_t, std::vector<Span>>;
+
+LineNotes notes_of(const FileFindings& findings, const CheckedSource& source);
+LineTexts joined(const LineNotes& notes);
+
+/// The lines that have notes, with `context` lines around each.
+void write_listing(Terminal& out, const SourceFile& file, const LineNotes& notes, unsigned context);
+
+}  // namespace jescape::report

@@ -1,0 +1,76 @@
+#include "report/file_findings.h"
+
+#include <llvm/ADT/DenseMap.h>
+#include <llvm/ADT/STLExtras.h>
+
+#include <map>
+
+#include "classfile/attributes.h"
+#include "report/source_line.h"
+#include "support/parallel.h"
+
+namespace jescape::report {
+namespace {
+
+void sort_by_line(std::vector<Finding>& sites) {
+  std::vector<std::pair<std::optional<std::uint32_t>, Finding>> keyed;
+  keyed.reserve(sites.size());
+  for (const Finding& finding : sites) keyed.emplace_back(source_line(finding.site->place), finding);
+  llvm::stable_sort(keyed, llvm::less_first());
+  llvm::copy(llvm::make_second_range(keyed), sites.begin());
+}
+
+bool lacks_lines(const FileFindings& findings) {
+  return !findings.empty() && llvm::none_of(findings.classes, [](const classfile::Class* type) {
+    return llvm::any_of(type->methods,
+                        [](const classfile::Method& method) { return classfile::line_of({&method, 0}); });
+  });
+}
+
+}  // namespace
+
+std::vector<FileFindings> group_by_file(const Findings& findings, Sources& sources) {
+  std::map<std::string, FileFindings> by_path;
+  llvm::DenseMap<const classfile::Class*, FileFindings*> by_class;
+  for (const classfile::Class* type : findings.classes) {
+    FileFindings& file = by_path[expected_path(*type)];
+    file.classes.push_back(type);
+    by_class[type] = &file;
+  }
+  for (const Finding& each : findings.sites) by_class[each.site->place.method->owner]->sites.push_back(each);
+  for (const LockFinding& each : findings.locks)
+    by_class[each.lock->place.method->owner]->locks.push_back(each);
+
+  std::vector<FileFindings> files;
+  for (auto& [path, file] : by_path) {
+    file.path = path;
+    file.file = sources.find(*file.classes.front());
+    files.push_back(std::move(file));
+  }
+  parallel_for(files.size(), [&](std::size_t index) { sort_by_line(files[index].sites); });
+  return files;
+}
+
+CheckedSource check_source(const FileFindings& findings, ir::Functions& functions) {
+  using Problem = SourceProblem::Kind;
+  const auto refuse = [](Problem problem, std::string message) {
+    return CheckedSource{{problem, std::move(message)}, {}, {}};
+  };
+  if (lacks_lines(findings))
+    return refuse(Problem::NoLines, "the classes have no line numbers; compile them with `javac -g`");
+  if (!findings.file)
+    return refuse(Problem::NotFound, "no source file was found under --source, or several that differ");
+  const std::optional<Language> language = language_of(findings.file->relative_path);
+  if (!language) return refuse(Problem::Unreadable, "the source is not Java, Kotlin or Scala");
+  LexedSource lexed = lex(findings.file->text, *language);
+  if (!lexed.problem.empty())
+    return refuse(Problem::Unreadable, "the source cannot be read safely: " + lexed.problem);
+  SourceMatch match = match_source(lexed, *language, findings.classes, functions);
+  if (!match.mismatch.empty()) {
+    return refuse(Problem::Mismatch,
+                  "the source does not match the classes (rebuild them): " + match.mismatch);
+  }
+  return {{}, std::move(lexed), std::move(match.generated_lines)};
+}
+
+}  // namespace jescape::report

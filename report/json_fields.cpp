@@ -1,0 +1,56 @@
+#include "report/json_fields.h"
+
+#include "classfile/attributes.h"
+#include "classfile/names.h"
+
+namespace jescape::report {
+namespace {
+
+llvm::StringRef name_of(analysis::Step::Kind kind) {
+  using Kind = analysis::Step::Kind;
+  switch (kind) {
+    case Kind::Allocated: return "allocated";
+    case Kind::Passed: return "passed";
+    case Kind::Stored: return "stored";
+    case Kind::Returned: return "returned";
+    case Kind::Thrown: return "thrown";
+    case Kind::HeldByArgument: return "held-by-argument";
+    case Kind::Escaped: break;
+  }
+  return "escaped";
+}
+
+}  // namespace
+
+llvm::json::Value text_or_null(std::string text) {
+  return text.empty() ? llvm::json::Value(nullptr) : llvm::json::Value(std::move(text));
+}
+
+void write_method_fields(llvm::json::OStream& json, const classfile::Method& method) {
+  json.attribute("class", classfile::java_name(*method.owner));
+  json.attribute("method", classfile::to_utf8(method.name));
+  json.attribute("descriptor", classfile::to_utf8(method.descriptor));
+}
+
+void write_place_fields(llvm::json::OStream& json, classfile::Place place) {
+  write_method_fields(json, *place.method);
+  json.attribute("bci", place.bci);
+  json.attribute("file", text_or_null(classfile::to_utf8(place.method->owner->source_file)));
+  json.attribute("line", classfile::line_of(place));
+}
+
+void write_path_fields(llvm::json::OStream& json, const Explanation& explanation) {
+  json.attributeArray("path", [&] {
+    for (const PathLine& line : explanation.path) {
+      json.object([&] {
+        write_place_fields(json, line.step.place);
+        json.attribute("step", name_of(line.step.kind));
+        json.attribute("depth", line.step.depth);
+        json.attribute("text", line.text);
+      });
+    }
+  });
+  json.attribute("hint", text_or_null(explanation.hint));
+}
+
+}  // namespace jescape::report

@@ -1,0 +1,42 @@
+#include "report/path_text.h"
+
+#include <algorithm>
+
+#include "report/source_line.h"
+
+namespace jescape::report {
+namespace {
+
+std::string source_at(classfile::Place place, Sources& sources) {
+  constexpr std::size_t max_width = 72;
+  const SourceFile* file = sources.find(*place.method->owner);
+  const std::optional<std::uint32_t> line = source_line(place);
+  if (!file || !line) return "";
+  std::string text = file->excerpt(*line);
+  std::ranges::replace(text, '\t', ' ');
+  if (text.size() <= max_width) return text;
+  std::size_t end = max_width - 3;
+  while (end > 0 && (text[end] & 0xc0) == 0x80) --end;  // Cut between characters.
+  return text.substr(0, end) + "...";
+}
+
+}  // namespace
+
+void write_path(Terminal& out, const Explanation& explanation, Sources& sources, unsigned indent) {
+  Table table("rll");
+  const classfile::Place* previous = nullptr;
+  for (const PathLine& line : explanation.path) {
+    const classfile::Place& place = line.step.place;
+    const bool repeats =
+        previous && previous->method == place.method && place_label(*previous) == place_label(place);
+    table.add({{repeats ? "|" : place_label(place) + " |", Style::Accent},
+               repeats ? "" : source_at(place, sources),
+               line.text});
+    previous = &place;
+  }
+  table.print(out, indent);
+  if (!explanation.hint.empty())
+    out.line(std::string(indent, ' '), Span("help: ", Style::Accent), explanation.hint);
+}
+
+}  // namespace jescape::report

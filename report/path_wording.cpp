@@ -1,0 +1,248 @@
+// The part of report/wording.h that puts an escape path into words.
+
+#include <fmt/core.h>
+#include <llvm/ADT/SmallPtrSet.h>
+
+#include "classfile/attributes.h"
+#include "classfile/names.h"
+#include "report/wording.h"
+
+namespace jescape::report {
+namespace {
+
+using analysis::Reason;
+using analysis::Step;
+using Steps = llvm::ArrayRef<Step>;
+
+std::string quoted(const classfile::Member& member) { return "`" + member_label(member) + "`"; }
+
+/// "`this`", "`entry`", or without debug information "argument 1".
+std::string parameter_label(const classfile::Method& method, std::int32_t index) {
+  if (index < 0) return "an argument";
+  if (index == 0 && !method.is_static()) return "`this`";
+  const llvm::StringRef name = classfile::parameter_name(method, index);
+  if (!name.empty()) return "`" + classfile::to_utf8(name) + "`";
+  return fmt::format("argument {}", method.is_static() ? index + 1 : index);
+}
+
+std::string callee_label(const Step& step) {
+  if (step.callee) return quoted(*step.callee);
+  if (!step.missing) return "a call";
+  return fmt::format("`{}.{}`", classfile::java_type("L" + step.missing->owner.str() + ";"),
+                     classfile::to_utf8(step.missing->name));
+}
+
+bool is_lambda(const classfile::Class& type) { return type.kind == classfile::ClassKind::Lambda; }
+
+/// What a Stored step puts the object in: "array", "`ArrayList`", "lambda".
+std::string holder_noun(const Step& step) {
+  if (!step.field) return "array";
+  return is_lambda(*step.field->owner) ? "lambda" : "`" + classfile::simple_name(*step.field->owner) + "`";
+}
+
+std::string escape_text(const Step& step) {
+  const bool names_callee = step.callee || step.missing;
+  const auto passed = [&](const char* which) {
+    return names_callee ? "passed to " + callee_label(step) + ", " + which : reason_text(step.reason).str();
+  };
+  switch (step.reason) {
+    case Reason::StaticField:
+      return step.field ? "kept by the static field " + quoted(*step.field) : reason_text(step.reason).str();
+    case Reason::UnknownCallee: return passed("which unknown code may override");
+    case Reason::ManyCallees: return passed("which has too many implementations to follow");
+    case Reason::NativeCode: return passed("which is native");
+    case Reason::Reflection: return passed("which works by reflection");
+    case Reason::MissingClass: return passed("whose code is missing");
+    case Reason::Budget: return passed("where the analysis ran out of steps");
+    default: break;
+  }
+  return reason_text(step.reason).str() + (step.callee ? " by " + quoted(*step.callee) : "");
+}
+
+std::string allocation_text(const analysis::Site& site) {
+  switch (site.kind) {
+    case analysis::SiteKind::Box: return "boxed here";
+    case analysis::SiteKind::Call: return "allocated inside this call";
+    default: return "allocated here";
+  }
+}
+
+/// A participle, which reads alone or after "it is".
+std::string step_text(const analysis::Site& site, const Step& step) {
+  switch (step.kind) {
+    case Step::Kind::Allocated: return allocation_text(site);
+    case Step::Kind::Passed:
+      if (!step.callee || step.parameter < 0) return "reached by " + callee_label(step);
+      return "passed to " + quoted(*step.callee) + " as " + parameter_label(*step.callee, step.parameter);
+    case Step::Kind::Stored:
+      if (!step.field) return "stored in an array";
+      return is_lambda(*step.field->owner) ? "captured by a lambda" : "stored in " + quoted(*step.field);
+    case Step::Kind::Returned:
+      return step.depth == 0 ? "returned to the caller" : "returned by " + quoted(*step.place.method);
+    case Step::Kind::Thrown:
+      return step.depth == 0 ? "thrown to the caller" : "thrown by " + quoted(*step.place.method);
+    case Step::Kind::HeldByArgument:
+      return "reachable from " + parameter_label(*site.place.method, step.parameter) + " of " +
+             quoted(*site.place.method);
+    case Step::Kind::Escaped: break;
+  }
+  return escape_text(step);
+}
+
+bool is_foreign(const Step& step) {
+  const classfile::Class& owner = *step.place.method->owner;
+  return step.depth > 0 && (owner.origin != classfile::Origin::Input || is_lambda(owner));
+}
+
+/// Words the steps in order, and keeps track of which holder the path has moved on to.
+class Narrator {
+ public:
+  explicit Narrator(const analysis::Site& site) : site_(site) {}
+
+  std::string tell(const Step& step) {
+    std::string text = step_text(site_, step);
+    if (!holder_.empty()) text = "the " + holder_ + " is " + text;
+    if (step.kind == Step::Kind::Stored) holder_ = holder_noun(step);
+    return text;
+  }
+
+  /// What a run of steps in a library adds to the line of the call that leads there.
+  std::string sum_up(Steps run, bool ends_path) {
+    llvm::SmallPtrSet<const classfile::Method*, 8> frames;
+    bool all_in_jdk = true;
+    const Step* last_store = nullptr;
+    for (const Step& step : run) {
+      if (step.kind == Step::Kind::Stored) last_store = &step;
+      if (is_lambda(*step.place.method->owner)) continue;
+      frames.insert(step.place.method);
+      all_in_jdk &= step.place.method->owner->origin == classfile::Origin::Jdk;
+    }
+    std::string text;
+    if (last_store) holder_ = holder_noun(*last_store);
+    if (ends_path) {
+      text = ", and there " + step_text(site_, run.back());
+    } else if (last_store) {
+      text = ", and kept by " + (last_store->field ? "the " + holder_ : "an array");
+    }
+    if (frames.empty()) return text;
+    return text + " (" + count_of(frames.size(), all_in_jdk ? "JDK frame" : "library frame") + " folded)";
+  }
+
+ private:
+  const analysis::Site& site_;
+  std::string holder_;
+};
+
+std::vector<PathLine> narrate(const analysis::Site& site, Steps steps, Frames frames) {
+  Narrator narrator(site);
+  std::vector<PathLine> lines;
+  while (!steps.empty()) {
+    lines.push_back({steps.front(), narrator.tell(steps.front())});
+    steps = steps.drop_front();
+    const Steps run = frames == Frames::Folded ? steps.take_while(is_foreign) : Steps();
+    steps = steps.drop_front(run.size());
+    if (!run.empty()) lines.back().text += narrator.sum_up(run, steps.empty());
+  }
+  return lines;
+}
+
+std::string outcome_of(const analysis::Site& site, const Step& last) {
+  if (last.kind == Step::Kind::HeldByArgument) {
+    return "is kept by " + parameter_label(*site.place.method, last.parameter);
+  }
+  if (site.reason == Reason::StaticField && last.field) return "reaches " + quoted(*last.field);
+  if (analysis::is_limit_of_sight(site.reason) && (last.callee || last.missing)) {
+    return "goes out of sight in " + callee_label(last);
+  }
+  return "is " + reason_text(site.reason).str();
+}
+
+std::string flow_hint(Steps steps) {
+  const auto* call =
+      llvm::find_if(steps, [](const Step& step) { return step.kind == Step::Kind::Passed && step.callee; });
+  const bool leaves_in_own_callee = call != steps.end() && steps.back().depth > 0 &&
+                                    !call->callee->is_constructor() &&
+                                    call->callee->owner->origin == classfile::Origin::Input;
+  if (leaves_in_own_callee)
+    return "pass " + quoted(*call->callee) + " the values that it needs instead of the object";
+  return "keep the values that are needed instead of the object, or reuse one object";
+}
+
+std::string reason_hint(const analysis::Site& site, Steps steps) {
+  const Step& last = steps.back();
+  switch (site.reason) {
+    case Reason::Returned:
+      if (!site.captured_by.empty())
+        return "a caller that captures it pays nothing if C2 inlines this method there";
+      return "return the values that callers need, or fill in an object that they pass";
+    case Reason::Thrown: return "if this is thrown often, report the outcome in the return value instead";
+    case Reason::Argument:
+    case Reason::StaticField:
+    case Reason::SharedObject: return flow_hint(steps);
+    case Reason::Thread:
+      return "an object that another thread can see must be on the heap; hand over values instead";
+    case Reason::Reference:
+      return "the collector tracks it; use a plain field where no weak reference is needed";
+    case Reason::Finalizer: return "remove `finalize()`, and release the resource in `close()`";
+    case Reason::Interned: return "do not intern a string that is only needed here";
+    case Reason::UnknownCallee:
+      return "call it on a final, sealed or package-private type, or pass --closed-world if no other code "
+             "overrides " +
+             callee_label(last);
+    case Reason::ManyCallees: return "give the receiver a narrower type, so that fewer methods can be called";
+    case Reason::NativeCode: return "native code may keep what it is given; pass it primitives";
+    case Reason::Reflection: return "call the target directly";
+    case Reason::MissingClass: return "supply the code of " + callee_label(last) + " with --classpath";
+    case Reason::Budget:
+      return "it may well not escape; a smaller method or a shallower structure can be proven";
+    case Reason::StringContents:
+    case Reason::None: break;
+  }
+  return "";
+}
+
+std::string hint_for(const analysis::Site& site, Steps steps) {
+  if (site.extent == analysis::Extent::ThrowOnly) {
+    return site.reason == Reason::Thrown && steps.size() <= 2
+               ? ""
+               : "only a failing call lets it out; build what the error needs inside the branch that throws";
+  }
+  return reason_hint(site, steps);
+}
+
+std::string without_backticks(std::string text) {
+  std::erase(text, '`');
+  return text;
+}
+
+std::string root_name(const analysis::Site& site, const Step& last) {
+  if (last.kind == Step::Kind::HeldByArgument)
+    return without_backticks(parameter_label(*site.place.method, last.parameter));
+  if (site.reason == Reason::Returned) return "return value";
+  if (site.reason == Reason::Thrown) return "exception";
+  if (site.reason == Reason::StaticField && last.field) return "static " + member_label(*last.field);
+  if (last.callee || last.missing) return without_backticks(callee_label(last));
+  return analysis::name_of(site.reason).str();
+}
+
+}  // namespace
+
+Explanation explain(const analysis::Site& site, Frames frames) {
+  const std::vector<Step> steps = analysis::path_of(site);
+  if (steps.empty()) return {.outcome = "does not escape", .path = {}, .hint = ""};
+  return {outcome_of(site, steps.back()), narrate(site, steps, frames), hint_for(site, steps)};
+}
+
+std::vector<Holder> holders_of(const analysis::Site& site) {
+  std::vector<Holder> chain = {{classfile::simple_name(*site.type), ""}};
+  const std::vector<Step> steps = analysis::path_of(site);
+  for (const Step& step : steps) {
+    if (step.kind != Step::Kind::Stored) continue;
+    chain.push_back(
+        {without_backticks(holder_noun(step)), step.field ? classfile::to_utf8(step.field->name) : "[ ]"});
+  }
+  if (!steps.empty()) chain.push_back({root_name(site, steps.back()), ""});
+  return chain;
+}
+
+}  // namespace jescape::report

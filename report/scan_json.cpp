@@ -1,0 +1,182 @@
+// A large scan has 50 MB of this, so the fixed fields are joined from pieces that are quoted once, on all
+// cores. Only the optional fields go through llvm::json.
+#include "report/scan_json.h"
+
+#include <llvm/ADT/DenseMap.h>
+#include <llvm/ADT/SmallString.h>
+#include <llvm/ADT/StringExtras.h>
+
+#include <array>
+#include <atomic>
+#include <charconv>
+
+#include "classfile/attributes.h"
+#include "classfile/names.h"
+#include "report/json_fields.h"
+#include "support/parallel.h"
+
+namespace jescape::report {
+namespace {
+
+using classfile::Class;
+using classfile::Place;
+
+bool needs_no_escape(llvm::StringRef text) {
+  return llvm::all_of(text, [](char byte) { return llvm::isPrint(byte) && byte != '"' && byte != '\\'; });
+}
+
+std::string quoted(llvm::StringRef utf8) {
+  if (needs_no_escape(utf8)) return '"' + utf8.str() + '"';
+  std::string text;
+  llvm::raw_string_ostream(text) << llvm::json::Value(utf8);
+  return text;
+}
+
+/// The records of one thread.
+class RecordWriter {
+ public:
+  explicit RecordWriter(std::optional<Frames> paths) : paths_(paths) {}
+
+  llvm::SmallString<0>& text() { return text_; }
+
+  void write(const Finding& finding) {
+    const analysis::Site& site = *finding.site;
+    open_place(site.place);
+    put(R"(,"kind":")", name_of(site.kind), R"(","type":)", type_name(*site.type), R"(,"bytes":)");
+    put_number(finding.bytes);
+    put(R"(,"verdict":")", name_of(site.verdict), R"(","reason":)");
+    put_code(site.reason);
+    put(R"(,"loop_depth":)");
+    put_number(site.loop_depth);
+    put(R"(,"extent":)");
+    put_code(site.extent);
+    put(R"(,"branch":)");
+    if (site.branch.method) open_place(site.branch);
+    put(site.branch.method ? "}" : "null", R"(,"captured_by":[)");
+    for (const Place& caller : site.captured_by) {
+      open_place(caller);
+      put(&caller == &site.captured_by.back() ? "}" : "},");
+    }
+    put("]");
+    if (finding.fate || paths_) put_optional_fields(finding);
+    put("}");
+  }
+
+  void write(const LockFinding& finding) {
+    open_place(finding.lock->place);
+    put(R"(,"elidable":)", llvm::toStringRef(finding.lock->elidable));
+    if (finding.elided) put(R"(,"elided":)", llvm::toStringRef(*finding.elided));
+    put("}");
+  }
+
+ private:
+  template <typename... Texts>
+  void put(const Texts&... texts) {
+    (text_.append(llvm::StringRef(texts)), ...);
+  }
+
+  void put_number(std::optional<std::uint64_t> number) {
+    if (!number) return put("null");
+    std::array<char, 20> digits;
+    text_.append(digits.data(), std::to_chars(digits.data(), digits.data() + digits.size(), *number).ptr);
+  }
+
+  template <typename Enum>
+  void put_code(Enum value) {
+    if (value == Enum::None) return put("null");
+    put("\"", name_of(value), "\"");
+  }
+
+  void put_name(llvm::StringRef modified_utf8) {
+    if (needs_no_escape(modified_utf8)) return put("\"", modified_utf8, "\"");
+    put(quoted(classfile::to_utf8(modified_utf8)));
+  }
+
+  llvm::StringRef type_name(const Class& type) {
+    std::string& name = type_names_[&type];
+    if (name.empty()) name = quoted(classfile::java_name(type));
+    return name;
+  }
+
+  void open_place(Place place) {
+    const classfile::Method& method = *place.method;
+    if (&method == last_method_) {
+      put(last_method_fields_);
+    } else {
+      const std::size_t start = text_.size();
+      put(R"({"class":)", type_name(*method.owner), R"(,"method":)");
+      put_name(method.name);
+      put(R"(,"descriptor":)");
+      put_name(method.descriptor);
+      last_method_ = &method;
+      last_method_fields_ = text_.substr(start);
+    }
+    put(R"(,"bci":)");
+    put_number(place.bci);
+    put(R"(,"file":)");
+    method.owner->source_file.empty() ? put("null") : put_name(method.owner->source_file);
+    put(R"(,"line":)");
+    put_number(classfile::line_of(place));
+  }
+
+  void put_optional_fields(const Finding& finding) {
+    // They are written as an object, whose braces are then taken off.
+    const std::size_t start = text_.size();
+    llvm::raw_svector_ostream stream(text_);
+    llvm::json::OStream json(stream);
+    json.object([&] {
+      if (finding.fate) {
+        json.attribute("fate", name_of(finding.fate->fate));
+        json.attribute("fate_cause", text_or_null(obstacle_text(finding)));
+      }
+      if (paths_) write_path_fields(json, explain(*finding.site, *paths_));
+    });
+    text_[start] = ',';
+    text_.pop_back();
+  }
+
+  std::optional<Frames> paths_;
+  llvm::SmallString<0> text_;
+  llvm::DenseMap<const Class*, std::string> type_names_;
+  const classfile::Method* last_method_ = nullptr;
+  llvm::SmallString<256> last_method_fields_;
+};
+
+/// Threads take chunks in turn, and one writes its chunk out while the others format theirs.
+template <typename Record>
+void write_records(llvm::raw_ostream& out, llvm::ArrayRef<Record> records, std::optional<Frames> paths) {
+  constexpr std::size_t chunk_size = 1024;
+  std::atomic<std::size_t> taken{0};
+  std::atomic<std::size_t> written{0};
+  const auto work = [&](unsigned) {
+    RecordWriter writer(paths);
+    for (std::size_t first = 0; (first = taken.fetch_add(chunk_size)) < records.size();) {
+      writer.text().clear();
+      for (const Record& record : records.drop_front(first).take_front(chunk_size)) {
+        writer.text() += &record == records.begin() ? "\n" : ",\n";
+        writer.write(record);
+      }
+      for (std::size_t seen = 0; (seen = written.load()) != first;) written.wait(seen);
+      out << writer.text();
+      written = first + chunk_size;
+      written.notify_all();
+    }
+  };
+  records.size() <= chunk_size ? work(0) : on_all_threads(work);
+}
+
+}  // namespace
+
+void write_scan_json(llvm::raw_ostream& out, const Findings& findings, std::optional<Frames> paths) {
+  out << R"({"schema":1,"world":")" << name_of(findings.world) << R"(","jdk":)"
+      << quoted(classfile::to_utf8(findings.jdk_version)) << R"(,"missing_classes":[)";
+  llvm::interleave(
+      findings.missing, out, [&](const Class* type) { out << quoted(classfile::java_name(*type)); }, ",");
+  out << "],\n\"sites\":[";
+  write_records<Finding>(out, findings.sites, paths);
+  out << "],\n\"locks\":[";
+  write_records<LockFinding>(out, findings.locks, paths);
+  out << "]}\n";
+}
+
+}  // namespace jescape::report

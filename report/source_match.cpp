@@ -1,0 +1,269 @@
+#include "report/source_match.h"
+
+#include <fmt/core.h>
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/ADT/StringMap.h>
+#include <llvm/ADT/StringSet.h>
+
+#include <array>
+#include <set>
+
+#include "classfile/names.h"
+#include "report/source_line.h"
+#include "report/wording.h"
+
+namespace jescape::report {
+namespace {
+
+using classfile::Class;
+using classfile::Method;
+
+struct LineRange {
+  std::uint32_t first = 0;
+  std::uint32_t last = 0;
+};
+
+/// Compilers join names with `$`, so only what follows the last one can be looked for.
+llvm::StringRef last_part(llvm::StringRef name) {
+  return name.drop_front(name.find_last_of("/$") + 1).drop_while(llvm::isDigit);
+}
+
+/// Splits Java into statements. A block ends the statement that it hangs on, unless it is part of an
+/// expression, as the body of a lambda is.
+class StatementFinder {
+ public:
+  explicit StatementFinder(llvm::ArrayRef<Token> code) : code_(code), blocks_(1) {}
+
+  /// For each line, the lines of the statements that have a token on it.
+  std::vector<LineRange> run() && {
+    for (std::size_t index = 0; index < code_.size(); ++index) visit(index);
+    std::vector<LineRange> lines(code_.empty() ? 0 : code_.back().last_line + 1);
+    for (std::size_t index = 0; index < code_.size(); ++index) {
+      const LineRange statement = statements_[statement_of_[index]];
+      for (std::uint32_t line = code_[index].line; line <= code_[index].last_line; ++line) {
+        const std::uint32_t first = lines[line].first == 0 ? line : lines[line].first;
+        lines[line] = {std::min(first, statement.first), std::max(lines[line].last, statement.last)};
+      }
+    }
+    return lines;
+  }
+
+ private:
+  struct Block {
+    std::optional<std::size_t> statement;
+    unsigned brackets = 0;
+    /// Array initialisers that are open, whose braces count as brackets.
+    unsigned initializers = 0;
+  };
+
+  void visit(std::size_t index) {
+    const Token& token = code_[index];
+    const bool closes_block = token.is('}') && blocks_.back().initializers == 0 && blocks_.size() > 1;
+    if (closes_block) blocks_.pop_back();
+    Block& block = blocks_.back();
+    const bool stands_alone =
+        closes_block && block.brackets + block.initializers == 0 && !is_one_of(index + 1, ".,;)");
+    if (stands_alone || !block.statement) {
+      block.statement = statements_.size();
+      statements_.push_back({token.line, token.last_line});
+    }
+    statement_of_.push_back(*block.statement);
+    statements_[*block.statement].last = token.last_line;
+
+    if (stands_alone || (token.is(';') && block.brackets == 0)) {
+      block.statement.reset();
+    } else if (token.is('(')) {
+      ++block.brackets;
+    } else if (token.is(')') && block.brackets > 0) {
+      --block.brackets;
+    } else if (token.is('}') && !closes_block && block.initializers > 0) {
+      --block.initializers;
+    } else if (token.is('{') && is_one_of(index - 1, block.initializers > 0 ? "=],{" : "=]")) {
+      ++block.initializers;
+    } else if (token.is('{')) {
+      blocks_.emplace_back();
+    }
+  }
+
+  bool is_one_of(std::size_t index, llvm::StringRef symbols) const {
+    return index < code_.size() && code_[index].kind == Token::Kind::Symbol &&
+           symbols.contains(code_[index].text);
+  }
+
+  llvm::ArrayRef<Token> code_;
+  std::vector<Block> blocks_;
+  std::vector<LineRange> statements_;
+  std::vector<std::size_t> statement_of_;
+};
+
+/// Where each word and symbol stands.
+class SourceIndex {
+ public:
+  explicit SourceIndex(llvm::ArrayRef<Token> code) : statements_(StatementFinder(code).run()) {
+    for (const Token& token : code) {
+      if (token.kind == Token::Kind::Literal) continue;
+      lines_[token.text.contains('\\') ? escaped : last_part(token.text.trim('`'))].push_back(token.line);
+    }
+  }
+
+  bool has_code(std::uint32_t line) const {
+    return line < statements_.size() && statements_[line].first != 0;
+  }
+  LineRange statements_at(std::uint32_t line) const { return statements_[line]; }
+
+  llvm::ArrayRef<std::uint32_t> lines_with(llvm::StringRef word, LineRange range) const {
+    const auto found = lines_.find(word);
+    if (found == lines_.end()) return {};
+    const llvm::ArrayRef<std::uint32_t> lines = found->second;
+    return {llvm::lower_bound(lines, range.first), llvm::upper_bound(lines, range.last)};
+  }
+
+  bool has(llvm::StringRef word, LineRange range) const {
+    return !lines_with(word, range).empty() || !lines_with(escaped, range).empty();
+  }
+
+ private:
+  /// The key of all words with a Unicode escape, which may be any name.
+  static constexpr llvm::StringRef escaped = "\\";
+
+  std::vector<LineRange> statements_;
+  llvm::StringMap<std::vector<std::uint32_t>> lines_;
+};
+
+/// Members and classes that javac and ecj use without their being written.
+bool is_implicit(llvm::StringRef name) {
+  // clang-format off
+  static const llvm::StringSet<> names = {
+      "<init>", "iterator", "hasNext", "next", "valueOf", "append", "toString", "ordinal", "hashCode", "equals",
+      "close", "addSuppressed", "getClass", "requireNonNull", "desiredAssertionStatus", "clone", "values",
+      "forName", "getMessage", "initCause", "getComponentType", "arraycopy", "TYPE", "booleanValue", "byteValue",
+      "charValue", "shortValue", "intValue", "longValue", "floatValue", "doubleValue", "StringBuilder",
+      "StringBuffer", "AssertionError", "IncompatibleClassChangeError", "MatchException", "NoClassDefFoundError"};
+  // clang-format on
+  return names.contains(name) || name.contains('$') || !llvm::isASCII(name);
+}
+
+bool extends(const Class& type, llvm::StringRef name) { return type.super && type.super->name == name; }
+
+class Matcher {
+ public:
+  Matcher(const LexedSource& source, Language language, ir::Functions& functions)
+      : index_(source.code), language_(language), functions_(functions) {}
+
+  SourceMatch run(llvm::ArrayRef<const Class*> classes) && {
+    for (const Class* type : classes) {
+      if (type->has(classfile::access::synthetic)) continue;
+      for (const Method& method : type->methods) {
+        const bool generated = method.has(classfile::access::synthetic) && !method.name.contains("lambda$");
+        const ir::Function* function = generated ? nullptr : functions_.of(method);
+        if (function && match_.mismatch.empty()) check(*function);
+      }
+    }
+    if (match_.mismatch.empty()) check_shift(file_votes_, "the code");
+    return std::move(match_);
+  }
+
+ private:
+  static constexpr std::uint32_t max_shift = 64;
+  /// For each shift, how many names stand that far from their line.
+  using Votes = std::array<unsigned, 2 * max_shift + 1>;
+  using Anchor = std::pair<std::uint32_t, llvm::StringRef>;
+
+  void check(const ir::Function& function) {
+    const Method& method = *function.method;
+    std::set<Anchor> anchors;
+    for (const ir::Instruction& instruction : function.instructions) {
+      const std::optional<llvm::StringRef> word = word_for(instruction);
+      const std::optional<std::uint32_t> line = word ? source_line({&method, instruction.bci}) : std::nullopt;
+      if (line) anchors.emplace(*line, *word);
+    }
+    Votes votes = {};
+    for (const auto& [line, word] : anchors) {
+      if (!index_.has_code(line))
+        return fail(
+            fmt::format("`{}` has code on line {}, where the file has none", member_label(method), line));
+      if (word.empty()) continue;
+      if (language_ != Language::Java) {
+        vote(line, word, votes);
+      } else if (!index_.has(word, index_.statements_at(line))) {
+        miss(method, line, word);
+      }
+    }
+    check_shift(votes, "`" + member_label(method) + "`");
+  }
+
+  /// What must be written near the instruction's line. Empty if any code will do; nothing if it tells
+  /// nothing.
+  std::optional<llvm::StringRef> word_for(const ir::Instruction& instruction) const {
+    const auto written = [](llvm::StringRef name) { return is_implicit(name) ? "" : name; };
+    const bool is_java = language_ == Language::Java;
+    switch (instruction.op) {
+      case ir::Op::New: {
+        const Class& type = *instruction.class_operand;
+        return type.has(classfile::access::enum_) ? "" : written(last_part(type.name));
+      }
+      case ir::Op::Invoke:
+        // A record pattern calls accessors.
+        if (extends(functions_.program().owner_of(*instruction.member), "java/lang/Record")) return "";
+        return written(instruction.member->name);
+      case ir::Op::GetField:
+      case ir::Op::GetStatic: return written(instruction.member->name);
+      case ir::Op::InvokeDynamic:
+        return is_java && instruction.dynamic->kind == classfile::DynamicCall::Kind::Concat ? "+" : "";
+      case ir::Op::NewArray:
+      case ir::Op::MonitorEnter:
+      case ir::Op::Return: return "";
+      default: return std::nullopt;
+    }
+  }
+
+  void miss(const Method& method, std::uint32_t line, llvm::StringRef word) {
+    const LineRange here = {line, line};
+    if (index_.has("@", here) && !index_.has(";", here)) {
+      match_.generated_lines.insert(line);
+    } else {
+      fail(fmt::format("`{}` uses `{}` on line {}, where the file does not", member_label(method), word.str(),
+                       line));
+    }
+  }
+
+  // Kotlin and Scala leave too many calls unwritten for one absent name to mean anything. There the sign
+  // of another version is that the names fit better some lines away.
+  void vote(std::uint32_t line, llvm::StringRef word, Votes& votes) {
+    std::uint32_t previous = 0;
+    for (const std::uint32_t found :
+         index_.lines_with(word, {line - std::min(line, max_shift), line + max_shift})) {
+      if (std::exchange(previous, found) == found) continue;
+      ++votes[found + max_shift - line];
+      ++file_votes_[found + max_shift - line];
+    }
+  }
+
+  void check_shift(const Votes& votes, const std::string& what) {
+    const auto* best = std::ranges::max_element(votes);
+    const bool whole_file = &votes == &file_votes_;
+    if (*best < 2 * votes[max_shift] + (whole_file ? 1 : 4)) return;
+    const std::int64_t shift = best - &votes[max_shift];
+    fail(fmt::format("{} stands {} {} than in the classes", what, count_of(std::abs(shift), "line"),
+                     shift > 0 ? "lower" : "higher"));
+  }
+
+  void fail(std::string why) {
+    if (match_.mismatch.empty()) match_.mismatch = std::move(why);
+  }
+
+  SourceIndex index_;
+  Language language_;
+  ir::Functions& functions_;
+  Votes file_votes_ = {};
+  SourceMatch match_;
+};
+
+}  // namespace
+
+SourceMatch match_source(const LexedSource& source, Language language, llvm::ArrayRef<const Class*> classes,
+                         ir::Functions& functions) {
+  return Matcher(source, language, functions).run(classes);
+}
+
+}  // namespace jescape::report

@@ -1,0 +1,10 @@
+#pragma once
+
+#include <llvm/ADT/StringRef.h>
+
+namespace jescape::report {
+
+/// Of jescape: `0.1.0`.
+llvm::StringRef version();
+
+}  // namespace jescape::report
