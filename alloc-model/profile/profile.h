@@ -55,6 +55,13 @@ struct AllocationSample {
   std::uint32_t object_bytes = 0;
 };
 
+/// What a thread allocated after its last sample.
+struct UnsampledBytes {
+  double from = 0;
+  double to = 0;
+  double bytes = 0;
+};
+
 inline constexpr unsigned max_object_age = 15;
 
 /// A stop-the-world collection. Sizes are bytes in use.
@@ -81,6 +88,7 @@ struct Profile {
   std::vector<SampledStack> stacks;
   /// The samples of each thread, in the order of time.
   std::vector<std::vector<AllocationSample>> threads;
+  std::vector<UnsampledBytes> unsampled;
   /// For collapsed stacks whose counts are samples: the bytes that each was taken for.
   std::uint64_t bytes_per_count = 1;
   /// In the order of time.

@@ -1,0 +1,131 @@
+// One stack a line, outermost frame first, then the class of the objects and a count:
+//   com/acme/Main.main;java/util/Arrays.copyOf;byte[]_[i] 524288
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/ADT/StringSwitch.h>
+
+#include <algorithm>
+
+#include "alloc-model/profile/stack_table.h"
+#include "support/error.h"
+
+namespace jescape::alloc_model {
+namespace {
+
+using llvm::StringRef;
+
+constexpr std::uint64_t default_interval = 512 * 1024;
+constexpr std::uint64_t smallest_object = 16;
+
+std::string with_slashes(StringRef name) {
+  std::string result = name.str();
+  std::ranges::replace(result, '.', '/');
+  return result;
+}
+
+/// Removes a mark such as `_[j]`, which tells the kind of frame, and returns its letter.
+char take_mark(StringRef& frame) {
+  if (frame.size() < 4 || !frame.ends_with("]") || !frame.drop_back(2).ends_with("_[")) return 0;
+  char letter = frame[frame.size() - 2];
+  frame = frame.drop_back(4);
+  return letter;
+}
+
+/// `java.lang.String[]` as `[Ljava/lang/String;`.
+std::string class_file_name(StringRef type) {
+  std::string brackets;
+  while (type.consume_back("[]")) brackets += '[';
+  if (brackets.empty()) return with_slashes(type);
+  return brackets + llvm::StringSwitch<std::string>(type)
+                        .Case("boolean", "Z")
+                        .Case("long", "J")
+                        .Cases("byte", "char", "short", "int", "float", "double", type.take_front().upper())
+                        .Default("L" + with_slashes(type) + ";");
+}
+
+class Parser {
+ public:
+  /// False if the line is no stack with a count.
+  bool add_line(StringRef line);
+  llvm::Expected<Profile> finish(std::uint64_t bytes_per_count);
+
+ private:
+  ProfiledFrame frame_of(StringRef text);
+
+  Profile profile_;
+  StackTable table_{profile_};
+  llvm::StringMap<ProfiledFrame> frames_;
+  std::vector<AllocationSample> samples_;
+  std::size_t typed_lines_ = 0;
+};
+
+ProfiledFrame Parser::frame_of(StringRef text) {
+  auto [entry, is_new] = frames_.try_emplace(text);
+  ProfiledFrame& frame = entry->second;
+  if (!is_new) return frame;
+  take_mark(text);
+  if (auto [method, line] = text.rsplit(':'); llvm::to_integer(line, frame.line, 10)) text = method;
+  auto [owner, name] = text.split('(').first.rsplit('.');
+  bool hidden = owner.contains("$$Lambda") || owner.contains("LambdaForm$") || owner.ends_with("$Holder");
+  frame.method = table_.add(ProfiledMethod{
+      .class_name = with_slashes(owner), .name = name.str(), .descriptor = {}, .hidden = hidden});
+  return frame;
+}
+
+bool Parser::add_line(StringRef line) {
+  std::size_t gap = line.find_last_of(" \t");
+  AllocationSample sample;
+  if (gap == StringRef::npos || !llvm::to_integer(line.substr(gap + 1), sample.bytes, 10)) return false;
+  llvm::SmallVector<StringRef, 64> parts;
+  line.take_front(gap).rtrim().split(parts, ';');
+  StringRef type = parts.pop_back_val();
+  // Inside a TLAB the mark is `i`, and outside `k`. Inlined and kernel frames share these letters.
+  char mark = take_mark(type);
+  StringRef last_name = type.substr(type.find_last_of("./") + 1);
+  bool names_a_class = type.ends_with("[]") || (!last_name.empty() && llvm::isUpper(last_name[0]));
+  typed_lines_ += (mark == 0 || mark == 'i' || mark == 'k') && names_a_class && !type.contains("::");
+
+  SampledStack stack;
+  stack.type = class_file_name(type);
+  for (StringRef part : llvm::reverse(parts)) {
+    // Thread names and markers stand in brackets, and native frames have no class.
+    if (!part.starts_with("[") && part.contains('.')) stack.frames.push_back(frame_of(part));
+  }
+  sample.stack = table_.add(std::move(stack));
+  samples_.push_back(sample);
+  return true;
+}
+
+llvm::Expected<Profile> Parser::finish(std::uint64_t bytes_per_count) {
+  if (samples_.empty()) return make_error("it holds no stacks");
+  if (typed_lines_ * 2 <= samples_.size()) {
+    return make_error(
+        "its stacks do not end in classes, so it is no allocation profile; make one with "
+        "`asprof -e alloc --total -o collapsed`");
+  }
+  bool are_bytes =
+      llvm::all_of(samples_, [](const AllocationSample& s) { return s.bytes >= smallest_object; });
+  profile_.bytes_per_count = bytes_per_count != 0 ? bytes_per_count : are_bytes ? 1 : default_interval;
+  for (AllocationSample& sample : samples_) {
+    sample.bytes = llvm::SaturatingMultiply(sample.bytes, profile_.bytes_per_count);
+  }
+  profile_.threads.push_back(std::move(samples_));
+  return std::move(profile_);
+}
+
+}  // namespace
+
+llvm::Expected<Profile> parse_collapsed(StringRef text, std::uint64_t bytes_per_count) {
+  text.consume_front("\xEF\xBB\xBF");
+  Parser parser;
+  for (std::size_t number = 1; !text.empty(); ++number) {
+    StringRef line;
+    std::tie(line, text) = text.split('\n');
+    line = line.trim();
+    if (line.empty() || line.starts_with("#") || parser.add_line(line)) continue;
+    return make_error("neither a JFR recording nor collapsed stacks: line " + llvm::Twine(number) +
+                      " is not `FRAME;FRAME;CLASS COUNT`");
+  }
+  return parser.finish(bytes_per_count);
+}
+
+}  // namespace jescape::alloc_model
