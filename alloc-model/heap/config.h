@@ -48,6 +48,8 @@ struct HeapConfig {
   std::uint64_t new_ratio = 2;
   /// A survivor is the young generation divided by this.
   std::uint64_t survivor_divisor = 10;
+  /// The same for the largest survivor that Parallel's adaptive sizing may choose.
+  std::uint64_t min_survivor_divisor = 3;
   std::uint64_t max_tenuring_threshold = 15;
   std::uint64_t target_survivor_percent = 50;
   /// 0 is off.
@@ -56,8 +58,8 @@ struct HeapConfig {
   std::uint64_t gc_threads = 1;
   std::uint64_t pause_goal_ms = 200;
   std::uint64_t marking_percent = 45;
-  std::uint64_t g1_min_young_percent = 5;
-  std::uint64_t g1_max_young_percent = 60;
+  double g1_min_young_percent = 5;
+  double g1_max_young_percent = 60;
   bool use_tlab = true;
   /// Parallel resizes its spaces; G1 moves the occupancy at which it starts to mark.
   bool adaptive = true;

@@ -1,4 +1,5 @@
-// What allocations cost in collections, and what removing them would gain: the whole answer of the heap model.
+// What allocations cost in collections, and what removing them would gain: the whole answer of the heap
+// model.
 //
 // Invariant: an answer holds names of code and figures, and nothing else of a recording: no path, argument,
 // thread name or environment. Its texts are plain UTF-8 that each format must quote.
@@ -12,7 +13,7 @@
 
 #include "alloc-model/heap/config.h"
 #include "alloc-model/heap/run.h"
-#include "analysis/results.h"
+#include "alloc-model/heap/site_bytes.h"
 
 namespace jescape::analysis {
 class Analysis;
@@ -36,48 +37,6 @@ struct HeapOptions {
 enum class LoadSource : std::uint8_t { Recording, CollapsedStacks, Workload, StaticWeights };
 /// `jfr`, `collapsed`, `workload`, `static`.
 llvm::StringRef name_of(LoadSource source);
-
-/// The first scenario in which an object is not on the heap.
-enum class Removal : std::uint8_t {
-  ScalarReplacement,  ///< `hotspot`.
-  StackAllocation,    ///< `ideal`.
-  Never,
-};
-/// `replaced`, `stack`, `heap`.
-llvm::StringRef name_of(Removal removal);
-
-/// A line of code as the profile names it.
-struct CodeLine {
-  /// `com.acme.Checkout`; empty where there is no code, as in a workload.
-  std::string class_name;
-  std::string method;
-  /// `Checkout.java`; empty if unknown.
-  std::string file;
-  /// 0 if unknown.
-  std::uint32_t line = 0;
-  /// The method is null if it is not in the program.
-  classfile::Place place = {};
-};
-
-/// The bytes of one type that one line of the input allocates, itself or through a library, with one fate.
-struct SiteBytes {
-  /// The innermost frame in the input, or the allocation itself if the stack has none.
-  CodeLine site;
-  /// The allocation, which may lie in a callee of `site`.
-  CodeLine allocation;
-  /// `byte[]`; in a workload, the name of the objects.
-  std::string type;
-  /// For static weights, the site's part of the nominal volume.
-  double bytes = 0;
-  Removal removal = Removal::Never;
-  /// Judged along the stack; nothing if the bytes matched no site.
-  std::optional<analysis::Verdict> verdict;
-  analysis::Reason reason = analysis::Reason::None;
-  /// Why the bytes are on the heap under C2, or are not. Names of code stand in backticks.
-  std::string cause;
-  /// A `without` glob matches it.
-  bool left_out = false;
-};
 
 /// One run's figures less another's. A count is negative where the second run has more.
 struct Saving {
@@ -104,6 +63,7 @@ struct LeftOut {
 struct HeapAnswer {
   LoadSource source = LoadSource::StaticWeights;
   HeapConfig config;
+  bool is_closed_world = false;
   /// The length of the run; 0 if the source has no clock. Times in logs are then fractions of the run.
   double seconds = 0;
   std::uint64_t samples = 0;
@@ -124,6 +84,7 @@ struct HeapAnswer {
 
   /// `none` less `hotspot`.
   std::optional<Saving> scalar_replacement;
+  /// Nothing for static weights either.
   std::optional<LockSaving> lock_elision;
   /// `hotspot` less `ideal`.
   Saving stack_allocation;

@@ -19,7 +19,7 @@ struct Occupancy {
 
 enum class CollectionKind : std::uint8_t {
   Young,
-  Mixed,      ///< G1: a young collection that takes some old regions too.
+  Mixed,  ///< G1: a young collection that takes some old regions too.
   Full,
   Abandoned,  ///< Serial: a young collection that was given up for a full one.
 };

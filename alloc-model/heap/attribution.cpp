@@ -1,0 +1,179 @@
+#include "alloc-model/heap/attribution.h"
+
+#include <cmath>
+
+#include "alloc-model/heap/stack_resolver.h"
+#include "analysis/analysis.h"
+#include "classfile/descriptor.h"
+#include "classfile/names.h"
+
+namespace jescape::alloc_model {
+namespace {
+
+using analysis::Verdict;
+using classfile::Class;
+using classfile::Method;
+using ir::Op;
+
+/// For static weights: the size of an object of unknown size, and the turns of each of up to three loops.
+constexpr double assumed_bytes = 64, assumed_turns = 10;
+constexpr int deepest_loop = 3;
+
+void decide(SiteBytes& site, const SiteFate& fate, bool c2_had_its_chance, bool is_lasting) {
+  site.obstacle = fate.cause;
+  bool is_replaced = fate.fate == Fate::ScalarReplaced;
+  if (is_replaced && !c2_had_its_chance) {
+    site.removal = Removal::ScalarReplacement;
+    site.finding = Finding::Replaced;
+  } else if (site.verdict != Verdict::NoEscape) {
+    site.finding = Finding::Escapes;
+  } else if (is_lasting && !is_replaced) {
+    site.finding = Finding::OutlivesCalls;
+  } else {
+    site.removal = Removal::StackAllocation;
+    site.finding = is_replaced ? Finding::SeenDespiteC2 : Finding::Obstructed;
+  }
+}
+
+/// The class that is locked at that place, as far as the instruction tells.
+const Class* locked_class(Place place, ir::Functions& functions) {
+  const ir::Function* function = functions.of(*place.method);
+  if (!function) return nullptr;
+  for (const ir::Instruction& instruction : function->instructions) {
+    if (instruction.bci != place.bci) continue;
+    if (instruction.op == Op::Invoke) return &functions.program().owner_of(*instruction.member);
+    if (instruction.op != Op::MonitorEnter) continue;
+    const ir::Instruction& object = (*function)[function->operands(instruction).front()];
+    if (object.op == Op::New || object.op == Op::NewArray) return object.class_operand;
+    if (object.op == Op::Parameter && object.number == 0) return place.method->owner;
+  }
+  return nullptr;
+}
+
+/// An uncontended lock leaves no event, so each object is charged with the elided locks on its class in
+/// the method where it dies.
+void count_elided_locks(llvm::MutableArrayRef<Attribution> all, ir::Functions& functions,
+                        Forecaster& forecaster) {
+  auto dies_in_frame = [](const Attribution& each) {
+    return each.type && each.site.verdict == Verdict::NoEscape;
+  };
+  llvm::DenseMap<const Method*, std::size_t> index_of;
+  std::vector<const Method*> frames;
+  for (const Attribution& each : llvm::make_filter_range(all, dies_in_frame)) {
+    if (index_of.try_emplace(each.site.frame, frames.size()).second) frames.push_back(each.site.frame);
+  }
+  std::vector<std::vector<const Class*>> locked(frames.size());
+  parallel_for(frames.size(), [&](std::size_t index) {
+    for (const LockForecast& lock : forecaster.locks_of(*frames[index])) {
+      if (lock.elided) locked[index].push_back(locked_class(lock.stack.front(), functions));
+    }
+  });
+  for (Attribution& each : llvm::make_filter_range(all, dies_in_frame)) {
+    each.elided_locks = llvm::count_if(locked[index_of[each.site.frame]], [&](const Class* type) {
+      return type && (type == each.type || (type->super && classfile::is_subtype(*each.type, *type)));
+    });
+  }
+}
+
+void describe_objects(Attribution& result, llvm::StringRef type, const ResolvedStack& stack,
+                      ir::Functions& functions) {
+  const ir::Instruction* instruction = stack.instruction;
+  if (instruction && instruction->op == Op::InvokeDynamic &&
+      instruction->dynamic->kind == classfile::DynamicCall::Kind::Lambda) {
+    result.type = &functions.program().lambda_class(*instruction->dynamic);
+  } else if (instruction) {
+    result.type = &functions.program().find(type);
+  }
+  if (result.type) {
+    result.site.type = classfile::java_name(*result.type);
+  } else {
+    // A generated class is named after its address, which would differ from run to run.
+    std::string name = classfile::to_utf8(type.take_front(std::min(type.find("+0x"), type.find("/0x"))));
+    std::ranges::replace(name, '/', '.');
+    bool is_array = classfile::is_field_descriptor(type) && type.starts_with("[");
+    result.site.type = is_array ? classfile::java_type(type) : name;
+  }
+  if (!instruction || instruction->op != Op::NewArray || instruction->class_operand != result.type) return;
+  const ir::Function& function = *functions.of(*stack.places.front().method);
+  const ir::Instruction& length = function[function.operands(*instruction).front()];
+  if (length.op == Op::Number && length.number >= 0) result.array_length = length.number;
+}
+
+}  // namespace
+
+double Attribution::object_bytes(Layout& layout) const {
+  if (!type) return 0;
+  if (type->is_array()) return array_length ? layout.array_bytes(*type, *array_length) : 0;
+  return layout.instance_bytes(*type).value_or(0);
+}
+
+std::vector<Attribution> attribute_stacks(const Profile& profile, analysis::Analysis& analysis,
+                                          Forecaster& forecaster) {
+  std::size_t count = profile.stacks.size();
+  std::vector<Attribution> all(count);
+  std::vector<std::vector<Place>> stacks;
+  std::vector<std::size_t> matched, first_lasting;
+  StackResolver resolver(profile, analysis.functions());
+  for (auto [index, sampled, result] : llvm::enumerate(profile.stacks, all)) {
+    ResolvedStack stack = resolver.resolve(sampled);
+    describe_objects(result, sampled.type, stack, analysis.functions());
+    result.site.site = std::move(stack.site);
+    result.site.allocation = std::move(stack.allocation);
+    result.mismatch = std::move(stack.mismatch);
+    result.reaches_input = stack.reaches_input;
+    if (stack.places.empty()) continue;
+    matched.push_back(index);
+    first_lasting.push_back(stack.first_lasting);
+    stacks.push_back(std::move(stack.places));
+  }
+  std::vector<std::optional<analysis::StackVerdict>> verdicts = analysis.judge_stacks(stacks);
+  bool c2_had_its_chance = profile.had_escape_analysis();
+  parallel_for(stacks.size(), [&](std::size_t index) {
+    const std::optional<analysis::StackVerdict>& judged = verdicts[index];
+    if (!judged) return;
+    SiteBytes& site = all[matched[index]].site;
+    site.verdict = judged->verdict;
+    site.reason = judged->reason;
+    site.frame = stacks[index][judged->frame].method;
+    // With C2's removals missing from the profile, its forecast is needed only to explain what is proven.
+    bool needs_fate = !c2_had_its_chance || judged->verdict == Verdict::NoEscape;
+    decide(site, needs_fate ? forecaster.fate_under(stacks[index]) : SiteFate(), c2_had_its_chance,
+           judged->frame > 0 && judged->frame >= first_lasting[index]);
+  });
+  if (!c2_had_its_chance) count_elided_locks(all, analysis.functions(), forecaster);
+  return all;
+}
+
+llvm::Expected<std::vector<Attribution>> attribute_statically(analysis::Analysis& analysis,
+                                                              Forecaster& forecaster) {
+  classfile::Program& program = analysis.functions().program();
+  auto classes = program.load_inputs(program.input_names());
+  if (!classes) return classes.takeError();
+  auto results = analysis.scan(analysis::methods_of(*classes));
+  if (!results) return results.takeError();
+  std::vector<std::vector<Attribution>> by_method(results->size());
+  parallel_for(results->size(), [&](std::size_t index) {
+    const analysis::MethodResult& method = (*results)[index];
+    if (method.sites.empty() || method.method->is_class_initializer()) return;
+    MethodFates fates = forecaster.fates_of(method);
+    for (auto [site, fate] : llvm::zip_equal(method.sites, fates.sites)) {
+      if (fate.fate == Fate::NotReached) continue;
+      Attribution& result = by_method[index].emplace_back();
+      result.type = site.type;
+      result.array_length = site.array_length;
+      result.site.site = result.site.allocation = code_line_of(site.place);
+      result.site.type = classfile::java_name(*site.type);
+      result.site.bytes = static_cast<double>(forecaster.layout().bytes_of(site).value_or(assumed_bytes)) *
+                          std::pow(assumed_turns, std::min<int>(site.loop_depth, deepest_loop));
+      result.site.verdict = site.verdict;
+      result.site.reason = site.reason;
+      result.site.frame = method.method;
+      decide(result.site, fate, false, false);
+    }
+  });
+  std::vector<Attribution> all;
+  for (std::vector<Attribution>& sites : by_method) std::ranges::move(sites, std::back_inserter(all));
+  return all;
+}
+
+}  // namespace jescape::alloc_model

@@ -1,0 +1,77 @@
+#include "alloc-model/heap/estimate.h"
+
+#include "alloc-model/heap/simulation.h"
+#include "alloc-model/heap/site_list.h"
+#include "alloc-model/heap/source.h"
+#include "analysis/analysis.h"
+#include "support/error.h"
+
+namespace jescape::alloc_model {
+namespace {
+
+Saving saving(const RunTotals& before, const RunTotals& after) {
+  return {.bytes = before.allocated_bytes - after.allocated_bytes,
+          .young_collections = static_cast<std::int64_t>(before.young_collections - after.young_collections),
+          .full_collections = static_cast<std::int64_t>(before.full_collections - after.full_collections),
+          .promoted_bytes = before.promoted_bytes - after.promoted_bytes,
+          .pause_ms = before.pause_ms - after.pause_ms};
+}
+
+llvm::Expected<Source> open_source(const HeapOptions& options, analysis::Analysis* analysis) {
+  if (!options.workload.empty() && !options.profile.empty())
+    return make_error("give --profile or --workload, not both");
+  if (!options.workload.empty()) {
+    return open_workload(options, analysis ? analysis->functions().program().jdk().feature : Machine().jdk);
+  }
+  assert(analysis && "only a workload needs no program");
+  return options.profile.empty() ? open_static_weights(options, *analysis) : open_profile(options, *analysis);
+}
+
+llvm::Error run_scenarios(const Load& load, bool has_none, HeapAnswer& answer) {
+  const HeapConfig& config = answer.config;
+  if (llvm::Error error = simulate(load, config, Scenario::Hotspot).moveInto(answer.hotspot)) return error;
+  if (llvm::Error error = simulate(load, config, Scenario::Ideal).moveInto(answer.ideal)) return error;
+  const RunTotals& hotspot = answer.hotspot.totals;
+  answer.stack_allocation = saving(hotspot, answer.ideal.totals);
+  if (!has_none) return llvm::Error::success();
+  if (llvm::Error error = simulate(load, config, Scenario::None).moveInto(answer.none)) return error;
+  const RunTotals& none = answer.none->totals;
+  answer.scalar_replacement = saving(none, hotspot);
+  if (answer.source == LoadSource::StaticWeights) return llvm::Error::success();
+  answer.lock_elision = {none.lock_operations - hotspot.lock_operations, none.lock_ms - hotspot.lock_ms};
+  return llvm::Error::success();
+}
+
+}  // namespace
+
+llvm::StringRef name_of(LoadSource source) {
+  constexpr llvm::StringRef names[] = {"jfr", "collapsed", "workload", "static"};
+  return names[static_cast<std::size_t>(source)];
+}
+
+llvm::Expected<HeapAnswer> estimate_heap(const HeapOptions& options, analysis::Analysis* analysis) {
+  llvm::Expected<SiteSelector> selector = SiteSelector::create(options.without);
+  if (!selector) return selector.takeError();
+  llvm::Expected<Source> source = open_source(options, analysis);
+  if (!source) return source.takeError();
+  HeapAnswer answer = std::move(source->answer);
+  answer.is_closed_world = analysis && analysis->hierarchy().world() == classfile::World::Closed;
+  Load load = source->load(answer.sites);
+  for (SiteBytes& site : answer.sites) {
+    answer.total_bytes += site.bytes;
+    selector->mark(site);
+  }
+  if (llvm::Error error = selector->check_all_used()) return error;
+  if (!options.without.empty()) {
+    llvm::Expected<HeapRun> before = simulate(load, answer.config, Scenario::Hotspot);
+    if (!before) return before.takeError();
+    answer.left_out = {options.without, before->totals, {}};
+    load = source->load(answer.sites);
+  }
+  if (llvm::Error error = run_scenarios(load, source->has_none, answer)) return error;
+  if (answer.left_out) answer.left_out->saving = saving(answer.left_out->before, answer.hotspot.totals);
+  answer.sites = rank_sites(std::move(answer.sites));
+  return answer;
+}
+
+}  // namespace jescape::alloc_model

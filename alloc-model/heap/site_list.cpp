@@ -1,0 +1,85 @@
+#include "alloc-model/heap/site_list.h"
+
+#include <llvm/ADT/STLExtras.h>
+
+#include "support/error.h"
+
+namespace jescape::alloc_model {
+namespace {
+
+using llvm::StringRef;
+
+std::vector<std::string> names_of(const SiteBytes& site) {
+  auto simple = [](StringRef name) { return name.substr(name.rfind('.') + 1).str(); };
+  std::vector<std::string> names = {site.type, simple(site.type)};
+  for (const CodeLine* line : {&site.site, &site.allocation}) {
+    if (line->class_name.empty()) continue;
+    for (const std::string& owner : {line->class_name, simple(line->class_name)}) {
+      names.insert(names.end(), {owner, owner + '#' + line->method, owner + '.' + line->method});
+    }
+    names.push_back(line->file + ':' + std::to_string(line->line));
+  }
+  return names;
+}
+
+auto key_of(const CodeLine& line) { return std::tie(line.class_name, line.line, line.method); }
+
+auto key_of(const SiteBytes& site) {
+  return std::tuple_cat(
+      key_of(site.site), key_of(site.allocation),
+      std::tie(site.type, site.finding, site.verdict, site.reason, site.obstacle.obstacle, site.removal));
+}
+
+}  // namespace
+
+llvm::Expected<SiteSelector> SiteSelector::create(llvm::ArrayRef<std::string> globs) {
+  SiteSelector selector;
+  for (StringRef text : globs) {
+    llvm::Expected<llvm::GlobPattern> pattern = llvm::GlobPattern::create(text);
+    if (!pattern && !text.ends_with("[]")) return in_context("--without `" + text + "`", pattern.takeError());
+    selector.globs_.push_back({text, llvm::expectedToOptional(std::move(pattern))});
+  }
+  return selector;
+}
+
+void SiteSelector::mark(SiteBytes& site) {
+  if (globs_.empty()) return;
+  std::vector<std::string> names = names_of(site);
+  for (Glob& glob : globs_) {
+    auto matches = [&](StringRef name) {
+      return name == glob.text || (glob.pattern && glob.pattern->match(name));
+    };
+    if (llvm::any_of(names, matches)) glob.is_used = site.left_out = true;
+  }
+}
+
+llvm::Error SiteSelector::check_all_used() const {
+  auto unused = llvm::find_if(globs_, [](const Glob& glob) { return !glob.is_used; });
+  if (unused == globs_.end()) return llvm::Error::success();
+  return make_error("--without `" + unused->text +
+                    "` matches no site that allocates; name one as `com.acme.Checkout#total`, "
+                    "`Checkout.java:41` or by its type");
+}
+
+std::vector<SiteBytes> rank_sites(std::vector<SiteBytes> sites) {
+  // The heaviest of a group comes first, and speaks for it.
+  llvm::stable_sort(sites, [](const SiteBytes& a, const SiteBytes& b) {
+    auto order = key_of(a) <=> key_of(b);
+    return order != 0 ? order < 0 : a.bytes > b.bytes;
+  });
+  std::vector<SiteBytes> merged;
+  for (SiteBytes& site : sites) {
+    if (!merged.empty() && key_of(merged.back()) == key_of(site)) {
+      merged.back().bytes += site.bytes;
+    } else if (site.bytes > 0) {
+      merged.push_back(std::move(site));
+    }
+  }
+  llvm::stable_sort(merged, [](const SiteBytes& a, const SiteBytes& b) {
+    auto is_gone = [](const SiteBytes& site) { return site.removal == Removal::ScalarReplacement; };
+    return std::pair(is_gone(a), b.bytes) < std::pair(is_gone(b), a.bytes);
+  });
+  return merged;
+}
+
+}  // namespace jescape::alloc_model

@@ -1,0 +1,132 @@
+#include "alloc-model/heap/source.h"
+
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include <thread>
+
+#include "alloc-model/heap/attribution.h"
+#include "alloc-model/heap/workload.h"
+#include "analysis/analysis.h"
+#include "support/error.h"
+
+namespace jescape::alloc_model {
+
+llvm::Expected<JvmFlags> parse_heap_flags(llvm::StringRef text) {
+  llvm::Expected<JvmFlags> flags = JvmFlags::parse(text);
+  if (flags && flags->empty() && !text.trim().empty()) {
+    return make_error("`" + text + "` holds no JVM flag such as -Xmx512m or -XX:+UseSerialGC");
+  }
+  return flags;
+}
+
+llvm::Expected<C2Rules> hotspot_rules(unsigned jdk, const JvmFlags& flags) {
+  llvm::Expected<C2Rules> rules = C2Rules::of(jdk, flags);
+  if (rules)
+    rules->compiles = rules->escape_analysis = rules->eliminate_allocations = rules->eliminate_locks = true;
+  return rules;
+}
+
+llvm::Error set_heap(HeapAnswer& answer, const JvmFlags& flags, Machine machine) {
+  bool is_this_machine = machine.memory == 0;
+  if (is_this_machine)
+    machine.memory = static_cast<std::uint64_t>(sysconf(_SC_PHYS_PAGES)) * sysconf(_SC_PAGESIZE);
+  if (machine.processors == 0) machine.processors = std::thread::hardware_concurrency();
+  if (llvm::Error error = configure_heap(flags, machine).moveInto(answer.config)) {
+    return in_context("the JVM would not start", std::move(error));
+  }
+  const HeapConfig& config = answer.config;
+  answer.has_collections = is_modelled(config.collector);
+  if (!answer.has_collections) {
+    answer.notes.push_back(fmt::format(
+        "{} is not modelled, so collections, promotion, pauses and the timeline are left out. The bytes by "
+        "scenario and by site hold. For the rest, pass --jvm with -XX:+UseG1GC, -XX:+UseParallelGC or "
+        "-XX:+UseSerialGC.",
+        name_of(config.collector).str()));
+    return llvm::Error::success();
+  }
+  if (!flags.has("MaxHeapSize") && !flags.has("MaxRAM")) {
+    answer.notes.push_back(fmt::format("With no -Xmx, the heap is HotSpot's default for {} machine.",
+                                       is_this_machine ? "this" : "the recorded"));
+  }
+  auto [least, most] = config.g1_young_bounds(config.max_heap);
+  bool young_moves = config.collector == CollectorKind::G1 ? least != most : config.adaptive;
+  if (young_moves || (config.initial_heap < config.max_heap && config.initial_young != config.max_young)) {
+    answer.notes.push_back(fmt::format(
+        "The JVM resizes this heap as it runs, so the count of collections is rough. {} fix its shape.",
+        config.collector == CollectorKind::Parallel ? "-Xms and -XX:-UseAdaptiveSizePolicy"
+                                                    : "-Xms and -Xmn"));
+  }
+  return llvm::Error::success();
+}
+
+llvm::Expected<Source> open_workload(const HeapOptions& options, unsigned jdk) {
+  llvm::Expected<Workload> workload = read_workload(options.workload);
+  if (!workload) return workload.takeError();
+  Source source;
+  HeapAnswer& answer = source.answer;
+  answer.source = LoadSource::Workload;
+  answer.seconds = workload->seconds;
+  llvm::Expected<JvmFlags> flags = parse_heap_flags(options.jvm.empty() ? workload->jvm : options.jvm);
+  if (llvm::Error error = flags ? set_heap(answer, *flags, {.jdk = jdk}) : flags.takeError()) {
+    return in_context(options.jvm.empty() ? options.workload : "--jvm", std::move(error));
+  }
+  if (workload->blocked_threads > 0) {
+    answer.notes.emplace_back(
+        "Blocked threads are in a safe region: they hold no TLAB, and no pause waits for them.");
+  }
+  for (const DeclaredObjects& objects : workload->objects) {
+    SiteBytes& site = answer.sites.emplace_back();
+    site.type = objects.name;
+    site.bytes = objects.count * objects.object_bytes;
+    site.removal = objects.removal;
+    site.finding = Finding::Declared;
+  }
+  source.load = [workload = std::move(*workload)](llvm::ArrayRef<SiteBytes> sites) {
+    Load load = {.seconds = workload.seconds, .batches = {}, .threads = workload.threads};
+    for (auto [objects, site] : llvm::zip_equal(workload.objects, sites)) {
+      if (!site.left_out) objects.add_to(load);
+    }
+    return load;
+  };
+  return source;
+}
+
+llvm::Expected<Source> open_static_weights(const HeapOptions& options, analysis::Analysis& analysis) {
+  unsigned jdk = analysis.functions().program().jdk().feature;
+  Source source;
+  HeapAnswer& answer = source.answer;
+  answer.has_lifetimes = false;
+  answer.notes.emplace_back(
+      "Nothing here is measured. Each site is weighted statically, by its size and ten turns for each loop "
+      "around "
+      "it, and the weights are scaled to a nominal 10 GiB. Pass --profile with a JFR recording for real "
+      "figures.");
+  llvm::Expected<JvmFlags> flags = parse_heap_flags(options.jvm);
+  if (llvm::Error error = flags ? set_heap(answer, *flags, {.jdk = jdk}) : flags.takeError()) {
+    return in_context("--jvm", std::move(error));
+  }
+  llvm::Expected<C2Rules> rules = hotspot_rules(jdk, *flags);
+  if (!rules) return rules.takeError();
+  Forecaster forecaster(analysis, *rules);
+  llvm::Expected<std::vector<Attribution>> all = attribute_statically(analysis, forecaster);
+  if (!all) return all.takeError();
+  double total = 0;
+  for (const Attribution& each : *all) total += each.site.bytes;
+  for (Attribution& each : *all) {
+    each.site.bytes *= nominal_bytes / total;
+    answer.sites.push_back(std::move(each.site));
+  }
+  source.load = [](llvm::ArrayRef<SiteBytes> sites) {
+    Load load = {.seconds = 1, .batches = {}, .threads = {}};
+    for (Removal removal : {Removal::ScalarReplacement, Removal::StackAllocation, Removal::Never}) {
+      load.batches.push_back({.born = {0, 1}, .dies = {0, 1}, .removal = removal});
+    }
+    for (const SiteBytes& site : sites)
+      load.batches[static_cast<int>(site.removal)].bytes += site.left_out ? 0 : site.bytes;
+    return load;
+  };
+  return source;
+}
+
+}  // namespace jescape::alloc_model

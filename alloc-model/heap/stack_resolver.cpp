@@ -1,0 +1,164 @@
+#include "alloc-model/heap/stack_resolver.h"
+
+#include <algorithm>
+
+#include "classfile/attributes.h"
+#include "classfile/names.h"
+
+namespace jescape::alloc_model {
+namespace {
+
+using classfile::Origin;
+using classfile::Place;
+using ir::Op;
+using llvm::StringRef;
+
+/// A lambda or a concatenation is made this near to its `invokedynamic`.
+constexpr std::size_t most_linkage_frames = 24;
+
+bool is_lambda_class(StringRef name) { return name.contains("$$Lambda"); }
+
+/// The JDK's code that runs on behalf of an `invokedynamic` or a call of a native method.
+bool is_machinery(const ProfiledMethod& method) {
+  StringRef owner = method.class_name;
+  return method.hidden || owner.starts_with("java/lang/invoke/") ||
+         owner.starts_with("java/lang/StringConcatHelper") || owner == "jdk/internal/misc/Unsafe";
+}
+
+/// Compiled code allocates for some calls itself, such as `clone` and `Arrays.copyOf`, and shows no frame for
+/// them.
+bool may_allocate_inline(const ir::Instruction& instruction) {
+  if (instruction.op != Op::Invoke) return false;
+  StringRef name = instruction.member->name;
+  return name == "clone" || name == "toString" || name == "newArray" || name == "valueOf" ||
+         name.starts_with("copyOf") || name.starts_with("allocate");
+}
+
+}  // namespace
+
+CodeLine code_line_of(Place place) {
+  const classfile::Class& owner = *place.method->owner;
+  return {classfile::java_name(owner), classfile::to_utf8(place.method->name),
+          classfile::to_utf8(owner.source_file), classfile::line_of(place).value_or(0), place};
+}
+
+StackResolver::StackResolver(const Profile& profile, ir::Functions& functions)
+    : profile_(profile), functions_(functions), classes_(profile.methods.size()) {}
+
+const classfile::Class& StackResolver::class_of(const ProfiledFrame& frame) {
+  const classfile::Class*& type = classes_[frame.method];
+  if (!type) type = &functions_.program().find(profile_.methods[frame.method].class_name);
+  return *type;
+}
+
+/// The instruction that `fits` at the frame's offset. Failing that, as in collapsed stacks or another build,
+/// the one that fits and is nearest to its line.
+StackResolver::Found StackResolver::find(const ProfiledFrame& frame, Test fits) {
+  const ProfiledMethod& named = profile_.methods[frame.method];
+  const classfile::Class& owner = class_of(frame);
+  Found best = {.differs = !owner.is_missing()};
+  std::int64_t best_distance = std::numeric_limits<std::int64_t>::max();
+  for (const classfile::Method& method : owner.methods) {
+    if (method.name != named.name || (!named.descriptor.empty() && method.descriptor != named.descriptor))
+      continue;
+    bool has_offset = frame.bci != ProfiledFrame::no_bci && !method.bytecode.empty();
+    best.differs = has_offset && (frame.bci >= method.bytecode.size() ||
+                                  classfile::line_of({&method, frame.bci}).value_or(0) != frame.line);
+    const ir::Function* function = functions_.of(method);
+    if (!function) continue;
+    for (const ir::Instruction& instruction : function->instructions) {
+      if (!fits(instruction)) continue;
+      Place place = {&method, instruction.bci};
+      bool is_exact = has_offset && instruction.bci == frame.bci;
+      if (has_offset && !is_exact && !best.differs) continue;
+      std::int64_t distance =
+          is_exact ? -1 : std::abs(std::int64_t{classfile::line_of(place).value_or(0)} - frame.line);
+      if (distance >= best_distance) continue;
+      best_distance = distance;
+      best = {place, &instruction, function->blocks[instruction.block].loop_depth > 0, best.differs};
+    }
+  }
+  return best;
+}
+
+StackResolver::Found StackResolver::find_allocation(const ProfiledFrame& frame, StringRef type) {
+  Found found = find(frame, [&](const ir::Instruction& instruction) {
+    if (instruction.op == Op::New) return instruction.class_operand->name == type;
+    // A multi-dimensional `new` makes the inner arrays too.
+    if (instruction.op == Op::NewArray)
+      return type.starts_with("[") && instruction.class_operand->name.ends_with(type);
+    if (instruction.op != Op::InvokeDynamic) return false;
+    using Kind = classfile::DynamicCall::Kind;
+    if (is_lambda_class(type))
+      return instruction.dynamic->kind == Kind::Lambda && instruction.operand_count > 0;
+    return instruction.dynamic->kind == Kind::Concat && (type == "[B" || type == "java/lang/String");
+  });
+  return found.instruction ? found : find(frame, may_allocate_inline);
+}
+
+StackResolver::Found StackResolver::find_call(const ProfiledFrame& frame, const ProfiledFrame& callee) {
+  auto [entry, is_new] = calls_.try_emplace({frame.method, frame.bci, frame.line, callee.method});
+  if (!is_new) return entry->second;
+  const ProfiledMethod& called = profile_.methods[callee.method];
+  return entry->second = find(frame, [&](const ir::Instruction& instruction) {
+           if (instruction.op != Op::Invoke) return false;
+           // Some profilers leave out the frame of the lambda's class.
+           if (called.name.starts_with("lambda$")) return instruction.member->owner_is_interface;
+           return instruction.member->name == called.name &&
+                  (called.descriptor.empty() || instruction.member->descriptor == called.descriptor);
+         });
+}
+
+std::size_t StackResolver::allocating_frame(const SampledStack& stack) {
+  auto method_at = [&](std::size_t index) -> const ProfiledMethod& {
+    return profile_.methods[stack.frames[index].method];
+  };
+  auto is_native = [&](std::size_t index) {
+    return llvm::any_of(class_of(stack.frames[index]).methods, [&](const classfile::Method& method) {
+      return method.is_native() && method.name == method_at(index).name;
+    });
+  };
+  std::size_t index = 0, limit = std::min(stack.frames.size() - 1, most_linkage_frames);
+  while (index < limit && (is_machinery(method_at(index)) || is_native(index))) ++index;
+  return index;
+}
+
+CodeLine StackResolver::line_of(const ProfiledFrame& frame, Place place) {
+  if (place.method) return code_line_of(place);
+  const ProfiledMethod& method = profile_.methods[frame.method];
+  std::string class_name = classfile::to_utf8(method.class_name);
+  std::ranges::replace(class_name, '/', '.');
+  return {class_name, classfile::to_utf8(method.name), classfile::to_utf8(class_of(frame).source_file),
+          frame.line};
+}
+
+ResolvedStack StackResolver::resolve(const SampledStack& stack) {
+  ResolvedStack result;
+  if (stack.frames.empty()) return result;
+  std::size_t first = allocating_frame(stack);
+  bool is_unbroken = true;
+  for (std::size_t index = first; index < stack.frames.size(); ++index) {
+    const ProfiledFrame& frame = stack.frames[index];
+    if (profile_.methods[frame.method].hidden) continue;
+    Found found =
+        index == first ? find_allocation(frame, stack.type) : find_call(frame, stack.frames[index - 1]);
+    if (index == first) {
+      if (!found.instruction && first > 0) found = find_call(frame, stack.frames[index - 1]);
+      result.instruction = found.instruction;
+      result.site = result.allocation = line_of(frame, found.place);
+    }
+    is_unbroken &= found.instruction != nullptr;
+    if (is_unbroken) result.places.push_back(found.place);
+    const classfile::Class& owner = class_of(frame);
+    // The callees of this frame run many times, or may.
+    if (found.is_in_loop || owner.is_missing())
+      result.first_lasting = result.places.size() - (is_unbroken ? 1 : 0);
+    if (owner.is_missing() || owner.origin != Origin::Input) continue;
+    if (!std::exchange(result.reaches_input, true)) result.site = line_of(frame, found.place);
+    if (found.differs && !result.mismatch) result.mismatch = line_of(frame, {});
+  }
+  if (stack.truncated) result.first_lasting = result.places.size();
+  return result;
+}
+
+}  // namespace jescape::alloc_model

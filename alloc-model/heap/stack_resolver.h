@@ -1,0 +1,66 @@
+// Finds the frames of a profile in the program.
+//
+// Invariant: a resolved stack starts at the instruction that the program's author would call the allocation,
+// and ends before the first frame that cannot be found. Frames that the JVM generated are left out.
+#pragma once
+
+#include <llvm/ADT/DenseMap.h>
+
+#include <vector>
+
+#include "alloc-model/heap/site_bytes.h"
+#include "alloc-model/profile/profile.h"
+#include "ir/functions.h"
+
+namespace jescape::alloc_model {
+
+struct ResolvedStack {
+  /// Innermost first; empty if the allocation was not found.
+  std::vector<classfile::Place> places;
+  /// The instruction of the first of them.
+  const ir::Instruction* instruction = nullptr;
+  /// From this index on, no loop lies between a frame and the start of its thread: each is entered once.
+  std::size_t first_lasting = 0;
+  CodeLine allocation;
+  /// The innermost frame of the input, else the allocation.
+  CodeLine site;
+  /// A frame in the input does not agree with its class file.
+  std::optional<CodeLine> mismatch;
+  bool reaches_input = false;
+};
+
+class StackResolver {
+ public:
+  StackResolver(const Profile& profile, ir::Functions& functions);
+
+  ResolvedStack resolve(const SampledStack& stack);
+
+ private:
+  struct Found {
+    classfile::Place place = {};
+    const ir::Instruction* instruction = nullptr;
+    bool is_in_loop = false;
+    /// The profile's method, offset or line is not that of the class file.
+    bool differs = false;
+  };
+  using Test = llvm::function_ref<bool(const ir::Instruction&)>;
+
+  const classfile::Class& class_of(const ProfiledFrame& frame);
+  std::size_t allocating_frame(const SampledStack& stack);
+  Found find(const ProfiledFrame& frame, Test fits);
+  Found find_allocation(const ProfiledFrame& frame, llvm::StringRef type);
+  Found find_call(const ProfiledFrame& frame, const ProfiledFrame& callee);
+  CodeLine line_of(const ProfiledFrame& frame, classfile::Place place);
+
+  const Profile& profile_;
+  ir::Functions& functions_;
+  /// By the profile's methods; null until asked for.
+  std::vector<const classfile::Class*> classes_;
+  /// By method, offset, line and callee.
+  llvm::DenseMap<std::tuple<std::uint32_t, std::uint32_t, std::uint32_t, std::uint32_t>, Found> calls_;
+};
+
+/// The line of an instruction, with the names of its class file.
+CodeLine code_line_of(classfile::Place place);
+
+}  // namespace jescape::alloc_model
