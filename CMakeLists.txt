@@ -26,6 +26,7 @@ jescape_layer(report LINKS jescape::gate)
 
 set_source_files_properties(report/version.cpp PROPERTIES COMPILE_DEFINITIONS JESCAPE_VERSION="${PROJECT_VERSION}")
 
+add_subdirectory(annotations)
 add_subdirectory(cli)
 add_subdirectory(jars)
 if(JESCAPE_TESTS)

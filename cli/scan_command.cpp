@@ -5,6 +5,7 @@
 #include "cli/command.h"
 #include "cli/findings.h"
 #include "cli/output.h"
+#include "report/sarif.h"
 #include "report/scan_json.h"
 #include "report/scan_text.h"
 #include "support/error.h"
@@ -66,7 +67,7 @@ class ScanCommand final : public Command {
     options.flag("--paths", with_paths_, "In JSON, add each site's escape path");
     options.sources();
     options.jvm();
-    options.formats({"text", "json"});
+    options.formats({"text", "json", "sarif"});
     options.out();
   }
 
@@ -83,7 +84,10 @@ class ScanCommand final : public Command {
     if (filters_sites()) filter(*findings);
 
     llvm::Error error = write_output(settings, [&](report::Terminal& out) {
-      if (!is_text) {
+      if (settings.format == "sarif") {
+        report::write_sites_sarif(out.stream(), sites_for_sarif(*findings), settings.closed_world,
+                                  session->sources());
+      } else if (!is_text) {
         report::write_scan_json(out.stream(), *findings,
                                 with_paths_ ? std::optional(report::Frames::All) : std::nullopt);
       } else if (list_ || filters_sites() || !selection_.empty()) {
@@ -105,6 +109,16 @@ class ScanCommand final : public Command {
 
   bool filters_sites() const {
     return !(verdicts_.empty() && reasons_.empty() && kinds_.empty() && fates_.empty());
+  }
+
+  /// Code scanning makes an alert of each result, so NoEscape is left out unless it is asked for.
+  std::vector<const analysis::Site*> sites_for_sarif(const report::Findings& findings) const {
+    std::vector<const analysis::Site*> sites;
+    for (const report::Finding& finding : findings.sites) {
+      if (filters_sites() || finding.site->verdict != analysis::Verdict::NoEscape)
+        sites.push_back(finding.site);
+    }
+    return sites;
   }
 
   void filter(report::Findings& findings) const {

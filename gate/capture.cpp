@@ -1,0 +1,108 @@
+#include "gate/capture.h"
+
+#include <fmt/core.h>
+#include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/StringExtras.h>
+
+#include "gate/class_recorder.h"
+#include "gate/marks.h"
+
+namespace jescape::gate {
+
+namespace {
+
+using alloc_model::C2Rules;
+
+/// The layout is left out: it changes how many bytes are allocated, but not whether.
+std::string unusual_flags(const C2Rules& rules) {
+  const C2Rules usual = C2Rules::of(rules.jdk);
+  std::vector<std::string> flags;
+  if (!rules.compiles) flags.emplace_back("-Xint");
+  for (const auto& [name, member] : {std::pair{"DoEscapeAnalysis", &C2Rules::escape_analysis},
+                                     {"EliminateAllocations", &C2Rules::eliminate_allocations},
+                                     {"EliminateAutoBox", &C2Rules::eliminate_boxes},
+                                     {"OptimizeStringConcat", &C2Rules::fuse_string_builders},
+                                     {"ReduceAllocationMerges", &C2Rules::reduce_merges},
+                                     {"Inline", &C2Rules::inlines}}) {
+    if (rules.*member != usual.*member)
+      flags.push_back(fmt::format("-XX:{}{}", rules.*member ? '+' : '-', name));
+  }
+  for (const auto& [name, member] : {std::pair{"FreqInlineSize", &C2Rules::hot_inline_size},
+                                     {"MaxInlineSize", &C2Rules::cold_inline_size},
+                                     {"MaxInlineLevel", &C2Rules::inline_depth},
+                                     {"MaxRecursiveInlineLevel", &C2Rules::recursive_inline_depth},
+                                     {"InlineSmallCode", &C2Rules::compiled_size},
+                                     {"EliminateAllocationArraySizeLimit", &C2Rules::array_length},
+                                     {"AutoBoxCacheMax", &C2Rules::largest_cached_integer}}) {
+    if (rules.*member != usual.*member) flags.push_back(fmt::format("-XX:{}={}", name, rules.*member));
+  }
+  return llvm::join(flags, " ");
+}
+
+bool is_in_scope(const classfile::Method& method, Scope scope) {
+  return !is_compiler_plumbing(method) &&
+         (scope == Scope::Everything || is_marked_no_allocation(method) || !no_escape_marks(method).empty());
+}
+
+/// A numbered class is at home where the first class by name makes it.
+void settle(std::vector<ClassRecord>& classes, std::vector<Creation>& creations) {
+  for (Creation& creation : creations) {
+    const auto found = std::ranges::lower_bound(classes, creation.class_name, {}, &ClassRecord::name);
+    if (found == classes.end() || found->name != creation.class_name) continue;
+    if (!found->nest || !found->nest->home_class.empty()) continue;
+    creation.nest.traits = found->nest->traits;
+    found->nest = std::move(creation.nest);
+  }
+}
+
+}  // namespace
+
+Conditions conditions_of(analysis::Analysis& analysis, const C2Rules& rules, llvm::StringRef version) {
+  const classfile::JdkInfo& jdk = analysis.functions().program().jdk();
+  return {.analysis = version.str(),
+          .jdk_feature = jdk.feature,
+          .jdk_version = jdk.version.empty() ? std::to_string(jdk.feature) : jdk.version,
+          .closed_world = analysis.hierarchy().world() == classfile::World::Closed,
+          .jvm = unusual_flags(rules)};
+}
+
+llvm::Expected<Snapshot> take_snapshot(analysis::Analysis& analysis, const C2Rules& rules,
+                                       llvm::StringRef version, Scope scope, const Progress& progress) {
+  classfile::Program& program = analysis.functions().program();
+  auto classes = program.load_inputs(program.input_names());
+  if (!classes) return classes.takeError();
+  std::vector<const classfile::Method*> methods;
+  std::vector<std::size_t> starts = {0};
+  for (const classfile::Class* type : *classes) {
+    for (const classfile::Method* method : analysis::methods_of(type)) {
+      if (is_in_scope(*method, scope)) methods.push_back(method);
+    }
+    starts.push_back(methods.size());
+  }
+  auto results = analysis.scan(methods, progress);
+  if (!results) return results.takeError();
+
+  Snapshot snapshot;
+  snapshot.conditions = conditions_of(analysis, rules, version);
+  snapshot.live = &analysis.functions();
+  snapshot.live_forecasts = alloc_model::Forecaster(analysis, rules).forecast(methods, progress);
+  std::vector<RecordedClass> recorded(classes->size());
+  parallel_for(recorded.size(), [&](std::size_t index) {
+    const std::size_t count = starts[index + 1] - starts[index];
+    recorded[index] =
+        record_class(*(*classes)[index], llvm::ArrayRef(*results).slice(starts[index], count),
+                     llvm::ArrayRef(snapshot.live_forecasts).slice(starts[index], count), *snapshot.live);
+  });
+
+  std::ranges::stable_sort(recorded, {},
+                           [](const RecordedClass& type) { return std::tie(type.record.name); });
+  for (RecordedClass& type : recorded) {
+    if (!type.record.methods.empty()) snapshot.classes.push_back(std::move(type.record));
+    snapshot.live_promise_count += type.promise_count;
+    llvm::append_range(snapshot.live_warnings, type.warnings);
+  }
+  for (RecordedClass& type : recorded) settle(snapshot.classes, type.creations);
+  return snapshot;
+}
+
+}  // namespace jescape::gate

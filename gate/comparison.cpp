@@ -1,0 +1,185 @@
+#include "gate/comparison.h"
+
+#include <fmt/core.h>
+#include <llvm/ADT/MapVector.h>
+#include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/StringExtras.h>
+
+#include <map>
+
+#include "gate/blame.h"
+#include "gate/rulebook.h"
+#include "support/error.h"
+
+namespace jescape::gate {
+
+namespace {
+
+bool is_same_object(const Finding& left, const Finding& right) {
+  return left.method == right.method && left.place.method && left.place == right.place &&
+         left.type == right.type;
+}
+
+void mark_echoes(std::vector<Finding>& findings) {
+  for (std::size_t index = 1; index < findings.size(); ++index) {
+    findings[index].is_echo = is_same_object(findings[index - 1], findings[index]);
+  }
+}
+
+/// Within a cause, the method that was edited comes first, then those with a site, then their callers.
+void group_by_cause(std::vector<Finding>& findings) {
+  llvm::MapVector<const MethodRecord*, std::vector<Finding>> groups;
+  for (Finding& finding : findings) groups[finding.cause.method].push_back(std::move(finding));
+  auto ordered = groups.takeVector();
+  llvm::stable_sort(
+      ordered, [](const auto& left, const auto& right) { return left.second.size() > right.second.size(); });
+  findings.clear();
+  for (auto& [cause, group] : ordered) {
+    std::ranges::stable_sort(group, {}, [](const Finding& finding) {
+      return std::pair(finding.allocation ? finding.allocation->stack.size() : 1,
+                       finding.method != finding.cause.method);
+    });
+    llvm::append_range(findings, group);
+  }
+}
+
+class Judge {
+ public:
+  Judge(const Snapshot* base, const Snapshot& head, const Policy& policy)
+      : base_(base), head_(head), rulebook_(policy) {
+    if (base) matching_.emplace(*base, head);
+  }
+
+  llvm::Expected<Comparison> run() {
+    if (base_) {
+      if (auto error = rulebook_.check_patterns(head_)) return error;
+    }
+    for (const ClassRecord& owner : head_.classes) {
+      for (const MethodRecord& method : owner.methods) judge(owner, method);
+    }
+    group_by_cause(done_.regressions);
+    mark_echoes(done_.regressions);
+    mark_echoes(done_.accepted);
+    done_.has_base = base_ != nullptr;
+    done_.conditions = head_.conditions;
+    done_.promise_count = head_.live_promise_count;
+    add_warnings();
+    return std::move(done_);
+  }
+
+ private:
+  bool has_other_jdk_update() const {
+    return base_ && base_->conditions.jdk_version != head_.conditions.jdk_version;
+  }
+
+  void judge(const ClassRecord& owner, const MethodRecord& method) {
+    ++done_.method_count;
+    if (matching_ && matching_->base_of(method)) ++done_.matched_method_count;
+    MethodFindings found = findings_in(owner, method, matching_ ? &*matching_ : nullptr,
+                                       base_ ? rulebook_.rules_for(owner, method) : MethodRules{});
+    llvm::append_range(done_.improvements, found.better);
+    for (const auto [index, finding] : llvm::enumerate(found.worse)) {
+      finding.fingerprint = mix(finding.fingerprint, occurrences_[finding.fingerprint]++);
+      if (base_ && !blame_) blame_.emplace(head_, *matching_);
+      const bool is_echo = index != 0 && is_same_object(found.worse[index - 1], finding);
+      if (base_) finding.cause = is_echo ? found.worse[index - 1].cause : blame_->cause_of(finding);
+      file(finding);
+    }
+  }
+
+  /// Why the change says nothing about the code; empty if it does. A promise is broken all the same.
+  std::string doubt_about(const Finding& finding) const {
+    if (finding.change == ChangeKind::Promise) return "";
+    if (finding.reason == analysis::Reason::Budget)
+      return "the analysis ran out of steps, and found no way out";
+    if (finding.cause.method || !head_.live) return "";
+    if (finding.reason == analysis::Reason::MissingClass) {
+      return "no code on its way changed, but a class is missing that the base had; see --classpath";
+    }
+    return has_other_jdk_update() ? "no code on its way changed, but the JDK's update did; renew the baseline"
+                                  : "";
+  }
+
+  void file(Finding finding) {
+    if (const Acceptance* acceptance = rulebook_.accept(finding)) {
+      finding.note = acceptance->reason;
+      done_.accepted.push_back(std::move(finding));
+      return;
+    }
+    finding.note = doubt_about(finding);
+    (finding.note.empty() ? done_.regressions : done_.undecided).push_back(std::move(finding));
+  }
+
+  void add_warnings() {
+    done_.warnings = head_.live_warnings;
+    llvm::append_range(done_.warnings, rulebook_.unused_acceptances(base_ != nullptr));
+    if (has_other_jdk_update()) {
+      done_.warnings.push_back(
+          fmt::format("the base was analysed with JDK {} and the head with {}; renew the baseline with "
+                      "`jescape baseline`",
+                      base_->conditions.jdk_version, head_.conditions.jdk_version));
+    }
+    if (base_ && done_.matched_method_count == 0) {
+      done_.warnings.emplace_back("the base and the head have no method in common, so nothing was compared");
+    }
+    if (!base_ && head_.live && done_.promise_count == 0) {
+      done_.warnings.emplace_back(
+          "the input has no @NoEscape or @NoAllocation; they need the retention CLASS or RUNTIME, and "
+          "@NoEscape the "
+          "target TYPE_USE");
+    }
+  }
+
+  const Snapshot* base_;
+  const Snapshot& head_;
+  Rulebook rulebook_;
+  std::optional<Matching> matching_;
+  std::optional<Blame> blame_;
+  std::map<Hash, unsigned> occurrences_;
+  Comparison done_;
+};
+
+}  // namespace
+
+std::vector<llvm::ArrayRef<Finding>> groups_of(llvm::ArrayRef<Finding> findings) {
+  std::vector<llvm::ArrayRef<Finding>> groups;
+  while (!findings.empty()) {
+    const MethodRecord* cause = findings.front().cause.method;
+    groups.push_back(
+        findings.take_while([&](const Finding& finding) { return finding.cause.method == cause; }));
+    findings = findings.drop_front(groups.back().size());
+  }
+  return groups;
+}
+
+std::string mismatch(const Conditions& made, const Conditions& wanted) {
+  const auto flags = [](const Conditions& conditions) {
+    return conditions.jvm.empty() ? "default JVM flags" : "--jvm \"" + conditions.jvm + "\"";
+  };
+  std::vector<std::string> differences;
+  if (made.analysis != wanted.analysis) {
+    differences.push_back(fmt::format("jescape {}, not {}", made.analysis, wanted.analysis));
+  }
+  if (made.jdk_feature != wanted.jdk_feature) {
+    differences.push_back(fmt::format("JDK {}, not {}", made.jdk_feature, wanted.jdk_feature));
+  }
+  if (made.closed_world != wanted.closed_world) {
+    differences.emplace_back(made.closed_world ? "the closed world, not the open one"
+                                               : "the open world, not the closed one");
+  }
+  if (made.jvm != wanted.jvm) differences.push_back(flags(made) + ", not " + flags(wanted));
+  return llvm::join(differences, "; ");
+}
+
+llvm::Expected<Comparison> compare(const Snapshot& base, const Snapshot& head, const Policy& policy) {
+  if (const std::string difference = mismatch(base.conditions, head.conditions); !difference.empty()) {
+    return make_error("the base was analysed with " + difference);
+  }
+  return Judge(&base, head, policy).run();
+}
+
+llvm::Expected<Comparison> check_promises(const Snapshot& head, const Policy& policy) {
+  return Judge(nullptr, head, policy).run();
+}
+
+}  // namespace jescape::gate

@@ -1,0 +1,117 @@
+// All that the gate knows of one version of a program.
+//
+// Invariant: a snapshot read from a baseline equals the one it was written from, but for the members
+// named `live`, which are then empty. Matching never reads those; they place and explain a finding.
+// Names are in UTF-8, spelled as in JSON.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "alloc-model/forecast/forecast.h"
+#include "analysis/results.h"
+#include "gate/shapes.h"
+
+namespace jescape::ir {
+class Functions;
+}
+
+namespace jescape::gate {
+
+/// What the answers depend on, besides the code.
+struct Conditions {
+  /// The version of jescape.
+  std::string analysis;
+  unsigned jdk_feature = 0;
+  std::string jdk_version;
+  bool closed_world = false;
+  /// The flags that the forecast heeds and that are not at their defaults.
+  std::string jvm;
+};
+
+struct SiteRecord {
+  analysis::SiteKind kind = analysis::SiteKind::New;
+  analysis::Verdict verdict = analysis::Verdict::NoEscape;
+  analysis::Reason reason = analysis::Reason::None;
+  bool only_when_throwing = false;
+  std::string type;
+  /// The name of the method that is called, or that is a lambda's body.
+  std::string callee;
+  SiteShape shape;
+  const analysis::Site* live = nullptr;
+
+  /// On a path that does not end in a throw.
+  bool escapes() const { return verdict != analysis::Verdict::NoEscape && !only_when_throwing; }
+};
+
+/// A local variable or `new` marked @NoEscape that is not proven so.
+struct BrokenPromise {
+  std::string type;
+  /// Nothing if the variable holds an object that no site of the method makes.
+  std::optional<analysis::Verdict> verdict;
+  classfile::Place live_place = {};
+  const analysis::Site* live = nullptr;
+};
+
+/// What identifies code whose name is numbered.
+struct Nest {
+  /// The class of `home`; empty for a lambda, which is at home in its own class.
+  std::string home_class;
+  /// The key of the method with a lasting name that it is written in. `<init>` stands for all constructors.
+  /// With no such method, its own name without the numbers.
+  std::string home;
+  TokenSet context;
+  TokenSet traits;
+};
+
+struct MethodRecord {
+  std::string name;
+  /// `(int,Key)`; unique among the methods of that name in the class.
+  std::string parameters;
+  alloc_model::Allocates allocates = alloc_model::Allocates::No;
+  /// How many allocations stay on the heap, in it and in its callees.
+  std::uint32_t allocation_count = 0;
+  TokenSet allocated_types;
+  std::optional<std::uint64_t> bytes_per_call;
+  bool promises_no_allocation = false;
+  /// See Shapes.
+  std::uint32_t body = 0;
+  std::uint64_t effects = 0;
+  std::optional<Nest> nest;
+  /// In an order that does not depend on the order of the code.
+  std::vector<SiteRecord> sites;
+  std::vector<BrokenPromise> broken_promises;
+  const classfile::Method* live = nullptr;
+  unsigned live_captures = 0;
+  const alloc_model::MethodForecast* live_forecast = nullptr;
+
+  std::string key() const { return name + parameters; }
+  bool is_initializer() const { return name == "<init>" || name == "<clinit>"; }
+};
+
+/// Stands for an allocation's type in `allocated_types`.
+Token type_token(const alloc_model::Allocation& allocation);
+
+struct ClassRecord {
+  std::string name;
+  std::optional<Nest> nest;
+  /// Sorted by name, then parameters. Bridges and accessors, on which compilers disagree, are left out.
+  std::vector<MethodRecord> methods;
+
+  llvm::StringRef package() const { return llvm::StringRef(name).take_front(name.rfind('.') + 1).rtrim('.'); }
+};
+
+struct Snapshot {
+  Conditions conditions;
+  /// Sorted by name.
+  std::vector<ClassRecord> classes;
+  /// Marks that stand where they promise nothing; not kept in a baseline.
+  std::vector<std::string> live_warnings;
+  /// How many @NoEscape and @NoAllocation there are.
+  std::size_t live_promise_count = 0;
+  std::vector<alloc_model::MethodForecast> live_forecasts;
+  ir::Functions* live = nullptr;
+};
+
+}  // namespace jescape::gate

@@ -1,0 +1,150 @@
+#include "report/sarif.h"
+
+#include <fmt/core.h>
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/JSON.h>
+
+#include "classfile/names.h"
+#include "report/repository_paths.h"
+#include "report/source_line.h"
+#include "report/version.h"
+
+namespace jescape::report {
+
+namespace {
+
+std::string as_uri(llvm::StringRef path) {
+  std::string uri;
+  for (const char letter : path) {
+    const bool is_plain = llvm::isAlnum(letter) || llvm::StringRef("/-._~$").contains(letter);
+    uri += is_plain ? std::string(1, letter) : fmt::format("%{:02X}", static_cast<unsigned char>(letter));
+  }
+  return uri;
+}
+
+/// In a message `{0}` is a placeholder and `[text](target)` a link (SARIF 3.11.5 and 3.11.6).
+std::string as_message(llvm::StringRef text) {
+  std::string plain;
+  for (const char letter : printable(text)) {
+    if (letter == '{' || letter == '}') plain += letter;
+    if (letter == '(' && plain.ends_with(']')) plain += ' ';
+    plain += letter;
+  }
+  return plain;
+}
+
+class SarifWriter {
+ public:
+  SarifWriter(llvm::json::OStream& json, Sources& sources) : json_(json), paths_(sources) {}
+
+  void write_tool(llvm::ArrayRef<SarifRule> rules) {
+    json_.attributeObject("driver", [&] {
+      json_.attribute("name", "jescape");
+      json_.attribute("semanticVersion", version());
+      json_.attributeArray("rules", [&] {
+        for (const SarifRule& rule : rules) {
+          json_.object([&] {
+            json_.attribute("id", rule.id);
+            for (const char* key : {"shortDescription", "fullDescription", "help"})
+              write_text(key, rule.description);
+            json_.attribute("properties", llvm::json::Object{{"tags", llvm::json::Array{"performance"}}});
+          });
+        }
+      });
+    });
+  }
+
+  void write_result(const SarifResult& result) {
+    json_.attribute("ruleId", result.rule);
+    if (result.level == "none") json_.attribute("kind", "pass");
+    json_.attribute("level", result.level);
+    const std::string& hint = result.explanation.hint;
+    write_text("message", result.message + (hint.empty() ? "" : "; help: " + hint));
+    write_one("locations", [&] { write_location(result.place, result.method); });
+    json_.attributeObject("partialFingerprints",
+                          [&] { json_.attribute("jescape/v1", fmt::format("{:016x}", result.fingerprint)); });
+    if (!result.explanation.path.empty()) {
+      write_one("codeFlows",
+                [&] { write_one("threadFlows", [&] { write_steps(result.explanation.path); }); });
+    }
+    if (result.cause.method)
+      write_one("relatedLocations", [&] { write_place(result.cause, result.cause_text); });
+    if (!result.justification.empty()) {
+      write_one("suppressions", [&] {
+        json_.attribute("kind", "external");
+        json_.attribute("justification", result.justification);
+      });
+    }
+  }
+
+ private:
+  /// An array of one object.
+  void write_one(llvm::StringRef key, llvm::function_ref<void()> fields) {
+    json_.attributeArray(key, [&] { json_.object(fields); });
+  }
+
+  void write_text(llvm::StringRef key, llvm::StringRef text) {
+    json_.attributeObject(key, [&] { json_.attribute("text", as_message(text)); });
+  }
+
+  void write_location(classfile::Place place, llvm::StringRef method) {
+    if (place.method) {
+      json_.attributeObject("physicalLocation", [&] {
+        json_.attributeObject("artifactLocation", [&] {
+          json_.attribute("uri", as_uri(paths_.of(*place.method->owner)));
+          json_.attribute("uriBaseId", "%SRCROOT%");
+        });
+        if (const std::uint32_t line = source_line(place).value_or(0); line != 0) {
+          json_.attributeObject("region", [&] { json_.attribute("startLine", line); });
+        }
+      });
+    }
+    write_one("logicalLocations", [&] {
+      json_.attribute("fullyQualifiedName", method);
+      json_.attribute("kind", "function");
+    });
+  }
+
+  void write_place(classfile::Place place, llvm::StringRef text) {
+    write_location(place, classfile::qualified_name(*place.method));
+    write_text("message", text);
+  }
+
+  void write_steps(llvm::ArrayRef<PathLine> path) {
+    json_.attributeArray("locations", [&] {
+      for (const PathLine& line : path) {
+        json_.object([&] {
+          json_.attributeObject("location", [&] { write_place(line.step.place, line.text); });
+          json_.attribute("nestingLevel", line.step.depth);
+        });
+      }
+    });
+  }
+
+  llvm::json::OStream& json_;
+  RepositoryPaths paths_;
+};
+
+}  // namespace
+
+void write_sarif(llvm::raw_ostream& out, llvm::ArrayRef<SarifRule> rules, std::size_t count,
+                 llvm::function_ref<SarifResult(std::size_t)> result, bool closed_world, Sources& sources) {
+  llvm::json::OStream json(out);
+  SarifWriter writer(json, sources);
+  const auto write_run = [&] {
+    json.attributeObject("tool", [&] { writer.write_tool(rules); });
+    json.attributeObject("properties", [&] { json.attribute("world", closed_world ? "closed" : "open"); });
+    json.attributeArray("results", [&] {
+      for (std::size_t index = 0; index < count; ++index)
+        json.object([&] { writer.write_result(result(index)); });
+    });
+  };
+  json.object([&] {
+    json.attribute("$schema", "https://json.schemastore.org/sarif-2.1.0.json");
+    json.attribute("version", "2.1.0");
+    json.attributeArray("runs", [&] { json.object(write_run); });
+  });
+  out << '\n';
+}
+
+}  // namespace jescape::report
