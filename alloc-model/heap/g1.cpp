@@ -16,6 +16,8 @@ constexpr double time_goal = 1.0 / 13;
 constexpr unsigned slow_pauses_until_growth = 4;
 /// Until it has measured, G1 assumes that this share of eden survives and that copying is this slow.
 constexpr double assumed_survival = 0.4, assumed_slowdown = 100;
+/// What is left of those assumptions after each collection.
+constexpr double doubt_decay = 0.75;
 constexpr double marking_bytes_per_second = 500.0 * mib;
 constexpr unsigned cycles_until_adaptive = 3;
 
@@ -94,7 +96,8 @@ class G1 final : public Collector {
     if (live > room) old_.add_garbage((before.eden + before.survivor - live) * (1 - room / live));
     humongous_primitives_.sweep(now_);
     double moved = live + advance_marking();
-    if (before.eden > 0) survival_.sample(std::min(1.0, live / (before.eden + before.survivor)));
+    survived_ = live;
+    if (before.eden > 0) survival_ = live / (before.eden + before.survivor);
     set_threshold_by_ages(survivor_limit());
     double pause_ms = log(is_mixed ? CollectionKind::Mixed : CollectionKind::Young,
                           live > room ? "evacuation-failure" : cause, before, moved, result.promoted);
@@ -162,11 +165,11 @@ class G1 final : public Collector {
   /// The largest young generation that meets the pause goal and leaves room to copy its survivors.
   void size_young() {
     auto [least, most] = config_.g1_young_bounds(static_cast<std::uint64_t>(committed_));
-    double doubt = std::pow(0.7, static_cast<double>(run_.totals.young_collections));
-    double survival = std::clamp(survival_.padded() + doubt * assumed_survival, 1e-6, 1.0);
+    double doubt = std::pow(doubt_decay, static_cast<double>(run_.totals.young_collections));
+    double survival = std::clamp(survival_ + doubt * assumed_survival, 1e-6, 1.0);
     double ms_per_byte = copying_ms(1) * (1 + doubt * assumed_slowdown);
     double by_pause = static_cast<double>(config_.pause_goal_ms) / (ms_per_byte * survival);
-    double by_room = (free_bytes(committed_) - reserve_share * committed_) / (1 + copy_margin * survival);
+    double by_room = free_bytes(committed_) - reserve_share * committed_ - copy_margin * survived_;
     double eden = phase_ == Phase::Mixed ? 0 : std::floor(std::min(by_pause, by_room) / region_) * region_;
     young_target_ = std::clamp<double>(eden + in_regions(survivor_bytes()), least, most);
     fit_eden();
@@ -185,7 +188,9 @@ class G1 final : public Collector {
   double young_target_ = 0;
   Space humongous_primitives_;
   Space humongous_objects_;
-  PaddedAverage survival_;
+  /// At the last young collection: in bytes, and as a share of the young generation.
+  double survived_ = 0;
+  double survival_ = 0;
 
   Phase phase_ = Phase::Idle;
   double marked_at_ = 0;

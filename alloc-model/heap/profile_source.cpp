@@ -181,6 +181,16 @@ void ProfileSource::note_blind_spots() {
                     "interval, or profile with --total for bytes.",
                     profile_.bytes_per_count));
   }
+  double recorded_eden = std::ranges::max(replayable_.volume.stretches, {}, &Stretch::bytes).bytes;
+  if (answer_.has_collections && answer_.has_lifetimes &&
+      recorded_eden > 2.0 * answer_.config.geometry().eden) {
+    notes.push_back(
+        fmt::format("The recorded eden held up to {:.0f} MiB, so the recording cannot tell shorter lifetimes "
+                    "apart, and promotion "
+                    "in this smaller eden may be well above the figure. Record with a young generation no "
+                    "larger than this one to measure it.",
+                    recorded_eden / mib));
+  }
   if (answer_.has_collections && !answer_.has_lifetimes) {
     notes.emplace_back(
         "The profile holds no stop-the-world collection, so it does not tell what survives. Young "

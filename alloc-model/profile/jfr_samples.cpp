@@ -18,6 +18,25 @@ std::uint32_t known_or(std::uint64_t value, std::uint32_t otherwise) {
   return value <= std::numeric_limits<std::int32_t>::max() ? value : otherwise;
 }
 
+/// JFR writes a thread's buffers whole and nearly in order, so merging those runs where they overlap takes a
+/// small part of the time of a sort.
+void sort_by_time(std::vector<AllocationSample>& samples) {
+  auto is_earlier = [](const AllocationSample& a, const AllocationSample& b) {
+    return a.seconds < b.seconds;
+  };
+  std::vector<std::vector<AllocationSample>::iterator> starts = {samples.begin()};
+  while (starts.back() != samples.end())
+    starts.push_back(std::is_sorted_until(starts.back(), samples.end(), is_earlier));
+  std::size_t runs = starts.size() - 1;
+  for (std::size_t width = 1; width < runs; width *= 2) {
+    for (std::size_t run = 0; run + width < runs; run += 2 * width) {
+      auto middle = starts[run + width], end = starts[std::min(run + 2 * width, runs)];
+      std::inplace_merge(std::upper_bound(starts[run], middle, *middle, is_earlier), middle,
+                         std::lower_bound(middle, end, middle[-1], is_earlier), is_earlier);
+    }
+  }
+}
+
 }  // namespace
 
 std::optional<SampleLayout> SampleLayout::of(const Type& event) {
@@ -142,9 +161,6 @@ void SampleReader::add_unsampled(const Thread& thread, llvm::ArrayRef<Allocation
 void SampleReader::finish() {
   double opening = std::numeric_limits<double>::infinity();
   double sampled = 0, by_tlab = 0;
-  auto is_earlier = [](const AllocationSample& a, const AllocationSample& b) {
-    return a.seconds < b.seconds;
-  };
   for (Thread& thread : threads_) {
     if (thread.first_count) opening = std::min(opening, thread.first_count->seconds);
     sampled += thread.sampled.size();
@@ -155,7 +171,7 @@ void SampleReader::finish() {
   for (Thread& thread : threads_) {
     std::vector<AllocationSample>& samples = use_tlabs ? thread.by_tlab : thread.sampled;
     if (samples.empty()) continue;
-    if (!llvm::is_sorted(samples, is_earlier)) llvm::stable_sort(samples, is_earlier);
+    sort_by_time(samples);
     if (!use_tlabs) {
       trim_first_weight(thread, opening);
       add_unsampled(thread, samples, opening);
