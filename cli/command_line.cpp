@@ -68,7 +68,7 @@ class Subcommand final : public Options {
   }
 
   void flag(llvm::StringRef name, bool& target, llvm::StringRef help) override {
-    app_.add_flag(name.str(), target, help.str())->group(group_);
+    app_.add_flag(name.str(), target, help.str())->option_text(" ")->group(group_);
   }
 
   void number(llvm::StringRef name, unsigned& target, llvm::StringRef help) override {

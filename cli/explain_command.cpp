@@ -9,6 +9,7 @@
 #include "cli/findings.h"
 #include "cli/output.h"
 #include "ir/printer.h"
+#include "report/file_findings.h"
 #include "report/scan_json.h"
 #include "report/scan_text.h"
 #include "report/source_lexer.h"
@@ -167,6 +168,7 @@ class ExplainCommand final : public Command {
       if (findings->sites.empty() && findings->locks.empty())
         return no_site_on_line(session, selected, *file);
     }
+    report::sort_by_file_and_line(*findings);
     const report::Frames frames = all_frames_ ? report::Frames::All : report::Frames::Folded;
     return write_output(session.settings(), [&](report::Terminal& out) {
       if (session.settings().format == "json")

@@ -5,6 +5,7 @@
 #include "cli/command.h"
 #include "cli/findings.h"
 #include "cli/output.h"
+#include "report/file_findings.h"
 #include "report/sarif.h"
 #include "report/scan_json.h"
 #include "report/scan_text.h"
@@ -81,6 +82,7 @@ class ScanCommand final : public Command {
     auto findings =
         collect_findings(*session, *selected, {.fates = is_text || with_fates_ || !fates_.empty()});
     if (!findings) return findings.takeError();
+    if (is_text) report::sort_by_file_and_line(*findings);
     if (filters_sites()) filter(*findings);
 
     llvm::Error error = write_output(settings, [&](report::Terminal& out) {

@@ -12,12 +12,16 @@
 namespace jescape::report {
 namespace {
 
-void sort_by_line(std::vector<Finding>& sites) {
-  std::vector<std::pair<std::optional<std::uint32_t>, Finding>> keyed;
-  keyed.reserve(sites.size());
-  for (const Finding& finding : sites) keyed.emplace_back(source_line(finding.site->place), finding);
+classfile::Place place_of(const Finding& finding) { return finding.site->place; }
+classfile::Place place_of(const LockFinding& finding) { return finding.lock->place; }
+
+template <typename Item>
+void sort_by_line(std::vector<Item>& items) {
+  std::vector<std::pair<std::optional<std::uint32_t>, Item>> keyed;
+  keyed.reserve(items.size());
+  for (const Item& item : items) keyed.emplace_back(source_line(place_of(item)), item);
   llvm::stable_sort(keyed, llvm::less_first());
-  llvm::copy(llvm::make_second_range(keyed), sites.begin());
+  llvm::copy(llvm::make_second_range(keyed), items.begin());
 }
 
 bool lacks_lines(const FileFindings& findings) {
@@ -27,9 +31,7 @@ bool lacks_lines(const FileFindings& findings) {
   });
 }
 
-}  // namespace
-
-std::vector<FileFindings> group_by_file(const Findings& findings, Sources& sources) {
+std::vector<FileFindings> split_by_file(const Findings& findings) {
   std::map<std::string, FileFindings> by_path;
   llvm::DenseMap<const classfile::Class*, FileFindings*> by_class;
   for (const classfile::Class* type : findings.classes) {
@@ -44,10 +46,30 @@ std::vector<FileFindings> group_by_file(const Findings& findings, Sources& sourc
   std::vector<FileFindings> files;
   for (auto& [path, file] : by_path) {
     file.path = path;
-    file.file = sources.find(*file.classes.front());
     files.push_back(std::move(file));
   }
-  parallel_for(files.size(), [&](std::size_t index) { sort_by_line(files[index].sites); });
+  parallel_for(files.size(), [&](std::size_t index) {
+    sort_by_line(files[index].sites);
+    sort_by_line(files[index].locks);
+  });
+  return files;
+}
+
+}  // namespace
+
+void sort_by_file_and_line(Findings& findings) {
+  const std::vector<FileFindings> files = split_by_file(findings);
+  findings.sites.clear();
+  findings.locks.clear();
+  for (const FileFindings& file : files) {
+    llvm::append_range(findings.sites, file.sites);
+    llvm::append_range(findings.locks, file.locks);
+  }
+}
+
+std::vector<FileFindings> group_by_file(const Findings& findings, Sources& sources) {
+  std::vector<FileFindings> files = split_by_file(findings);
+  for (FileFindings& file : files) file.file = sources.find(*file.classes.front());
   return files;
 }
 

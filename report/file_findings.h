@@ -26,6 +26,8 @@ struct FileFindings {
   bool empty() const { return sites.empty() && locks.empty(); }
 };
 
+void sort_by_file_and_line(Findings& findings);
+
 /// One for the file of each class, sorted by path.
 std::vector<FileFindings> group_by_file(const Findings& findings, Sources& sources);
 

@@ -36,7 +36,7 @@ struct Findings {
   /// Those that were looked at, sorted.
   std::vector<const classfile::Class*> classes;
   std::size_t method_count = 0;
-  /// By method, then in the order of the bytecode.
+  /// By method, then in the order of the bytecode, until they are sorted otherwise.
   std::vector<Finding> sites;
   std::vector<LockFinding> locks;
   /// What the findings point into.

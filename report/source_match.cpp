@@ -1,6 +1,7 @@
 #include "report/source_match.h"
 
 #include <fmt/core.h>
+#include <llvm/ADT/DenseMap.h>
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/ADT/StringMap.h>
 #include <llvm/ADT/StringSet.h>
@@ -102,6 +103,8 @@ class SourceIndex {
   explicit SourceIndex(llvm::ArrayRef<Token> code) : statements_(StatementFinder(code).run()) {
     for (const Token& token : code) {
       if (token.kind == Token::Kind::Literal) continue;
+      if (token.is('(') && &token != code.begin() && (&token)[-1].line != token.line)
+        names_above_[token.line] = (&token)[-1].line;
       lines_[token.text.contains('\\') ? escaped : last_part(token.text.trim('`'))].push_back(token.line);
     }
   }
@@ -110,6 +113,10 @@ class SourceIndex {
     return line < statements_.size() && statements_[line].first != 0;
   }
   LineRange statements_at(std::uint32_t line) const { return statements_[line]; }
+  /// Where the name of a call on that line may stand.
+  LineRange call_at(std::uint32_t line) const {
+    return {names_above_.contains(line) ? names_above_.at(line) : line, line};
+  }
 
   llvm::ArrayRef<std::uint32_t> lines_with(llvm::StringRef word, LineRange range) const {
     const auto found = lines_.find(word);
@@ -127,6 +134,8 @@ class SourceIndex {
   static constexpr llvm::StringRef escaped = "\\";
 
   std::vector<LineRange> statements_;
+  /// For a line that starts with a bracket, the line of code before it.
+  llvm::DenseMap<std::uint32_t, std::uint32_t> names_above_;
   llvm::StringMap<std::vector<std::uint32_t>> lines_;
 };
 
@@ -143,7 +152,8 @@ bool is_implicit(llvm::StringRef name) {
   return names.contains(name) || name.contains('$') || !llvm::isASCII(name);
 }
 
-bool extends(const Class& type, llvm::StringRef name) { return type.super && type.super->name == name; }
+bool is_record(const Class& type) { return type.super && type.super->name == "java/lang/Record"; }
+bool is_lambda_body(const Method& method) { return method.name.contains("lambda$"); }
 
 class Matcher {
  public:
@@ -154,7 +164,7 @@ class Matcher {
     for (const Class* type : classes) {
       if (type->has(classfile::access::synthetic)) continue;
       for (const Method& method : type->methods) {
-        const bool generated = method.has(classfile::access::synthetic) && !method.name.contains("lambda$");
+        const bool generated = method.has(classfile::access::synthetic) && !is_lambda_body(method);
         const ir::Function* function = generated ? nullptr : functions_.of(method);
         if (function && match_.mismatch.empty()) check(*function);
       }
@@ -167,36 +177,49 @@ class Matcher {
   static constexpr std::uint32_t max_shift = 64;
   /// For each shift, how many names stand that far from their line.
   using Votes = std::array<unsigned, 2 * max_shift + 1>;
-  using Anchor = std::pair<std::uint32_t, llvm::StringRef>;
+
+  /// What must be written for an instruction.
+  struct Anchor {
+    std::uint32_t line = 0;
+    /// Empty if any code will do.
+    llvm::StringRef word;
+    /// On that very line, not just in its statement.
+    bool exact = false;
+
+    auto key() const { return std::tuple(line, word, exact); }
+    bool operator<(const Anchor& other) const { return key() < other.key(); }
+  };
 
   void check(const ir::Function& function) {
     const Method& method = *function.method;
+    // Since Java 8, compilers give each call the line of its name.
+    constexpr std::uint16_t java_8 = 52;
+    const bool calls_have_lines = language_ == Language::Java && method.owner->major_version >= java_8;
     std::set<Anchor> anchors;
     for (const ir::Instruction& instruction : function.instructions) {
-      const std::optional<llvm::StringRef> word = word_for(instruction);
+      const std::optional<llvm::StringRef> word = word_for(method, instruction);
       const std::optional<std::uint32_t> line = word ? source_line({&method, instruction.bci}) : std::nullopt;
-      if (line) anchors.emplace(*line, *word);
+      if (line) anchors.insert({*line, *word, calls_have_lines && instruction.op == ir::Op::Invoke});
     }
     Votes votes = {};
-    for (const auto& [line, word] : anchors) {
-      if (!index_.has_code(line))
+    for (const auto& [line, word, exact] : anchors) {
+      if (!index_.has_code(line)) {
         return fail(
             fmt::format("`{}` has code on line {}, where the file has none", member_label(method), line));
+      }
       if (word.empty()) continue;
       if (language_ != Language::Java) {
         vote(line, word, votes);
-      } else if (!index_.has(word, index_.statements_at(line))) {
+      } else if (!index_.has(word, exact ? index_.call_at(line) : index_.statements_at(line))) {
         miss(method, line, word);
       }
     }
     check_shift(votes, "`" + member_label(method) + "`");
   }
 
-  /// What must be written near the instruction's line. Empty if any code will do; nothing if it tells
-  /// nothing.
-  std::optional<llvm::StringRef> word_for(const ir::Instruction& instruction) const {
+  /// Nothing for an instruction whose line tells nothing.
+  std::optional<llvm::StringRef> word_for(const Method& method, const ir::Instruction& instruction) const {
     const auto written = [](llvm::StringRef name) { return is_implicit(name) ? "" : name; };
-    const bool is_java = language_ == Language::Java;
     switch (instruction.op) {
       case ir::Op::New: {
         const Class& type = *instruction.class_operand;
@@ -204,17 +227,30 @@ class Matcher {
       }
       case ir::Op::Invoke:
         // A record pattern calls accessors.
-        if (extends(functions_.program().owner_of(*instruction.member), "java/lang/Record")) return "";
+        if (is_record(functions_.program().owner_of(*instruction.member))) return "";
         return written(instruction.member->name);
-      case ir::Op::GetField:
-      case ir::Op::GetStatic: return written(instruction.member->name);
+      case ir::Op::GetField: return written(instruction.member->name);
+      case ir::Op::GetStatic:
+        // ecj lists an enum's constants on the line of its name.
+        return method.is_class_initializer() && method.owner->has(classfile::access::enum_)
+                   ? ""
+                   : written(instruction.member->name);
       case ir::Op::InvokeDynamic:
-        return is_java && instruction.dynamic->kind == classfile::DynamicCall::Kind::Concat ? "+" : "";
+        return language_ == Language::Java &&
+                       instruction.dynamic->kind == classfile::DynamicCall::Kind::Concat
+                   ? "+"
+                   : "";
+      case ir::Op::Return: return language_ == Language::Java ? word_of_return(method, instruction) : "";
       case ir::Op::NewArray:
-      case ir::Op::MonitorEnter:
-      case ir::Op::Return: return "";
+      case ir::Op::MonitorEnter: return "";
       default: return std::nullopt;
     }
+  }
+
+  static llvm::StringRef word_of_return(const Method& method, const ir::Instruction& instruction) {
+    const bool may_be_implicit = instruction.operand_count == 0 || is_lambda_body(method) ||
+                                 is_record(*method.owner) || is_implicit(method.name);
+    return may_be_implicit ? "" : "return";
   }
 
   void miss(const Method& method, std::uint32_t line, llvm::StringRef word) {

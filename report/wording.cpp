@@ -1,16 +1,34 @@
 #include "report/wording.h"
 
 #include <fmt/core.h>
+#include <llvm/Support/Endian.h>
 
 #include <array>
 #include <cmath>
 
+#include "classfile/constant_pool.h"
 #include "classfile/names.h"
 #include "report/source_line.h"
 
 namespace jescape::report {
 
 using analysis::Reason;
+
+namespace {
+
+/// "`iterator()`", for the call at that place.
+std::string call_label(classfile::Place place) {
+  const classfile::Bytes code = place.method->bytecode;
+  if (place.bci + 2 >= code.size()) return "a call";
+  const std::uint16_t index = llvm::support::endian::read16be(&code[place.bci + 1]);
+  const classfile::ConstantPool& pool = *place.method->owner->pool;
+  const classfile::MemberRef* method = pool.method_ref(index);
+  const classfile::DynamicCall* dynamic = pool.dynamic_call(index);
+  if (!method && !dynamic) return "a call";
+  return "`" + classfile::to_utf8(method ? method->name : dynamic->name) + "()`";
+}
+
+}  // namespace
 
 std::string format_count(std::uint64_t count) {
   std::string digits = std::to_string(count);
@@ -62,7 +80,7 @@ std::string site_label(const analysis::Site& site) {
     case analysis::SiteKind::Lambda: return "the `" + type + "` lambda";
     case analysis::SiteKind::Concat: return "the concatenated `String`";
     case analysis::SiteKind::Box: return "the `" + type + "` box";
-    case analysis::SiteKind::Call: return "the `" + type + "` from a call";
+    case analysis::SiteKind::Call: return "the `" + type + "` from " + call_label(site.place);
   }
   return "`new " + type + "`";
 }

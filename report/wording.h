@@ -26,7 +26,7 @@ std::string format_share(double part, double whole);
 std::string member_label(const classfile::Member& member);
 /// `Checkout.java:41`, or without debug information `Checkout.total@17`.
 std::string place_label(classfile::Place place);
-/// With its backticks: "`new Order`", "the `Runnable` lambda", "the `Itr` from a call".
+/// With its backticks: "`new Order`", "the `Runnable` lambda", "the `Itr` from `iterator()`".
 std::string site_label(const analysis::Site& site);
 /// `GlobalEscape[static-field]`, or `NoEscape`.
 std::string verdict_label(analysis::Verdict verdict, analysis::Reason reason);

@@ -1,0 +1,59 @@
+#!/usr/bin/python3
+"""Times a report in headless Chromium: opening it, and each kind of step in it, up to the next painted frame.
+
+Usage: page_speed.py REPORT.html
+"""
+
+import statistics
+import sys
+from collections import defaultdict
+from pathlib import Path
+
+sys.path.insert(0, str(Path(__file__).resolve().parents[2] / "tests" / "report"))
+from chromium import Browser  # noqa: E402
+
+RUNS = 5
+TIMED = """
+const done = arguments[0];
+const set = (id, value, event) => {
+  const control = document.getElementById(id);
+  control.value = value;
+  control.dispatchEvent(new Event(event));
+};
+const follow = (link) => new Promise((shown) => {
+  new MutationObserver(shown).observe(document.querySelector("main"), {childList: true});
+  link.click();
+});
+const start = performance.now();
+const finish = () => done(performance.now() - start);
+Promise.resolve(STEP).then(() => requestAnimationFrame(() => setTimeout(finish)));
+"""
+STEPS = {
+    "show the table": "follow(document.querySelector('[data-view=sites]'))",
+    "search, first letter": "set('search', 's', 'input')",
+    "search, a word": "set('search', 'string', 'input')",
+    "filter by verdict": "set('verdict', 'ArgEscape', 'change')",
+    "sort by method": "document.querySelector('[data-sort=method]').click()",
+    "open a site": "follow(document.querySelector('tbody a'))",
+}
+
+
+def main() -> None:
+    page = Path(sys.argv[1])
+    times: dict[str, list[float]] = defaultdict(list)
+    for _ in range(RUNS):
+        browser = Browser()
+        try:
+            browser.open(page)
+            times["open"].append(browser.driver.execute_script("return performance.now()"))
+            for name, step in STEPS.items():
+                times[name].append(browser.driver.execute_async_script(TIMED.replace("STEP", step)))
+        finally:
+            browser.driver.quit()
+    print(f"{page.name}: {page.stat().st_size / 1e6:.1f} MB; medians of {RUNS} runs, each in a new browser")
+    for name, samples in times.items():
+        print(f"{statistics.median(samples):7.0f} ms  {name}")
+
+
+if __name__ == "__main__":
+    main()
