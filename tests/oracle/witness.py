@@ -21,9 +21,12 @@ class Workload(NamedTuple):
     is_whole_program: bool = False
 
 
-def known(classes: Path) -> Workload:
-    run("javac", "-Xlint:all", "-Werror", "-d", classes, SOURCES / "Known.java")
-    return Workload([classes], ["Known"], is_whole_program=True)
+def java_program(main_class: str) -> Callable[[Path], Workload]:
+    def prepare(classes: Path) -> Workload:
+        run("javac", "-J-XX:TieredStopAtLevel=1", "-Xlint:all", "-Werror", "-d", classes,
+            SOURCES / f"{main_class}.java")
+        return Workload([classes], [main_class], is_whole_program=True)
+    return prepare
 
 
 def exercised(jar: str, package: str, classes_to_call: str) -> Callable[[Path], Workload]:
@@ -53,7 +56,8 @@ def clojure(classes: Path) -> Workload:
 
 
 WORKLOADS = {
-    "known": known,
+    "known": java_program("Known"),
+    "traps": java_program("Traps"),
     "commons-lang3": exercised(
         "commons-lang3.jar", "libcommons-lang3-java",
         r"(?!.*(concurrent|reflect|event|Reflection|Random|System|Thread|Duration(?!Format))).*"),

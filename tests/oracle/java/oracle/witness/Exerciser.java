@@ -68,7 +68,7 @@ public final class Exerciser {
             }
         }
         members.removeIf(member -> member.getDeclaringClass() == Object.class
-                || member.getName().toLowerCase(Locale.ROOT).contains("reflection"));
+                || member.getName().matches("(?i).*(reflection|print).*"));
         return new ArrayList<>(members);
     }
 
