@@ -19,8 +19,8 @@ def every_jar(bench: Bench) -> None:
     total = Run(sum(run.wall for run in runs.values()), sum(run.cpu for run in runs.values()),
                 max(run.megabytes for run in runs.values()), 0, "")
     together = scan_row(bench, "all in one scan", [jar for jar in jars if jar not in refused])
-    print_table(f"Every jar under {DEBIAN_JARS}", SCAN_HEADER, [[f"{len(jars)} scans of one jar", cell(total), "", "", ""],
-                                                                together])
+    print_table(f"Every jar under {DEBIAN_JARS}", SCAN_HEADER,
+                [[f"{len(jars)} scans of one jar", cell(total), "", "", ""], together])
     slowest = sorted(jars, key=lambda jar: -runs[jar].wall)[:_SLOWEST_SHOWN]
     print(f"\n{len(failed)} crashed or hung, and {len(refused)} were refused. Slowest: "
           + ", ".join(f"{jar.name} ({seconds(runs[jar].wall)} s)" for jar in slowest) + ".")
@@ -33,7 +33,7 @@ def _sameness_rows(bench: Bench) -> Iterator[list[str]]:
     variants: list[list[Argument]] = [[*inputs, "--jobs", "1"], [*inputs[::-1], "--jobs", "2"],
                                       [*inputs[1:], inputs[0], "--jobs", "7"]]
     output = bench.scratch / "output"
-    for command in ("scan --paths --format json", "scan --closed-world --format json", "scan", "forecast --format json"):
+    for command in ("scan --paths --format json", "scan --closed-world --format json", "scan", "forecast"):
         digests = set()
         for variant in variants:
             run = bench.once([bench.jescape, *command.split(), *variant], output)

@@ -63,7 +63,8 @@ class Bench:
             child.returncode = os.waitstatus_to_exitcode(status)
             errors.seek(0)
             last_words = errors.read().decode(errors="replace").strip().rpartition("\n")[2]
-            return Run(wall, usage.ru_utime + usage.ru_stime, int(peak.read() or 0) / 1024, child.returncode, last_words)
+            megabytes = int(peak.read() or 0) / 1024
+            return Run(wall, usage.ru_utime + usage.ru_stime, megabytes, child.returncode, last_words)
 
     def time(self, command: Sequence[Argument], output: Path = Path(os.devnull)) -> Run:
         """The run of median wall time. A slow command runs once; one that fails is recorded."""

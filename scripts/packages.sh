@@ -7,7 +7,7 @@ build_packages=(
   libcli11-dev default-jdk-headless libjs-chart.js node-prismjs
 )
 test_packages=(
-  libgtest-dev libgmock-dev ecj git patch unzip python3 python3-jsonschema python3-selenium chromium chromium-driver
+  libgtest-dev libgmock-dev libasm-java ecj git patch unzip python3 python3-jsonschema python3-selenium chromium chromium-driver
   npm
 )
 sanitize_packages=(clang-19 libclang-rt-19-dev)

@@ -1,7 +1,6 @@
 #!/usr/bin/env python3
 """Compares jescape's verdicts on random Java programs with what happens when they run. Exits with 1 on a fault."""
 
-import argparse
 import hashlib
 import shutil
 import subprocess
@@ -10,10 +9,11 @@ from pathlib import Path
 from typing import Iterator
 
 import recording
-from toolchain import HERE, ROOT, Argument, Oracle, debian_jar
+from toolchain import HERE, Argument, Oracle, debian_jar
 
 GRAMMAR = HERE / "programs.grammar"
 BATCH = 100
+SCANS: dict[str, list[Argument]] = {"open": ["library"], "closed": ["library", "client", "--closed-world"]}
 
 
 def generator_version() -> str:
@@ -43,7 +43,7 @@ def recordings(work: Path, compiler: str, first: int, count: int) -> Iterator[Pa
         try:
             for line in generator.stdout:
                 folder = Path(line.rstrip("\n"))
-                recording.describe_scans(folder, {"open": ["library"], "closed": ["library", "client", "--closed-world"]})
+                recording.describe_scans(folder, SCANS)
                 yield folder
         except GeneratorExit:
             generator.kill()
@@ -53,18 +53,16 @@ def recordings(work: Path, compiler: str, first: int, count: int) -> Iterator[Pa
 
 
 def main() -> int:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("jescape", type=Path)
+    parser = recording.argument_parser(__doc__)
     parser.add_argument("--programs", type=int, default=10_000, help="how many (default: %(default)s)")
     parser.add_argument("--first", type=int, default=0, help="the number of the first program, which is its seed")
     parser.add_argument("--compiler", choices=["javac", "ecj"], default="javac")
-    parser.add_argument("--work", type=Path, default=ROOT / "build/oracle", help="keeps sources and recordings")
     args = parser.parse_args()
 
     scores: dict[str, recording.Score] = {}
-    for folder in recordings(args.work.resolve(), args.compiler, args.first, args.programs):
+    for folder in recordings(args.work, args.compiler, args.first, args.programs):
         faults = sum(len(score.faults) for score in scores.values())
-        recording.judge(args.jescape.resolve(), folder, scores)
+        recording.judge(args.jescape, folder, args.worlds, scores)
         if sum(len(score.faults) for score in scores.values()) > faults:
             print(f"faults in {folder}/sources", flush=True)
     return 0 if recording.report(scores) else 1

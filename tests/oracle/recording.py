@@ -4,6 +4,7 @@ A recording is a folder with `observed.tsv`, and `scans.json`, which gives the a
 It does not depend on jescape, so one recording can judge many builds.
 """
 
+import argparse
 import json
 import subprocess
 from collections import Counter
@@ -11,8 +12,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Iterable, NamedTuple
 
-from toolchain import Argument
+from toolchain import ROOT, Argument
 
+WORLDS = ("open", "closed")
 VERDICTS = ("NoEscape", "ArgEscape", "GlobalEscape")
 # A scan lists only the calls that return a new object of known code, and the locks that it knows to be taken.
 OPTIONAL_KINDS = ("call", "lock")
@@ -64,6 +66,17 @@ class Score:
         return sum(self.pairs[fate, verdict] for verdict in VERDICTS)
 
 
+def argument_parser(description: str | None) -> argparse.ArgumentParser:
+    def absolute(path: str) -> Path:
+        return Path(path).resolve()
+
+    parser = argparse.ArgumentParser(description=description)
+    parser.add_argument("jescape", type=absolute)
+    parser.add_argument("--worlds", nargs="+", choices=WORLDS, default=WORLDS)
+    parser.add_argument("--work", type=absolute, default=ROOT / "build/oracle", help="keeps the recordings")
+    return parser
+
+
 def describe_scans(folder: Path, scans: dict[str, list[Argument]]) -> None:
     """Written last, so that it marks a recording as complete. Relative paths start at the folder."""
     (folder / "scans.json").write_text(json.dumps(scans, default=str))
@@ -94,10 +107,12 @@ def scan(jescape: Path, folder: Path, arguments: list[str]) -> dict[Place, Claim
     return claims
 
 
-def judge(jescape: Path, folder: Path, scores: dict[str, Score]) -> None:
-    """Adds the recording to the score of each of its worlds."""
+def judge(jescape: Path, folder: Path, worlds: Iterable[str], scores: dict[str, Score]) -> None:
+    """Adds the recording to the score of each of these worlds that it can judge."""
     seen = list(observations(folder))
     for world, arguments in json.loads((folder / "scans.json").read_text()).items():
+        if world not in worlds:
+            continue
         claims = scan(jescape, folder, arguments)
         score = scores.setdefault(world, Score())
         for observation in seen:

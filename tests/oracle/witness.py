@@ -1,7 +1,6 @@
 #!/usr/bin/env python3
 """Compares jescape's verdicts on real code with the objects that survive their method. Exits with 1 on a fault."""
 
-import argparse
 import re
 import shutil
 import sys
@@ -9,7 +8,7 @@ from pathlib import Path
 from typing import Callable, NamedTuple
 
 import recording
-from toolchain import HERE, ROOT, Argument, Oracle, class_path, debian_jar, run
+from toolchain import HERE, Argument, Oracle, class_path, debian_jar, run
 
 SOURCES = HERE / "workloads"
 
@@ -98,23 +97,20 @@ def agent_is_right(folder: Path) -> bool:
 
 
 def main() -> int:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("jescape", type=Path)
+    parser = recording.argument_parser(__doc__)
     parser.add_argument("--only", action="append", choices=WORKLOADS, help="default: all")
     parser.add_argument("--again", action="store_true", help="record even if there is a recording")
-    parser.add_argument("--work", type=Path, default=ROOT / "build/oracle", help="keeps the recordings")
     args = parser.parse_args()
 
-    work = args.work.resolve()
     scores = {}
     for name in args.only or WORKLOADS:
-        folder = work / "witness" / name
+        folder = args.work / "witness" / name
         if args.again or not recording.is_complete(folder):
-            record(name, work, folder)
+            record(name, args.work, folder)
         if name == "known" and not agent_is_right(folder):
             return 1
         by_world: dict[str, recording.Score] = {}
-        recording.judge(args.jescape.resolve(), folder, by_world)
+        recording.judge(args.jescape, folder, args.worlds, by_world)
         scores.update({f"{name}, {world}": score for world, score in by_world.items()})
     return 0 if recording.report(scores) else 1
 
