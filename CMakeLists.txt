@@ -29,6 +29,7 @@ set_source_files_properties(report/version.cpp PROPERTIES COMPILE_DEFINITIONS JE
 add_subdirectory(annotations)
 add_subdirectory(cli)
 add_subdirectory(jars)
+add_subdirectory(fuzz)
 if(JESCAPE_TESTS)
   enable_testing()
   add_subdirectory(tests)

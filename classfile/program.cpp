@@ -77,14 +77,15 @@ Program::~Program() = default;
 
 llvm::Expected<std::unique_ptr<Program>> Program::open(const ProgramOptions& options) {
   auto state = std::make_unique<State>();
-  Collector collector(state->catalog);
   auto jdk_files = find_jdk(options.jdk_home);
   if (!jdk_files) return jdk_files.takeError();
-  if (auto error = collector.add_jdk(jdk_files->paths)) return error;
+  if (auto error = Collector(state->catalog, 0).add_jdk(jdk_files->paths)) return error;
   if (auto error = describe_jdk(*jdk_files, state->catalog).moveInto(state->jdk)) return error;
   auto class_path = expand_class_path(options.classpath);
   if (!class_path) return class_path.takeError();
-  if (auto error = collector.add_program(options.inputs, *class_path, state->jdk.feature)) return error;
+  Collector collector(state->catalog, state->jdk.feature);
+  if (auto error = collector.add_inputs(options.inputs)) return error;
+  collector.add_class_path(*class_path);
   state->catalog.finish();
   state->loader.emplace(state->catalog);
   return std::unique_ptr<Program>(new Program(std::move(state)));

@@ -49,9 +49,7 @@ llvm::Error Collector::add_jdk(llvm::ArrayRef<std::string> paths) {
   return llvm::Error::success();
 }
 
-llvm::Error Collector::add_program(std::vector<std::string> inputs, llvm::ArrayRef<std::string> class_path,
-                                   unsigned release) {
-  release_ = release;
+llvm::Error Collector::add_inputs(std::vector<std::string> inputs) {
   llvm::sort(inputs);
   std::vector<std::string> classless;
   for (const std::string& input : inputs) {
@@ -64,10 +62,12 @@ llvm::Error Collector::add_program(std::vector<std::string> inputs, llvm::ArrayR
     return make_error(classless.front() + "; give compiled classes, not sources");
   }
   for (std::string& warning : classless) catalog_.warn(std::move(warning));
+  return llvm::Error::success();
+}
 
+void Collector::add_class_path(llvm::ArrayRef<std::string> class_path) {
   for (Source& library : std::exchange(referenced_, {})) add_library(std::move(library));
   for (const std::string& path : class_path) add_library({path});
-  return llvm::Error::success();
 }
 
 /// What a jar's manifest names comes right after that jar.

@@ -15,13 +15,14 @@ namespace jescape::classfile {
 
 class Collector {
  public:
-  explicit Collector(Catalog& catalog) : catalog_(catalog) {}
+  /// `release` picks the classes of multi-release jars.
+  Collector(Catalog& catalog, unsigned release) : catalog_(catalog), release_(release) {}
 
   llvm::Error add_jdk(llvm::ArrayRef<std::string> paths);
-  /// The order of `inputs` does not matter; that of `class_path` does. `release` picks the classes of
-  /// multi-release jars.
-  llvm::Error add_program(std::vector<std::string> inputs, llvm::ArrayRef<std::string> class_path,
-                          unsigned release);
+  /// Their order does not matter.
+  llvm::Error add_inputs(std::vector<std::string> inputs);
+  /// Adds what the inputs' manifests name, then these, in order.
+  void add_class_path(llvm::ArrayRef<std::string> class_path);
 
  private:
   /// A path to read, and how we came to it.
@@ -51,7 +52,7 @@ class Collector {
   void tolerate(llvm::Error error);
 
   Catalog& catalog_;
-  unsigned release_ = 0;
+  const unsigned release_;
   std::uint32_t next_rank_ = 0;
   std::size_t input_classes_ = 0;
   /// Of the file on disk that is being read.

@@ -1,0 +1,15 @@
+# With the fuzz preset each NAME.cpp becomes the program fuzz-NAME. Other presets only compile them, so they cannot rot.
+function(jescape_fuzzer name layer)
+  if(JESCAPE_SANITIZE MATCHES "fuzzer")
+    add_executable(fuzz-${name} ${name}.cpp)
+    target_link_options(fuzz-${name} PRIVATE -fsanitize=fuzzer)
+  elseif(JESCAPE_TESTS)
+    add_library(fuzz-${name} OBJECT ${name}.cpp)
+  else()
+    return()
+  endif()
+  target_link_libraries(fuzz-${name} PRIVATE jescape::${layer})
+endfunction()
+
+jescape_fuzzer(archive classfile)
+jescape_fuzzer(jdk_image classfile)
