@@ -111,7 +111,7 @@ bool ClassLoader::number_members(NewMembers members) {
 llvm::Error ClassLoader::parse(const Entry& entry, LoadedClass& type) {
   auto content = catalog_.read(entry);
   if (!content) return content.takeError();
-  type.is_stray = !has_class_magic(*content);
+  type.is_resource = type.is_stray = !has_class_magic(*content);
   auto parsed = parse_class(*content, type, arena_);
   if (!parsed) return parsed.takeError();
   type.is_stray = parsed->header.name != entry.name;
@@ -142,8 +142,9 @@ LoadedClass* ClassLoader::make_from(const Entry& entry) {
 void ClassLoader::report(const Entry& entry, LoadedClass& missing, llvm::StringRef problem) {
   make_placeholder(missing);
   missing.problem = arena_.save(problem);
-  if (missing.is_stray || entry.origin != Origin::Input)
-    catalog_.warn(entry.location() + " is ignored: " + problem.str());
+  // Damage to the input is for `load_inputs` to refuse.
+  if (missing.is_resource || (entry.origin == Origin::Input && !missing.is_stray)) return;
+  catalog_.warn(entry.location() + " is ignored: " + problem.str());
 }
 
 void ClassLoader::break_cycle(LoadedClass& type) {

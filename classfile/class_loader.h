@@ -23,6 +23,7 @@ struct LoadedClass : Class {
   llvm::StringRef problem;
   /// Its entry is a resource, or holds another class.
   bool is_stray = false;
+  bool is_resource = false;
   std::atomic<bool> is_linked{false};
   /// The superclass, then the interfaces.
   llvm::ArrayRef<llvm::StringRef> supertype_names;

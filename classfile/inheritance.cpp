@@ -28,7 +28,9 @@ void list_interfaces(Class& type, Arena& arena) {
   if (type.interfaces.empty()) return;
   llvm::SmallVector<const Class*, 32> all(own.all_interfaces);
   for (const Class* direct : type.interfaces) {
-    own.too_many_interfaces |= direct->shortcuts.too_many_interfaces || all.size() > max_listed_interfaces;
+    own.too_many_interfaces |=
+        direct->shortcuts.too_many_interfaces ||
+        std::max(all.size(), direct->shortcuts.all_interfaces.size()) > max_listed_interfaces;
     if (own.too_many_interfaces) return;
     if (llvm::is_contained(all, direct)) continue;
     all.push_back(direct);

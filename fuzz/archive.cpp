@@ -9,7 +9,8 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   set_job_count(1);
   classfile::Catalog catalog;
   // A mutated manifest could name any file on this machine, so its Class-Path is parsed but not followed.
-  if (llvm::errorToBool(classfile::Collector(catalog, 17).add_inputs({fuzz::input_file(data, size)}))) return 0;
+  if (llvm::errorToBool(classfile::Collector(catalog, 17).add_inputs({fuzz::input_file(data, size)})))
+    return 0;
   fuzz::load_all(catalog);
   return 0;
 }

@@ -11,6 +11,7 @@ test_packages=(
   npm
 )
 sanitize_packages=(clang-19 libclang-rt-19-dev)
+fuzz_packages=(python3)
 lint_packages=(clang-format-19 clang-tidy-19 git shellcheck flake8 mypy npm)
 package_packages=(dpkg-dev file git man-db zsh)
 
@@ -28,6 +29,7 @@ require_packages() {
       build) wanted+=("${build_packages[@]}") ;;
       test) wanted+=("${test_packages[@]}") ;;
       sanitize) wanted+=("${sanitize_packages[@]}") ;;
+      fuzz) wanted+=("${fuzz_packages[@]}") ;;
       lint) wanted+=("${lint_packages[@]}") ;;
       package) wanted+=("${package_packages[@]}") ;;
       *) echo "no such job: $job" >&2 && return 2 ;;

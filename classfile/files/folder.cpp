@@ -24,8 +24,10 @@ llvm::ErrorOr<std::vector<Child>> children_of(const std::string& folder) {
   std::vector<Child> children;
   std::error_code error;
   for (fs::directory_iterator at(folder, error), end; at != end && !error; at.increment(error)) {
-    children.push_back(
-        {llvm::sys::path::filename(at->path()).str(), at->type() == fs::file_type::directory_file});
+    const bool is_folder = at->type() == fs::file_type::symlink_file
+                               ? fs::is_directory(at->path())
+                               : at->type() == fs::file_type::directory_file;
+    children.push_back({llvm::sys::path::filename(at->path()).str(), is_folder});
   }
   if (error) return error;
   llvm::sort(children, [](const Child& left, const Child& right) { return left.name < right.name; });
