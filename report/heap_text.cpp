@@ -16,8 +16,9 @@ using namespace alloc_model;
 constexpr std::size_t timeline_rows = 24, timeline_width = 48, note_width = 100;
 
 std::string format_ms(double ms) {
+  if (std::abs(ms) < 0.005) return "0 ms";
   if (std::abs(ms) >= 1000) return fmt::format("{:.1f} s", ms / 1000);
-  return fmt::format("{:.{}f} ms", ms, std::abs(ms) >= 10 || ms == 0 ? 0 : 2);
+  return fmt::format("{:.{}f} ms", ms, std::abs(ms) >= 10 ? 0 : 2);
 }
 std::string signed_count(std::int64_t count) {
   return (count < 0 ? "-" : "") + format_count(std::abs(count));
@@ -50,7 +51,8 @@ class HeapText {
   }
   /// Static weights give shares, not bytes.
   std::string volume(double bytes) const {
-    return is_static_ ? format_share(bytes, answer_.total_bytes) : signed_bytes(bytes);
+    return is_static_ ? format_share(std::round(bytes), std::round(answer_.total_bytes))
+                      : signed_bytes(bytes);
   }
   std::string load_text() const;
   std::vector<Span> saving_row(const std::string& label, const Saving& saving) const;

@@ -39,8 +39,7 @@ std::string cause_text(const alloc_model::SiteBytes& site) {
     case Finding::Replaced: return "C2 replaces it with scalars";
     case Finding::Obstructed: return "dies in " + frame + ", but " + cause_text(site.obstacle);
     case Finding::SeenDespiteC2: return "dies in " + frame + "; C2 should remove it once that is compiled";
-    case Finding::OutlivesCalls:
-      return "no frame short of " + frame + " is proven to outlive it, and that runs once";
+    case Finding::OutlivesCalls: return "may live as long as " + frame + ", which runs once";
     case Finding::Escapes: return reason_text(site.reason).str() + ", in " + frame;
     case Finding::NoSite: return "matches no site of the program";
     case Finding::UnsampledArrays:

@@ -1,6 +1,7 @@
 #include "alloc-model/heap/attribution.h"
 
 #include <cmath>
+#include <numeric>
 
 #include "alloc-model/heap/stack_resolver.h"
 #include "analysis/analysis.h"
@@ -18,6 +19,9 @@ using ir::Op;
 /// For static weights: the size of an object of unknown size, and the turns of each of up to three loops.
 constexpr double assumed_bytes = 64, assumed_turns = 10;
 constexpr int deepest_loop = 3;
+constexpr std::size_t first_depth = 4;
+/// The lightest stacks, up to this share of the bytes, are judged in their first frame alone.
+constexpr double slight_share = 0.001;
 
 void decide(SiteBytes& site, const SiteFate& fate, bool c2_had_its_chance, bool is_lasting) {
   site.obstacle = fate.cause;
@@ -99,6 +103,44 @@ void describe_objects(Attribution& result, llvm::StringRef type, const ResolvedS
   if (length.op == Op::Number && length.number >= 0) result.array_length = length.number;
 }
 
+/// The lightest stacks, which together weigh next to nothing. They are mostly start-up, and reach much code.
+std::vector<bool> slight_stacks(const Profile& profile) {
+  std::vector<std::pair<double, std::size_t>> weights(profile.stacks.size());
+  double total = 0;
+  for (const std::vector<AllocationSample>& samples : profile.threads) {
+    for (const AllocationSample& sample : samples) {
+      weights[sample.stack] = {weights[sample.stack].first + sample.bytes, sample.stack};
+      total += sample.bytes;
+    }
+  }
+  llvm::sort(weights);
+  std::vector<bool> is_slight(weights.size());
+  double left = slight_share * total;
+  for (auto [bytes, stack] : weights) is_slight[stack] = (left -= bytes) >= 0;
+  return is_slight;
+}
+
+/// Outer frames reach most of the program and cost the most to analyse, so a stack is followed further out
+/// only while its object is still handed up.
+std::vector<std::optional<analysis::StackVerdict>> judge_outwards(llvm::ArrayRef<std::vector<Place>> stacks,
+                                                                  analysis::Analysis& analysis) {
+  std::vector<std::optional<analysis::StackVerdict>> verdicts(stacks.size());
+  std::vector<std::size_t> open(stacks.size());
+  std::iota(open.begin(), open.end(), 0);
+  for (std::size_t depth = first_depth; !open.empty(); depth += depth / 2) {
+    std::vector<std::vector<Place>> inner;
+    for (std::size_t index : open) inner.push_back(llvm::ArrayRef(stacks[index]).take_front(depth).vec());
+    for (auto [index, verdict] : llvm::zip_equal(open, analysis.judge_stacks(inner)))
+      verdicts[index] = verdict;
+    std::erase_if(open, [&](std::size_t index) {
+      const std::optional<analysis::StackVerdict>& judged = verdicts[index];
+      return !judged || judged->verdict == Verdict::NoEscape || judged->frame + 2 < depth ||
+             depth >= stacks[index].size();
+    });
+  }
+  return verdicts;
+}
+
 }  // namespace
 
 double Attribution::object_bytes(Layout& layout) const {
@@ -113,6 +155,7 @@ std::vector<Attribution> attribute_stacks(const Profile& profile, analysis::Anal
   std::vector<Attribution> all(count);
   std::vector<std::vector<Place>> stacks;
   std::vector<std::size_t> matched, first_lasting;
+  std::vector<bool> is_slight = slight_stacks(profile);
   StackResolver resolver(profile, analysis.functions());
   for (auto [index, sampled, result] : llvm::enumerate(profile.stacks, all)) {
     ResolvedStack stack = resolver.resolve(sampled);
@@ -122,11 +165,12 @@ std::vector<Attribution> attribute_stacks(const Profile& profile, analysis::Anal
     result.mismatch = std::move(stack.mismatch);
     result.reaches_input = stack.reaches_input;
     if (stack.places.empty()) continue;
+    if (is_slight[index]) stack.places.resize(1);
     matched.push_back(index);
     first_lasting.push_back(stack.first_lasting);
     stacks.push_back(std::move(stack.places));
   }
-  std::vector<std::optional<analysis::StackVerdict>> verdicts = analysis.judge_stacks(stacks);
+  std::vector<std::optional<analysis::StackVerdict>> verdicts = judge_outwards(stacks, analysis);
   bool c2_had_its_chance = profile.had_escape_analysis();
   parallel_for(stacks.size(), [&](std::size_t index) {
     const std::optional<analysis::StackVerdict>& judged = verdicts[index];

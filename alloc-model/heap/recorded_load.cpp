@@ -1,15 +1,15 @@
 #include "alloc-model/heap/recorded_load.h"
 
 #include <algorithm>
+#include <map>
+
+#include "alloc-model/heap/array_lifetimes.h"
 
 namespace jescape::alloc_model {
 namespace {
 
 /// Indexed by Removal.
 using ByRemoval = std::array<double, 3>;
-
-/// Sizes that are read from weights are a little off.
-constexpr double size_tolerance = 0.9;
 
 double sum(llvm::ArrayRef<Survivors> survivors) {
   double bytes = 0;
@@ -40,9 +40,10 @@ class Replay {
     std::size_t next = survivors.last_seen + 1;
     return next + 1 < volume_.stretches.size() ? volume_.stretches[next].period : immortal;
   }
-  bool take_from_survivors(const LargeArray& array, double dies);
   void add_large_arrays();
   void settle_cohorts();
+  void add(Period born, Period dies, double bytes, const ByRemoval& mix);
+  void add_survivors(Period born, llvm::ArrayRef<Survivors> survivors, const ByRemoval& mix);
   void add_small_objects();
 
   const Volume& volume_;
@@ -54,42 +55,21 @@ class Replay {
   Load load_;
 };
 
-/// False if the collections did not find that much alive until then.
-bool Replay::take_from_survivors(const LargeArray& array, double dies) {
-  std::size_t last_seen = volume_.stretch_at(dies) - 1;
-  for (Survivors& group : lifetimes_.cohorts[volume_.stretch_at(array.seconds)]) {
-    if (group.last_seen != last_seen || group.bytes < size_tolerance * array.bytes) continue;
-    group.bytes = std::max(0.0, group.bytes - array.bytes);
-    return true;
-  }
-  return false;
-}
-
-/// A large array that escapes is taken to be a buffer that lasts until its site makes the next, if the
-/// collections bear that out. Otherwise it dies at once, and any survivors count as small objects.
 void Replay::add_large_arrays() {
-  const std::vector<LargeArray>& arrays = volume_.large_arrays;
-  std::vector<double> deaths(arrays.size()), next_birth(traits_.size(), never);
-  std::vector<std::int64_t> votes(traits_.size());
-  for (std::size_t index = arrays.size(); index-- > 0;) {
-    const LargeArray& array = arrays[index];
-    double& dies = deaths[index] = std::exchange(next_birth[array.stack], array.seconds);
-    if (traits_[array.stack].removal != Removal::Never) dies = array.seconds;
-    if (volume_.stretch_at(dies) == volume_.stretch_at(array.seconds)) continue;
-    bool is_borne_out = take_from_survivors(array, dies);
-    votes[array.stack] += is_borne_out ? 1 : -1;
-    if (!is_borne_out) dies = array.seconds;
-  }
-  for (auto [array, dies] : llvm::zip_equal(arrays, deaths)) {
-    std::size_t stretch = volume_.stretch_at(array.seconds);
-    if (votes[array.stack] <= 0 && volume_.stretch_at(dies) == stretch) dies = array.seconds;
-    small_bytes_[stretch] -= array.bytes;
-    by_stack_[array.stack] -= array.bytes;
-    const StackTraits& traits = traits_[array.stack];
-    double bytes = array.bytes * traits.scale, born = std::clamp(array.seconds, 0.0, load_.seconds);
-    dies = std::max(dies, born);
-    load_.batches.push_back(
-        {{born, born}, {dies, dies}, bytes, bytes, traits.removal, traits.holds_references});
+  std::map<std::size_t, std::vector<LargeArray>> by_stack;
+  for (const LargeArray& array : volume_.large_arrays) by_stack[array.stack].push_back(array);
+  for (const auto& [stack, arrays] : by_stack) {
+    const StackTraits& traits = traits_[stack];
+    std::vector<double> deaths(arrays.size());
+    if (traits.removal == Removal::Never) deaths = take_array_lifetimes(arrays, volume_, lifetimes_);
+    for (auto [array, death] : llvm::zip_equal(arrays, deaths)) {
+      small_bytes_[volume_.stretch_at(array.seconds)] -= array.bytes;
+      by_stack_[stack] -= array.bytes;
+      double bytes = array.bytes * traits.scale;
+      double born = std::clamp(array.seconds, 0.0, load_.seconds), dies = std::max(death, born);
+      load_.batches.push_back(
+          {{born, born}, {dies, dies}, bytes, bytes, traits.removal, traits.holds_references});
+    }
   }
 }
 
@@ -118,6 +98,42 @@ void Replay::settle_cohorts() {
   }
 }
 
+void Replay::add(Period born, Period dies, double bytes, const ByRemoval& mix) {
+  for (auto [removal, share] : llvm::enumerate(mix)) {
+    if (bytes * share > 0)
+      load_.batches.push_back({born, dies, bytes * share, 0, static_cast<Removal>(removal)});
+  }
+}
+
+/// Objects that live for 1.25 stretches show as two groups: the first three quarters of a cohort are last
+/// seen at one collection, and the rest at the next. So groups that neighbour each other are joined again, to
+/// the lifetime between theirs. One with two neighbours is shared between them by their sizes.
+void Replay::add_survivors(Period born, llvm::ArrayRef<Survivors> survivors, const ByRemoval& mix) {
+  std::map<std::size_t, double> mortal;
+  for (const Survivors& group : survivors) {
+    if (death_of(group) == immortal) {
+      add(born, immortal, group.bytes, mix);
+    } else if (group.bytes > 0) {
+      mortal[group.last_seen] += group.bytes;
+    }
+  }
+  auto bytes_at = [&](std::size_t last_seen) {
+    return mortal.contains(last_seen) ? mortal.at(last_seen) : 0;
+  };
+  for (auto [last_seen, bytes] : mortal) {
+    Period dies = death_of({last_seen});
+    double earlier = bytes_at(last_seen - 1), later = bytes_at(last_seen + 1);
+    if (earlier == 0 && later == 0) add(born, dies, bytes, mix);
+    if (later == 0) continue;
+    double first = bytes * later / (earlier + later),
+           second = later * bytes / (bytes + bytes_at(last_seen + 2));
+    double delay = second / (first + second), split = born.at(1 - delay);
+    Period next = death_of({last_seen + 1});
+    add({born.from, split}, {dies.at(delay), dies.to}, first, mix);
+    add({split, born.to}, {next.from, next.at(delay)}, second, mix);
+  }
+}
+
 void Replay::add_small_objects() {
   ByRemoval recorded = {}, scaled = {};
   for (auto [bytes, traits] : llvm::zip_equal(by_stack_, traits_)) {
@@ -137,16 +153,10 @@ void Replay::add_small_objects() {
     if (surviving > 0) survivor_mix[removal] = scale * surviving / all_survivors;
     if (all_garbage > 0) garbage_mix[removal] = scale * (recorded[removal] - surviving) / all_garbage;
   }
-  auto add = [&](Period born, Period dies, double bytes, const ByRemoval& mix) {
-    for (auto [removal, share] : llvm::enumerate(mix)) {
-      if (bytes * share > 0)
-        load_.batches.push_back({born, dies, bytes * share, 0, static_cast<Removal>(removal)});
-    }
-  };
   for (auto [stretch, bytes, survivors] :
        llvm::zip_equal(volume_.stretches, small_bytes_, lifetimes_.cohorts)) {
     add(stretch.period, stretch.period, bytes - sum(survivors), garbage_mix);
-    for (const Survivors& group : survivors) add(stretch.period, death_of(group), group.bytes, survivor_mix);
+    add_survivors(stretch.period, survivors, survivor_mix);
   }
   for (const Survivors& group : lifetimes_.residents) {
     load_.batches.push_back({.born = {}, .dies = death_of(group), .bytes = group.bytes, .is_resident = true});

@@ -16,6 +16,7 @@ using llvm::StringRef;
 /// A lambda or a concatenation is made this near to its `invokedynamic`.
 constexpr std::size_t most_linkage_frames = 24;
 
+bool is_part_of_string(StringRef type) { return type == "java/lang/String" || type == "[B" || type == "[C"; }
 bool is_lambda_class(StringRef name) { return name.contains("$$Lambda"); }
 
 /// The JDK's code that runs on behalf of an `invokedynamic` or a call of a native method.
@@ -23,6 +24,13 @@ bool is_machinery(const ProfiledMethod& method) {
   StringRef owner = method.class_name;
   return method.hidden || owner.starts_with("java/lang/invoke/") ||
          owner.starts_with("java/lang/StringConcatHelper") || owner == "jdk/internal/misc/Unsafe";
+}
+
+/// A class that was made at run time, which no class path could supply.
+bool is_generated(const ProfiledMethod& method) {
+  StringRef owner = method.class_name;
+  return method.hidden || owner.starts_with("jdk/jfr/internal/handlers/") ||
+         owner.contains("/reflect/Generated") || owner.contains("$Proxy") || owner.empty();
 }
 
 /// Compiled code allocates for some calls itself, such as `clone` and `Arrays.copyOf`, and shows no frame for
@@ -47,7 +55,13 @@ StackResolver::StackResolver(const Profile& profile, ir::Functions& functions)
 
 const classfile::Class& StackResolver::class_of(const ProfiledFrame& frame) {
   const classfile::Class*& type = classes_[frame.method];
-  if (!type) type = &functions_.program().find(profile_.methods[frame.method].class_name);
+  static const classfile::Class generated = [] {
+    classfile::Class absent;
+    absent.kind = classfile::ClassKind::Missing;
+    return absent;
+  }();
+  const ProfiledMethod& method = profile_.methods[frame.method];
+  if (!type) type = is_generated(method) ? &generated : &functions_.program().find(method.class_name);
   return *type;
 }
 
@@ -91,9 +105,27 @@ StackResolver::Found StackResolver::find_allocation(const ProfiledFrame& frame, 
     using Kind = classfile::DynamicCall::Kind;
     if (is_lambda_class(type))
       return instruction.dynamic->kind == Kind::Lambda && instruction.operand_count > 0;
-    return instruction.dynamic->kind == Kind::Concat && (type == "[B" || type == "java/lang/String");
+    return instruction.dynamic->kind == Kind::Concat && is_part_of_string(type);
   });
-  return found.instruction ? found : find(frame, may_allocate_inline);
+  if (!found.instruction) found = find(frame, may_allocate_inline);
+  return found.instruction || !is_part_of_string(type) ? found : find_fused_concat(frame);
+}
+
+/// C2 turns a builder's chain of appends into one allocation, which it reports at the builder's `new`.
+StackResolver::Found StackResolver::find_fused_concat(const ProfiledFrame& frame) {
+  Found found = find(frame, [](const ir::Instruction& instruction) {
+    return instruction.op == Op::New && instruction.class_operand->name.starts_with("java/lang/StringBu");
+  });
+  if (!found.instruction) return found;
+  auto later = llvm::make_range(found.instruction, functions_.of(*found.place.method)->instructions.end());
+  const ir::Instruction* call = llvm::find_if(later, [&](const ir::Instruction& instruction) {
+    return instruction.op == Op::Invoke && instruction.member->name == "toString" &&
+           instruction.member->owner == found.instruction->class_operand->name;
+  });
+  if (call == later.end()) return {.differs = found.differs};
+  found.instruction = call;
+  found.place.bci = call->bci;
+  return found;
 }
 
 StackResolver::Found StackResolver::find_call(const ProfiledFrame& frame, const ProfiledFrame& callee) {

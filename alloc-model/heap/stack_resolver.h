@@ -49,6 +49,7 @@ class StackResolver {
   std::size_t allocating_frame(const SampledStack& stack);
   Found find(const ProfiledFrame& frame, Test fits);
   Found find_allocation(const ProfiledFrame& frame, llvm::StringRef type);
+  Found find_fused_concat(const ProfiledFrame& frame);
   Found find_call(const ProfiledFrame& frame, const ProfiledFrame& callee);
   CodeLine line_of(const ProfiledFrame& frame, classfile::Place place);
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 #include <numeric>
 
 #include "alloc-model/heap/simulation.h"
@@ -54,6 +55,9 @@ class Measurer {
         odd_weights_(profile.stacks.size()),
         owed_(profile.stacks.size()) {
     volume_.by_stack.resize(profile.stacks.size() + 2);
+    for (auto [stack, bytes] : llvm::enumerate(object_bytes)) {
+      if (bytes >= large_object_bytes) stack_by_size_.try_emplace(bytes, stack);
+    }
     double from = 0;
     for (const RecordedCollection& collection : profile.collections) {
       volume_.stretches.push_back({{from, collection.seconds}});
@@ -85,6 +89,10 @@ class Measurer {
     }
   }
   void add_arrays_of_known_size(const AllocationSample& sample, double since);
+  void move_bytes(double bytes, std::size_t from, std::size_t to) {
+    volume_.by_stack[from] -= bytes;
+    volume_.by_stack[to] += bytes;
+  }
   void count_threads();
   void correct_by_heap_use();
 
@@ -93,6 +101,8 @@ class Measurer {
   Volume volume_;
   /// By stack: positive if most of its samples are not the weight of a TLAB.
   std::vector<std::int64_t> odd_weights_;
+  /// The stacks of large arrays whose size is a constant.
+  std::map<double, std::size_t> stack_by_size_;
   /// By stack: bytes that do not make a whole array yet.
   std::vector<double> owed_;
   /// By the samples, from the first collection to the last.
@@ -133,8 +143,14 @@ void Measurer::add(Samples samples, std::size_t index, double tlab) {
   spread({since, sample.seconds}, bytes);
   volume_.by_stack[sample.stack] += bytes;
   if (sample.object_bytes != 0) return add_large(sample.seconds, sample.object_bytes, sample.stack);
-  if (object_bytes_[sample.stack] >= large_object_bytes) {
-    return add_arrays_of_known_size(sample, since);
+  double size = object_bytes_[sample.stack];
+  if (size >= large_object_bytes && tlab == 0) return add_arrays_of_known_size(sample, since);
+  if (size >= large_object_bytes) {
+    // The rest of the weight is the TLAB before the array. One that opens a new TLAB weighs on the next
+    // sample.
+    double own = size < tlab && is_near(bytes, tlab) ? 0 : std::min(size, bytes);
+    if (index > 0) move_bytes(bytes - own, sample.stack, samples[index - 1].stack);
+    return add_large(sample.seconds, own, sample.stack);
   }
   if (tlab == 0 || is_near(bytes, tlab)) return;
   bool is_array = profile_.stacks[sample.stack].type.starts_with('[');
@@ -142,9 +158,11 @@ void Measurer::add(Samples samples, std::size_t index, double tlab) {
   bool stands_out = index > 0 && index + 1 < samples.size() && is_near(samples[index - 1].bytes, tlab) &&
                     is_near(samples[index + 1].bytes, tlab);
   if (double excess = bytes - tlab; stands_out && excess > 0 && excess < (1 - steady_tolerance) * tlab) {
-    volume_.by_stack[sample.stack] -= excess;
-    volume_.by_stack[volume_.unsampled_arrays()] += excess;
-    add_large(since, excess, volume_.unsampled_arrays());
+    auto known = stack_by_size_.lower_bound(excess * (1 - steady_tolerance));
+    bool is_known = known != stack_by_size_.end() && is_near(excess, known->first);
+    std::size_t stack = is_known ? known->second : volume_.unsampled_arrays();
+    move_bytes(excess, sample.stack, stack);
+    add_large(since, excess, stack);
   }
 }
 

@@ -3,7 +3,8 @@
 
 #include <random>
 
-#include "alloc-model/heap/lifetimes.h"
+#include "alloc-model/heap/array_lifetimes.h"
+#include "alloc-model/heap/recorded_load.h"
 #include "alloc-model/heap/simulation.h"
 #include "alloc-model/heap/workload.h"
 #include "tests/harness/workspace.h"
@@ -326,6 +327,40 @@ TEST(Lifetimes, TheAgeTableFollowsEachCohort) {
   using testing::FieldsAre;
   EXPECT_THAT(found.cohorts[0], ElementsAre(FieldsAre(0, 600), FieldsAre(1, 200), FieldsAre(2, 100)));
   EXPECT_THAT(found.cohorts[1], ElementsAre(FieldsAre(1, 800)));
+}
+
+/// Forty stretches of a second and 100 MiB each, all from one stack.
+Volume even_volume() {
+  Volume volume = {.by_stack = {4000 * m}, .stretches = {}, .large_arrays = {}};
+  for (double second = 0; second < 40; ++second) volume.stretches.push_back({{second, second + 1}, 100 * m});
+  return volume;
+}
+
+TEST(Lifetimes, NeighbouringAgesAreJoinedToTheLifetimeBetweenThem) {
+  Lifetimes lifetimes;
+  for (std::size_t cohort = 0; cohort < 39; ++cohort)
+    lifetimes.cohorts.push_back({{cohort, 3 * m}, {cohort + 1, m}});
+  for (const Batch& batch : replay(even_volume(), lifetimes, {StackTraits()}).batches) {
+    if (batch.dies != batch.born && batch.born.to < 30) {
+      EXPECT_NEAR(batch.dies.from - batch.born.from, 1.25, 1e-9);
+    }
+  }
+}
+
+TEST(Lifetimes, LargeArraysLiveAsLongAsFitsTheSurvivors) {
+  for (std::size_t kept : {0, 1, 3}) {
+    std::vector<LargeArray> arrays;
+    for (int index = 0; index < 50; ++index) arrays.push_back({0.05 + 0.7 * index, (1 + index % 3) * m});
+    Lifetimes lifetimes;
+    for (std::size_t cohort = 0; cohort < 40; ++cohort) {
+      lifetimes.cohorts.push_back({{cohort, 9 * m}, {cohort + 1, 9 * m}, {cohort + 2, 9 * m}});
+    }
+    for (std::size_t index = 0; index + kept < arrays.size(); ++index) {
+      std::size_t born = arrays[index].seconds, dies = arrays[index + kept].seconds;
+      if (dies > born) lifetimes.cohorts[born].push_back({dies - 1, arrays[index].bytes});
+    }
+    EXPECT_EQ(take_array_lifetimes(arrays, even_volume(), lifetimes)[10], arrays[10 + kept].seconds);
+  }
 }
 
 }  // namespace
