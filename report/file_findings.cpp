@@ -57,6 +57,18 @@ std::vector<FileFindings> split_by_file(const Findings& findings) {
 
 }  // namespace
 
+std::vector<std::pair<LockFinding, std::size_t>> count_alike(llvm::ArrayRef<LockFinding> locks) {
+  const auto key = [](const LockFinding& each) {
+    return std::tuple(place_of(each).method, source_line(place_of(each)), each.lock->elidable, each.elided);
+  };
+  std::vector<std::pair<LockFinding, std::size_t>> runs;
+  for (const LockFinding& lock : locks) {
+    if (runs.empty() || key(runs.back().first) != key(lock)) runs.emplace_back(lock, 0);
+    ++runs.back().second;
+  }
+  return runs;
+}
+
 void sort_by_file_and_line(Findings& findings) {
   const std::vector<FileFindings> files = split_by_file(findings);
   findings.sites.clear();

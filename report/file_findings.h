@@ -26,6 +26,9 @@ struct FileFindings {
   bool empty() const { return sites.empty() && locks.empty(); }
 };
 
+/// Each run of locks of one method and line that read the same, as its first and its length.
+std::vector<std::pair<LockFinding, std::size_t>> count_alike(llvm::ArrayRef<LockFinding> locks);
+
 void sort_by_file_and_line(Findings& findings);
 
 /// One for the file of each class, sorted by path.

@@ -6,9 +6,9 @@
 #include <algorithm>
 #include <map>
 
+#include "report/file_findings.h"
 #include "report/forecast_wording.h"
 #include "report/path_text.h"
-#include "report/source_line.h"
 
 namespace jescape::report {
 namespace {
@@ -126,20 +126,12 @@ void write_list_line(Terminal& out, const Finding& finding, Sources& sources) {
   out.line();
 }
 
-/// Those of one line that read the same are counted.
 void write_locks(Terminal& out, llvm::ArrayRef<LockFinding> locks, Sources& sources) {
-  while (!locks.empty()) {
-    const LockFinding& first = locks.front();
-    const classfile::Place place = first.lock->place;
-    const auto is_alike = [&](const LockFinding& other) {
-      return other.lock->place.method == place.method &&
-             source_line(other.lock->place) == source_line(place) && lock_text(other) == lock_text(first);
-    };
-    const std::size_t count = locks.take_while(is_alike).size();
+  for (const auto& [finding, count] : count_alike(locks)) {
+    const classfile::Place place = finding.lock->place;
     out.line(sources.location_of(place), ": ",
-             Span(lock_text(first), first.lock->elidable ? Style::Good : Style::Plain), " in `",
+             Span(lock_text(finding), finding.lock->elidable ? Style::Good : Style::Plain), " in `",
              member_label(*place.method), "`", count > 1 ? fmt::format(" x{}", count) : "");
-    locks = locks.drop_front(count);
   }
 }
 

@@ -12,6 +12,8 @@ namespace {
 constexpr int end_of_text = -1;
 /// Stands for any character outside ASCII.
 constexpr int non_ascii = 0x80;
+/// Of a double-byte character.
+constexpr int least_second_byte = 0x40;
 
 bool is_line_break(int character) { return character == '\n' || character == '\r'; }
 bool is_word_character(int character) {
@@ -61,7 +63,7 @@ class Cursor {
     }
     character_ = std::min<int>(text_.bytes_begin()[offset_], non_ascii);
     if (character_ == non_ascii && double_byte_ && offset_ + 1 < text_.size() &&
-        text_.bytes_begin()[offset_ + 1] >= '@') {
+        text_.bytes_begin()[offset_ + 1] >= least_second_byte) {
       length_ = 2;
     } else if (character_ == '\\' && unicode_escapes_ && !after_odd_backslash_) {
       decode_escape();
@@ -227,6 +229,15 @@ class Lexer {
   LexedSource result_;
 };
 
+bool fits_double_bytes(llvm::StringRef text) {
+  bool expects_second = false;
+  for (const unsigned char byte : text) {
+    if (expects_second && byte < least_second_byte) return false;
+    expects_second = !expects_second && byte >= non_ascii;
+  }
+  return !expects_second;
+}
+
 }  // namespace
 
 std::optional<Language> language_of(llvm::StringRef path) {
@@ -246,10 +257,12 @@ LexedSource lex(llvm::StringRef text, Language language) {
   if (llvm::hasUTF16ByteOrderMark({text.data(), text.size()}) || text.take_front(2).contains('\0')) {
     return {.code = {}, .comments = {}, .problem = "it is saved as UTF-16"};
   }
-  LexedSource source = Lexer(text, language, /*double_byte=*/false).run();
-  if (source.problem.empty() || is_utf8(text)) return source;
-  // In GBK, Big5 and Shift JIS, the second byte of a character may be that of a backslash.
-  return Lexer(text, language, /*double_byte=*/true).run();
+  if (is_utf8(text)) return Lexer(text, language, /*double_byte=*/false).run();
+  // In GBK, Big5 and Shift JIS, the second byte of a character may be that of a backslash; in Latin-1 that
+  // is a backslash. The likelier reading comes first, since a text can be well-formed in both.
+  const bool double_byte = fits_double_bytes(text);
+  LexedSource source = Lexer(text, language, double_byte).run();
+  return source.problem.empty() ? source : Lexer(text, language, !double_byte).run();
 }
 
 std::vector<llvm::StringRef> split_lines(llvm::StringRef text) {
