@@ -1,0 +1,71 @@
+#include "report/forecast_wording.h"
+#include "report/html/blocks.h"
+#include "report/source_line.h"
+#include "report/wording.h"
+
+namespace jescape::report {
+namespace {
+
+void write_if_any(llvm::json::OStream& json, llvm::StringRef key, llvm::StringRef text) {
+  if (!text.empty()) json.attribute(key, text);
+}
+
+void write_site(llvm::json::OStream& json, const Finding& finding) {
+  const analysis::Site& site = *finding.site;
+  const Explanation explanation = explain(site);
+  json.attribute("outcome", explanation.outcome);
+  write_if_any(json, "cause", obstacle_text(finding));
+  write_if_any(json, "help", help_text(finding, explanation));
+  write_if_any(json, "extent", extent_text(site));
+  if (!explanation.path.empty()) {
+    json.attributeArray("path", [&] {
+      for (const PathLine& line : explanation.path)
+        json.object([&] { write_spot_fields(json, line.step.place, line.text); });
+    });
+  }
+  if (!site.captured_by.empty()) {
+    json.attributeArray("capturedBy", [&] {
+      for (const classfile::Place caller : site.captured_by) {
+        json.object([&] { write_spot_fields(json, caller, "in `" + member_label(*caller.method) + "`"); });
+      }
+    });
+  }
+  json.attributeArray("holders", [&] {
+    for (const Holder& holder : holders_of(site)) json.value({holder.name, holder.edge});
+  });
+}
+
+std::string display_text(const SourceFile& file) {
+  std::string text;
+  for (std::uint32_t line = 1; line <= file.lines.size(); ++line)
+    text += (line == 1 ? "" : "\n") + file.line_text(line);
+  return text;
+}
+
+}  // namespace
+
+void write_spot_fields(llvm::json::OStream& json, classfile::Place place, llvm::StringRef text) {
+  json.attribute("file", expected_path(*place.method->owner));
+  json.attribute("line", source_line(place).value_or(0));
+  json.attribute("label", place_label(place));
+  json.attribute("text", text);
+}
+
+void write_file_block(llvm::json::OStream& json, const FileFindings& file, const SourceProblem& problem) {
+  json.object([&] {
+    json.attribute("text", problem ? llvm::json::Value(nullptr) : display_text(*file.file));
+    json.attribute("note", problem.message);
+    json.attributeArray("sites", [&] {
+      for (const Finding& finding : file.sites) json.object([&] { write_site(json, finding); });
+    });
+    json.attributeArray("locks", [&] {
+      for (const auto& [finding, count] : count_alike(file.locks)) {
+        json.value(llvm::json::Object{{"line", source_line(finding.lock->place).value_or(0)},
+                                      {"text", lock_text(finding)},
+                                      {"count", count}});
+      }
+    });
+  });
+}
+
+}  // namespace jescape::report

@@ -1,0 +1,124 @@
+#include <fmt/core.h>
+#include <llvm/ADT/STLExtras.h>
+
+#include "report/heap_wording.h"
+#include "report/html/blocks.h"
+#include "report/wording.h"
+
+namespace jescape::report {
+namespace {
+
+using alloc_model::HeapAnswer;
+using alloc_model::HeapRun;
+using alloc_model::RunTotals;
+using llvm::json::OStream;
+
+constexpr std::size_t listed_sites = 50;
+
+struct Scenario {
+  const char* name;
+  const HeapRun* run;
+};
+
+std::vector<Scenario> scenarios_of(const HeapAnswer& heap) {
+  std::vector<Scenario> scenarios;
+  if (heap.none) scenarios.push_back({"No escape analysis", &*heap.none});
+  scenarios.push_back({"HotSpot", &heap.hotspot});
+  scenarios.push_back({"Ideal stack allocation", &heap.ideal});
+  return scenarios;
+}
+
+bool is_measured(const HeapAnswer& heap) { return heap.source != alloc_model::LoadSource::StaticWeights; }
+
+std::string summary_of(const HeapAnswer& heap) {
+  if (!is_measured(heap)) {
+    return "There is no profile, so nothing here was measured. Pass `--profile FILE` with a JFR recording "
+           "for bytes, "
+           "collections and the heap over time.";
+  }
+  return fmt::format("Simulated from the profile, for {} with a heap of up to {}.",
+                     name_of(heap.config.collector).str(),
+                     format_bytes(static_cast<double>(heap.config.max_heap)));
+}
+
+void write_rows(OStream& json, const HeapAnswer& heap, llvm::ArrayRef<Scenario> scenarios) {
+  const auto row = [&](const char* label, auto cell) {
+    json.array([&] {
+      json.value(label);
+      for (const Scenario& scenario : scenarios) json.value(cell(scenario.run->totals));
+    });
+  };
+  using Totals = const RunTotals&;
+  if (!is_measured(heap)) {
+    const double whole = scenarios.front().run->totals.allocated_bytes;
+    if (whole == 0) return;
+    return row("Allocation, weighted by size and loop depth",
+               [&](Totals totals) { return format_share(totals.allocated_bytes, whole); });
+  }
+  row("Allocated", [](Totals totals) { return format_bytes(totals.allocated_bytes); });
+  if (!heap.has_collections) return;
+  row("Young collections", [](Totals totals) { return format_count(totals.young_collections); });
+  if (!heap.has_lifetimes) return;
+  row("Full collections", [](Totals totals) { return format_count(totals.full_collections); });
+  row("Promoted", [](Totals totals) { return format_bytes(totals.promoted_bytes); });
+  row("Pauses (rough)", [](Totals totals) { return fmt::format("{:.1f} ms", totals.pause_ms); });
+  row("Runs out of memory", [](Totals totals) { return totals.out_of_memory ? "yes" : "no"; });
+}
+
+void write_scenario(OStream& json, const HeapAnswer& heap, const Scenario& scenario) {
+  json.attribute("name", scenario.name);
+  json.attributeArray("timeline", [&] {
+    if (!is_measured(heap) || !heap.has_collections || !heap.has_lifetimes) return;
+    for (const alloc_model::TimelinePoint& point : scenario.run->timeline()) {
+      json.value({point.seconds, std::round(point.used.eden), std::round(point.used.survivor),
+                  std::round(point.used.old)});
+    }
+  });
+}
+
+void write_site(OStream& json, const alloc_model::SiteBytes& row, double total, const SiteNumbers& numbers) {
+  const classfile::Place place = row.site.place;
+  if (place.method) {
+    write_spot_fields(json, place, cause_text(row));
+  } else {
+    json.attribute("file", "");
+    json.attribute("line", row.site.line);
+    json.attribute("label", line_label(row.site));
+    json.attribute("text", cause_text(row));
+  }
+  const auto site = numbers.find({place.method, place.bci});
+  json.attribute("site", site == numbers.end() ? std::nullopt : std::optional(site->second));
+  json.attribute("type", row.type);
+  json.attribute("bytes", std::round(row.bytes));
+  json.attribute("share", format_share(row.bytes, total));
+}
+
+}  // namespace
+
+void write_heap_block(OStream& json, const HeapAnswer& heap, const SiteNumbers& numbers) {
+  const std::vector<Scenario> scenarios = scenarios_of(heap);
+  json.attribute("measured", is_measured(heap));
+  json.attribute("timed", heap.seconds > 0);
+  json.attribute("summary", summary_of(heap));
+  // Those on static weights are about simulated collections, which the page does not show.
+  json.attribute("notes", is_measured(heap) ? heap.notes : std::vector<std::string>());
+  json.attribute("warnings", heap.warnings);
+  json.attributeArray("rows", [&] { write_rows(json, heap, scenarios); });
+  json.attributeArray("scenarios", [&] {
+    for (const Scenario& scenario : scenarios) json.object([&] { write_scenario(json, heap, scenario); });
+  });
+
+  std::vector<const alloc_model::SiteBytes*> rows;
+  double total = 0;
+  for (const alloc_model::SiteBytes& row : llvm::make_filter_range(heap.sites, is_on_heap)) {
+    rows.push_back(&row);
+    total += row.bytes;
+  }
+  llvm::stable_sort(rows, [](const auto* left, const auto* right) { return left->bytes > right->bytes; });
+  json.attributeArray("sites", [&] {
+    for (const auto* row : llvm::ArrayRef(rows).take_front(listed_sites))
+      json.object([&] { write_site(json, *row, total, numbers); });
+  });
+}
+
+}  // namespace jescape::report

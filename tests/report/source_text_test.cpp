@@ -1,0 +1,133 @@
+// The lexer, the marks and the terminal, on texts alone.
+#include <gmock/gmock.h>
+
+#include <random>
+
+#include "report/annotate/marks.h"
+#include "report/source_line.h"
+#include "report/terminal.h"
+#include "report/wording.h"
+
+namespace jescape::report {
+namespace {
+
+std::string marked(const std::string& text, Language language, const LineTexts& marks) {
+  const LexedSource source = lex(text, language);
+  EXPECT_EQ(source.problem, "") << text;
+  return with_marks(text, source, marks);
+}
+
+std::vector<std::string> code_of(const std::string& text, Language language) {
+  std::vector<std::string> tokens;
+  for (const Token& token : lex(text, language).code)
+    tokens.push_back(std::to_string(token.line) + token.text.str());
+  return tokens;
+}
+
+TEST(Marks, GoBeforeWhatRunsPastTheLine) {
+  const LineTexts first = {{1, "NoEscape x"}};
+  EXPECT_EQ(marked("a = \"\"\"\n\"\"\";", Language::Java, first),
+            "a = /* jescape: NoEscape x */ \"\"\"\n\"\"\";");
+  EXPECT_EQ(marked("f(s\"\"\"\n\"\"\")", Language::Scala, first),
+            "f( /* jescape: NoEscape x */s\"\"\"\n\"\"\")");
+  EXPECT_EQ(marked("f() /* a /* b */\n*/", Language::Kotlin, first),
+            "f() /* jescape: NoEscape x */ /* a /* b */\n*/");
+  EXPECT_EQ(marked("f() /* a /* b */\ng()", Language::Java, first),
+            "f() /* a /* b */ /* jescape: NoEscape x */\ng()");
+}
+
+TEST(Marks, ALineInsideATemplateIsNotedWhereItsStringStarts) {
+  EXPECT_EQ(marked("val a = \"\"\"\n${ B(\"}\") }\n\"\"\"", Language::Kotlin, {{2, "NoEscape x"}}),
+            "val a = /* jescape: for line 2: NoEscape x */ \"\"\"\n${ B(\"}\") }\n\"\"\"");
+}
+
+TEST(Marks, NamesCannotEndTheCommentOrStartAnEscape) {
+  EXPECT_EQ(marked("f();", Language::Java, {{1, "NoEscape a*/b\\u000a\nc\xc3\xa9"}}),
+            "f(); /* jescape: NoEscape a<U+002A>/b<U+005C>u000a<U+000A>c<U+00E9> */");
+  EXPECT_EQ(marked("\xc3\xa9();", Language::Java, {{1, "NoEscape \xc3\xa9"}}),
+            "\xc3\xa9(); /* jescape: NoEscape \xc3\xa9 */");
+}
+
+TEST(Marks, ChangeNoTokenAndComeOutAgain) {
+  const std::vector<std::string> pieces = {"a",        " ",
+                                           "\t",       "\n",
+                                           "\r\n",     "\r",
+                                           "/",        "*",
+                                           "// c ",    "/* c */",
+                                           "/* c\n*/", "\"s /*\"",
+                                           "'\"'",     "\"\"\"\nt\n\"\"\" ",
+                                           "{",        "}",
+                                           "\xe9",     "/* jescape: mine */"};
+  std::mt19937 random(1);
+  int tried = 0;
+  for (int round = 0; round < 3000; ++round) {
+    const auto language = static_cast<Language>(round % 3);
+    std::string text;
+    for (int piece = 0; piece < 12; ++piece) text += pieces[random() % pieces.size()];
+    if (!lex(text, language).problem.empty()) continue;
+    ++tried;
+    LineTexts marks;
+    for (std::uint32_t line = 1; line <= split_lines(text).size(); ++line) {
+      if (random() % 2 == 0) marks[line] = "NoEscape */ \"";
+    }
+    const std::string once = marked(text, language, marks);
+    ASSERT_EQ(code_of(once, language), code_of(text, language)) << text;
+    ASSERT_EQ(marked(once, language, marks), once) << text;
+    ASSERT_EQ(marked(once, language, {}), text);
+  }
+  EXPECT_GT(tried, 1500);
+}
+
+TEST(Lexer, RefusesWhatItCannotReadAsTheCompilerDoes) {
+  EXPECT_EQ(lex("a\n/* b", Language::Java).problem, "line 2 has a comment that does not end");
+  EXPECT_EQ(lex("val a = <p>\n</p>", Language::Scala).problem, "line 1 has an XML literal");
+  EXPECT_THAT(lex(std::string("\xff\xfe"
+                              "a\0",
+                              4),
+                  Language::Java)
+                  .problem,
+              testing::HasSubstr("UTF-16"));
+  EXPECT_EQ(lex("f('sym, '\"', a < b)", Language::Scala).problem, "");
+  EXPECT_EQ(lex("fun `it's \"odd`() = \"\"\"\\\"\"\"", Language::Kotlin).problem, "");
+}
+
+TEST(Lexer, FindsThePackage) {
+  EXPECT_EQ(declared_package(lex("/* package no; */ package a.b;\nclass C {}", Language::Java)), "a/b");
+  EXPECT_EQ(declared_package(lex("@file:JvmName(\"X\")\npackage a.`in`\nimport c.d", Language::Kotlin)),
+            "a/in");
+  EXPECT_EQ(declared_package(lex("package a\npackage b\nclass C", Language::Scala)), "a/b");
+  EXPECT_EQ(declared_package(lex("class C {}", Language::Java)), "");
+}
+
+TEST(SourceLine, InlinedKotlinGetsTheLineOfItsCall) {
+  const char* map =
+      "SMAP\nA.kt\nKotlin\n*S Kotlin\n*F\n+ 1 A.kt\nAKt\n+ 2 B.kt\nBKt\n*L\n1#1,10:1\n70#2,3:11\n9#2:14\n"
+      "*S KotlinDebug\n*F\n+ 1 A.kt\nAKt\n*L\n5#1:11,3\n*E\n";
+  EXPECT_EQ(map_inlined_line(map, 7), 7U);
+  EXPECT_EQ(map_inlined_line(map, 13), 5U);
+  EXPECT_EQ(map_inlined_line(map, 14), std::nullopt);
+}
+
+TEST(Terminal, EscapesControlsAndAlignsWideCharacters) {
+  EXPECT_EQ(printable("a\x1b[2J\n\xc2\x9b\xe2\x80\xae\xff\xc3\xa9"),
+            "a\\x1b[2J\\x0a\\xc2\\x9b\\xe2\\x80\\xae\\xff\xc3\xa9");
+  std::string text;
+  llvm::raw_string_ostream stream(text);
+  Terminal out(stream, false);
+  Table table("lrl");
+  table.add({"\xe4\xb8\xad", "1", ""});
+  table.add({"abc", "10", "x"});
+  table.print(out, 0);
+  EXPECT_EQ(text, "\xe4\xb8\xad    1\nabc  10  x\n");
+}
+
+TEST(Wording, RoundsFiguresWithoutMisleading) {
+  EXPECT_EQ(count_of(1234567, "class"), "1,234,567 classes");
+  EXPECT_EQ(format_bytes(1536), "1.5 KiB");
+  EXPECT_EQ(format_bytes(1024 * 1024 - 1), "1.0 MiB");
+  EXPECT_EQ(format_share(1, 1000), "<1%");
+  EXPECT_EQ(format_share(999, 1000), ">99%");
+}
+
+}  // namespace
+}  // namespace jescape::report
