@@ -9,7 +9,7 @@ namespace jescape::gate {
 namespace {
 
 /// How many methods are searched for a change when none lies on the object's way.
-constexpr std::size_t max_callees = 200;
+constexpr std::size_t max_searched = 200;
 
 }  // namespace
 
@@ -19,6 +19,7 @@ Blame::Blame(const Snapshot& head, const Matching& matching) : head_(head), matc
       if (method.live) records_[method.live] = {&type, &method};
     }
   }
+  if (head.live) index_writers();
 }
 
 void Blame::add_path(const analysis::Site& site, std::vector<Suspect>& suspects) const {
@@ -49,7 +50,7 @@ std::vector<Blame::Suspect> Blame::suspects_of(const Finding& finding) const {
   return suspects;
 }
 
-Blame::Evidence Blame::evidence_against(const Suspect& suspect) {
+Evidence Blame::evidence_against(const Suspect& suspect) {
   const MethodRecord* method = records_.lookup(suspect.place.method).second;
   if (!method) return Evidence::None;
   const MethodRecord* base = matching_.base_of(*method);
@@ -63,26 +64,46 @@ Blame::Evidence Blame::evidence_against(const Suspect& suspect) {
 }
 
 Cause Blame::accuse(const Suspect& suspect, Evidence evidence) const {
-  if (evidence == Evidence::None) return {};
   const auto [owner, method] = records_.lookup(suspect.place.method);
-  return {owner, method, evidence == Evidence::NewMethod,
-          suspect.has_instruction ? suspect.place : classfile::Place{}};
+  return {owner, method, evidence, suspect.has_instruction ? suspect.place : classfile::Place{}};
 }
 
-/// A callee may matter without touching the object: its result may decide a branch or a length.
-Cause Blame::nearest_changed_callee(const classfile::Method& root) {
+const classfile::Field* Blame::field_of(const ir::Instruction& instruction, ir::Op on_object,
+                                        ir::Op on_class) const {
+  if (instruction.op != on_object && instruction.op != on_class) return nullptr;
+  return head_.live->program().resolve_field(*instruction.member);
+}
+
+void Blame::index_writers() {
+  for (const ClassRecord& type : head_.classes) {
+    for (const MethodRecord& method : type.methods) {
+      if (evidence_against({{method.live, 0}, false}) == Evidence::None) continue;
+      for (const ir::Instruction& instruction : head_.live->of(*method.live)->instructions) {
+        const classfile::Field* field = field_of(instruction, ir::Op::PutField, ir::Op::PutStatic);
+        if (field && (field->is_reference() || field->is_final()))
+          changed_writers_.try_emplace(field, method.live);
+      }
+    }
+  }
+}
+
+/// An edit may matter without touching the object: a callee's result may decide a branch or a length, and
+/// what is put in a field decides where a call goes.
+Cause Blame::nearest_change(const classfile::Method& root) {
   llvm::SetVector<const classfile::Method*> reached;
   reached.insert(&root);
-  for (std::size_t next = 0; next < reached.size() && next < max_callees; ++next) {
+  for (std::size_t next = 0; next < reached.size() && next < max_searched; ++next) {
     const Suspect suspect = {{reached[next], 0}, false};
     if (const Evidence evidence = evidence_against(suspect); evidence != Evidence::None)
       return accuse(suspect, evidence);
     const ir::Function* function = head_.live->of(*reached[next]);
     if (!function) continue;
     for (const ir::Instruction& instruction : function->instructions) {
-      if (instruction.op != ir::Op::Invoke) continue;
-      const classfile::Method* callee = head_.live->program().resolve_method(*instruction.member);
-      if (callee && callee->owner->origin == classfile::Origin::Input) reached.insert(callee);
+      const classfile::Method* related =
+          instruction.op == ir::Op::Invoke
+              ? head_.live->program().resolve_method(*instruction.member)
+              : changed_writers_.lookup(field_of(instruction, ir::Op::GetField, ir::Op::GetStatic));
+      if (related && related->owner->origin == classfile::Origin::Input) reached.insert(related);
     }
   }
   return {};
@@ -90,19 +111,18 @@ Cause Blame::nearest_changed_callee(const classfile::Method& root) {
 
 Cause Blame::cause_of(const Finding& finding) {
   if (!head_.live) {
-    const bool changed = !finding.base_method || finding.base_method->body != finding.method->body;
-    return changed ? Cause{finding.owner, finding.method, !finding.base_method} : Cause{};
+    if (!finding.base_method) return {finding.owner, finding.method, Evidence::NewMethod};
+    if (finding.base_method->body == finding.method->body) return {};
+    const bool has_new_effect = (finding.method->effects & ~finding.base_method->effects) != 0;
+    return {finding.owner, finding.method, has_new_effect ? Evidence::NewInstruction : Evidence::Changed};
   }
   // Of equal evidence the last counts: an edit near the end of the way explains more than one near its start.
   Cause cause;
-  Evidence best = Evidence::None;
   for (const Suspect& suspect : suspects_of(finding)) {
     const Evidence evidence = evidence_against(suspect);
-    if (evidence == Evidence::None || evidence < best) continue;
-    best = evidence;
-    cause = accuse(suspect, evidence);
+    if (evidence != Evidence::None && evidence >= cause.evidence) cause = accuse(suspect, evidence);
   }
-  return cause.method ? cause : nearest_changed_callee(*finding.method->live);
+  return cause.method ? cause : nearest_change(*finding.method->live);
 }
 
 }  // namespace jescape::gate

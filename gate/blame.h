@@ -15,9 +15,6 @@ class Blame {
   Cause cause_of(const Finding& finding);
 
  private:
-  /// How strongly the evidence points to a method, weakest first.
-  enum class Evidence : std::uint8_t { None, NewMethod, Changed, NewInstruction };
-
   struct Suspect {
     classfile::Place place;
     /// Else only the method is known.
@@ -28,12 +25,17 @@ class Blame {
   void add_path(const analysis::Site& site, std::vector<Suspect>& suspects) const;
   Evidence evidence_against(const Suspect& suspect);
   Cause accuse(const Suspect& suspect, Evidence evidence) const;
-  Cause nearest_changed_callee(const classfile::Method& root);
+  const classfile::Field* field_of(const ir::Instruction& instruction, ir::Op on_object,
+                                   ir::Op on_class) const;
+  void index_writers();
+  Cause nearest_change(const classfile::Method& root);
 
   const Snapshot& head_;
   const Matching& matching_;
   llvm::DenseMap<const classfile::Method*, std::pair<const ClassRecord*, const MethodRecord*>> records_;
   llvm::DenseMap<const classfile::Method*, std::unique_ptr<Shapes>> shapes_;
+  /// The first new or changed method that sets each field.
+  llvm::DenseMap<const classfile::Field*, const classfile::Method*> changed_writers_;
 };
 
 }  // namespace jescape::gate

@@ -90,8 +90,9 @@ class Judge {
   /// Why the change says nothing about the code; empty if it does. A promise is broken all the same.
   std::string doubt_about(const Finding& finding) const {
     if (finding.change == ChangeKind::Promise) return "";
-    if (finding.reason == analysis::Reason::Budget)
-      return "the analysis ran out of steps, and found no way out";
+    if (finding.reason == analysis::Reason::Budget && finding.cause.evidence != Evidence::NewInstruction) {
+      return "the analysis ran out of steps, on a way that the object took before too";
+    }
     if (finding.cause.method || !head_.live) return "";
     if (finding.reason == analysis::Reason::MissingClass) {
       return "no code on its way changed, but a class is missing that the base had; see --classpath";

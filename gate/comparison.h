@@ -14,14 +14,24 @@
 
 namespace jescape::gate {
 
+/// What points to a method as the cause of a finding, weakest first.
+enum class Evidence : std::uint8_t {
+  None,
+  NewMethod,
+  Changed,
+  NewInstruction,  ///< It changed, and its part in the finding is something that it did not do before.
+};
+
 /// The edit that is to blame.
 struct Cause {
   /// Null if nothing that the finding depends on changed in the input.
   const ClassRecord* owner = nullptr;
   const MethodRecord* method = nullptr;
-  bool is_new_method = false;
+  Evidence evidence = Evidence::None;
   /// The instruction that takes part, where one is known.
   classfile::Place place = {};
+
+  bool is_new_method() const { return evidence == Evidence::NewMethod; }
 };
 
 struct Finding {

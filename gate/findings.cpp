@@ -2,6 +2,9 @@
 
 #include <llvm/ADT/STLExtras.h>
 
+#include <set>
+
+#include "classfile/attributes.h"
 #include "classfile/names.h"
 
 namespace jescape::gate {
@@ -140,6 +143,12 @@ class Finder {
 
   static void put_in_order(std::vector<Finding>& findings) {
     std::ranges::stable_sort(findings, {}, [](const Finding& finding) { return finding.place.bci; });
+    // A compiler copies a `finally` block to each way out of its `try`.
+    std::set<std::pair<std::uint32_t, Hash>> seen;
+    llvm::erase_if(findings, [&](const Finding& finding) {
+      const auto line = finding.site ? classfile::line_of(finding.place) : std::nullopt;
+      return line && !seen.emplace(*line, finding.fingerprint).second;
+    });
   }
 
   const ClassRecord& owner_;

@@ -49,12 +49,15 @@ struct Siblings {
   std::vector<const Record*> base;
   std::vector<const Record*> head;
 
-  std::vector<Pair> pairs() const {
+  /// `lives_on` tells that the very code of one in the base is still there, if perhaps in another place.
+  std::vector<Pair> pairs(llvm::function_ref<bool(const Record&)> lives_on) const {
     const std::vector<Candidate> before = candidates(base);
     const std::vector<Candidate> after = candidates(head);
     // The only one, put to the same use, is the same one however its body was rewritten.
     const double sole = base.size() == 1 && head.size() == 1 ? 0.21 : 0;
     return pair_up(before, after, [&](std::size_t left, std::size_t right) {
+      if (before[left].state != after[right].state && lives_on(*base[left]) &&
+          candidate_of(*base[left]).look != candidate_of(*head[right]).look) return 0.0;
       const Nest& was = *base[left]->nest;
       const Nest& now = *head[right]->nest;
       return 0.7 * likeness_of(was.traits, now.traits) + 0.3 * likeness_of(was.context, now.context) + sole;
@@ -123,6 +126,16 @@ Matching::Matching(const Snapshot& base, const Snapshot& head) {
     if (!type.nest && found != base.classes.end() && found->name == type.name)
       pending.emplace_back(&*found, &type);
   }
+  for (const auto& [snapshot, sign] : {std::pair{&base, -1}, {&head, 1}}) {
+    for (const ClassRecord& type : snapshot->classes) {
+      for (const MethodRecord& method : type.methods) gained_bodies_[method.body] += sign;
+    }
+  }
+  const auto lives_on = [&](const ClassRecord& type) {
+    return llvm::all_of(type.methods, [&](const MethodRecord& method) {
+      return method.is_initializer() || gained_bodies_.lookup(method.body) >= 0;
+    });
+  };
   ClassesByHome base_children = numbered_classes(base);
   ClassesByHome head_children = numbered_classes(head);
   while (!pending.empty()) {
@@ -138,7 +151,7 @@ Matching::Matching(const Snapshot& base, const Snapshot& head) {
       homes[child->nest->home].head.push_back(child);
     }
     for (const auto& [home, siblings] : homes) {
-      for (const Pair pair : siblings.pairs()) {
+      for (const Pair pair : siblings.pairs(lives_on)) {
         pending.emplace_back(siblings.base[pair.base], siblings.head[pair.head]);
         class_names_[pending.back().first->name] = pending.back().second->name;
       }
@@ -181,8 +194,9 @@ void Matching::match_lambdas(const ClassRecord& base, const ClassRecord& head) {
   for (const MethodRecord& method : head.methods) {
     if (method.nest) homes[method.nest->home].head.push_back(&method);
   }
+  const auto lives_on = [&](const MethodRecord& lambda) { return gained_bodies_.lookup(lambda.body) >= 0; };
   for (const auto& [home, siblings] : homes) {
-    for (const Pair pair : siblings.pairs()) {
+    for (const Pair pair : siblings.pairs(lives_on)) {
       link(*siblings.base[pair.base], *siblings.head[pair.head]);
       method_names_[{&head, siblings.base[pair.base]->name}] = siblings.head[pair.head]->name;
     }
@@ -218,7 +232,12 @@ std::vector<const SiteRecord*> Matching::base_sites(const ClassRecord& owner,
     // A `new` that became a factory's call accounts for the old site, but is never blamed as that site.
     const bool comparable = makers[true][left] == makers[false][right] ||
                             (was.escapes() == now.escapes() && was.type == now.type);
-    return comparable ? likeness_of(was.shape, now.shape) : 0;
+    if (!comparable) return 0.0;
+    // Other parameters disguise the arguments, so the one that leaves by the same way is the same one.
+    const bool leaves_alike =
+        was.escapes() && now.escapes() && was.shape.uses.tokens() == now.shape.uses.tokens();
+    const double least = leaves_alike && base.parameters != head.parameters ? 0.9 : 0;
+    return std::max(least, likeness_of(was.shape, now.shape));
   };
   std::vector<const SiteRecord*> before(head.sites.size());
   for (const Pair pair : pair_up(candidates[true], candidates[false], likeness)) {

@@ -31,6 +31,8 @@ class Matching {
 
   llvm::DenseMap<const MethodRecord*, const MethodRecord*> methods_;
   llvm::DenseMap<const MethodRecord*, const MethodRecord*> heads_;
+  /// How many more methods of the head than of the base have each body.
+  llvm::DenseMap<std::uint32_t, int> gained_bodies_;
   /// From the names that numbered classes have in the base to those in the head.
   llvm::DenseMap<llvm::StringRef, llvm::StringRef> class_names_;
   /// The same for numbered methods, by their class in the head.

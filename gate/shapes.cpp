@@ -128,6 +128,13 @@ ValueId Shapes::without_casts(ValueId value) const {
   return value;
 }
 
+/// An object is told from others of its class by what its constructor is given.
+std::optional<ValueId> Shapes::constructed_by(ValueId call) const {
+  if (!is_constructor_call(function_[call])) return std::nullopt;
+  const ValueId object = function_.operands(call).front();
+  return function_[object].op == Op::New ? std::optional(object) : std::nullopt;
+}
+
 void Shapes::deepen(unsigned level) {
   const std::vector<Hash>& below = levels_[level - 1];
   levels_[level] = levels_[0];
@@ -141,17 +148,24 @@ void Shapes::deepen(unsigned level) {
     }
     Hash& shape = levels_[level][value];
     shape = std::accumulate(parts.begin(), parts.end(), shape, mix);
+    if (const auto object = constructed_by(value)) levels_[level][*object] = mix(shape, 0);
   }
 }
 
 std::uint32_t Shapes::body() const {
   Hash sum = may_be_overridden_elsewhere(*function_.method) ? mix(1, 1) : 0;
+  // Whole expressions: operands come before their users, but for those of a phi, which stays shallow.
+  std::vector<Hash> whole = levels_[1];
   for (const auto [value, instruction] : llvm::enumerate(function_.instructions)) {
+    if (instruction.op == Op::Phi) continue;
+    Hash& shape = whole[value] = mix(levels_[0][value], detail_of(instruction));
+    for (const ValueId operand : function_.operands(instruction))
+      shape = mix(shape, whole[without_casts(operand)]);
+    if (const auto object = constructed_by(value)) whole[*object] = shape;
     if (is_noise(instruction.op) || (instruction.op == Op::Return && instruction.operand_count == 0))
       continue;
     const ir::Block& block = function_.blocks[instruction.block];
-    sum += mix(mix(levels_[1][value], detail_of(instruction)),
-               block.loop_depth * 2 + (block.ends_in_throw ? 1 : 0));
+    sum += mix(shape, block.loop_depth * 2 + (block.ends_in_throw ? 1 : 0));
   }
   return static_cast<std::uint32_t>(sum >> (64 - body_bits));
 }
@@ -175,8 +189,9 @@ std::uint64_t Shapes::effect_at(std::uint32_t bci) const {
 
 void Shapes::add_traits(TokenSet& traits) const {
   for (const auto [value, instruction] : llvm::enumerate(function_.instructions)) {
-    if (is_noise(instruction.op) || instruction.op == Op::Return) continue;
-    if (!is_constructor_call(instruction)) traits.insert(token_of(levels_[0][value]));
+    if (is_noise(instruction.op) || instruction.op == Op::Return || is_constructor_call(instruction))
+      continue;
+    traits.insert(token_of(levels_[0][value]));
     traits.insert(token_of(levels_[1][value]));
   }
 }
@@ -255,7 +270,9 @@ SiteShape Shapes::site(ValueId object) {
   Hash arguments = 0;
   for (const ValueId argument : arguments_of(object)) {
     arguments = mix(arguments, levels_[depth][without_casts(argument)]);
-    add_sources(argument, shape.inputs);
+    // Unrelated arrays often have one length.
+    if (function_[object].op != Op::NewArray || function_[argument].op != Op::Number)
+      add_sources(argument, shape.inputs);
   }
   shape.arguments = token_of(arguments);
   add_uses(object, shape);

@@ -56,6 +56,7 @@ class Shapes {
   };
 
   void name_parameters(unsigned captures);
+  std::optional<ir::ValueId> constructed_by(ir::ValueId call) const;
   void deepen(unsigned level);
   void index_uses();
   llvm::ArrayRef<Use> uses_of(ir::ValueId value) const;

@@ -24,7 +24,7 @@ void write_cause(OStream& json, const gate::Cause& cause) {
   if (!cause.method) return json.attribute("cause", nullptr);
   json.attributeObject("cause", [&] {
     write_where(json, *cause.owner, *cause.method, place_of(cause));
-    json.attribute("new", cause.is_new_method);
+    json.attribute("new", cause.is_new_method());
   });
 }
 

@@ -66,7 +66,7 @@ std::string section(llvm::ArrayRef<Finding> group, bool has_base, Sources& sourc
   const gate::Cause& cause = group.front().cause;
   std::string title;
   if (has_base) {
-    const std::string what = cause.method ? (cause.is_new_method ? "the new method " : "the change to ") +
+    const std::string what = cause.method ? (cause.is_new_method() ? "the new method " : "the change to ") +
                                                 code_span(method_label(*cause.owner, *cause.method))
                                           : cause_text(cause);
     title = fmt::format("#### {} from {}\n\n", count_of(group.size(), "regression"), what);

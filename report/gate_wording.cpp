@@ -125,7 +125,7 @@ Explanation explain(const Finding& finding) {
 
 std::string cause_text(const gate::Cause& cause) {
   if (!cause.method) return "something other than a method's code: a library, a modifier or a new subclass";
-  return (cause.is_new_method ? "the new method `" : "the change to `") +
+  return (cause.is_new_method() ? "the new method `" : "the change to `") +
          method_label(*cause.owner, *cause.method) + "`";
 }
 
