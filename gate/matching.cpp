@@ -57,7 +57,8 @@ struct Siblings {
     const double sole = base.size() == 1 && head.size() == 1 ? 0.21 : 0;
     return pair_up(before, after, [&](std::size_t left, std::size_t right) {
       if (before[left].state != after[right].state && lives_on(*base[left]) &&
-          candidate_of(*base[left]).look != candidate_of(*head[right]).look) return 0.0;
+          candidate_of(*base[left]).look != candidate_of(*head[right]).look)
+        return 0.0;
       const Nest& was = *base[left]->nest;
       const Nest& now = *head[right]->nest;
       return 0.7 * likeness_of(was.traits, now.traits) + 0.3 * likeness_of(was.context, now.context) + sole;
