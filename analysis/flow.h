@@ -123,8 +123,7 @@ struct Body {
   llvm::ArrayRef<Flow> flows = {};
   /// In a summary: the parameters whose exact class would give a more precise one, a bit for each.
   std::uint16_t wants_class = 0;
-  /// It is neither a summary nor a model: its calls have not been looked into.
-  bool is_code = false;
+
   /// In a Body made from SSA: the function, and the Var of each of its values.
   const ir::Function* function = nullptr;
   llvm::ArrayRef<Var> var_of = {};

@@ -5,6 +5,22 @@
 
 namespace jescape::analysis {
 
+namespace {
+
+constexpr unsigned max_shared_nodes = 3;
+
+/// Zero if a node is too high for a mask.
+std::uint64_t mask_of(llvm::ArrayRef<NodeId> nodes) {
+  std::uint64_t mask = 0;
+  for (const NodeId node : nodes) {
+    if (node >= 64) return 0;
+    mask |= std::uint64_t{1} << node;
+  }
+  return mask;
+}
+
+}  // namespace
+
 void Graph::clear() {
   sets_.clear();
   nodes_.clear();
@@ -15,7 +31,8 @@ void Graph::clear() {
   notices_.clear();
   large_members_.clear();
   shared_nodes_.clear();
-  loaded_count_ = 0;
+  loaded_nodes_.clear();
+  first_fresh_root_ = none;
   steps_ = 0;
   exposes_fresh_objects_ = false;
 }
@@ -68,6 +85,10 @@ bool Graph::holds(Var var, NodeId node) const {
 }
 
 void Graph::add(Var var, NodeId node) {
+  if (nodes_[node].kind == Node::Kind::Shared) {
+    if (sets_[var].shared_count > max_shared_nodes || holds(var, node)) return;
+    if (sets_[var].shared_count++ == max_shared_nodes) node = shared_node({&environment_.types.object});
+  }
   Set& set = sets_[var];
   if (node < 64) {
     if (set.mask >> node & 1) return;
@@ -115,7 +136,15 @@ void Graph::watch(Var var, std::uint32_t token) {
 void Graph::subscribe(Var var, const Rule& rule) {
   Set& set = sets_[var];
   set.rules.push(memory_, rule);
-  for (const NodeId node : set.nodes.items().take_front(set.delivered)) apply(rule, node);
+  const auto nodes = set.nodes.items().take_front(set.delivered);
+  if (!nodes.empty()) apply(rule, nodes, mask_of(nodes));
+}
+
+void Graph::apply(const Rule& rule, llvm::ArrayRef<NodeId> nodes, std::uint64_t mask) {
+  const bool is_copy = rule.kind == Rule::Kind::Copy || rule.kind == Rule::Kind::Cast;
+  if (is_copy && mask != 0 && (mask & ~sets_[rule.operand].mask) == 0) return spend(1);
+  if (rule.kind == Rule::Kind::Notify) nodes = nodes.take_front();
+  for (const NodeId node : nodes) apply(rule, node);
 }
 
 void Graph::apply(const Rule& rule, NodeId node) {
@@ -123,7 +152,8 @@ void Graph::apply(const Rule& rule, NodeId node) {
   switch (rule.kind) {
     case Rule::Kind::Copy: return add(rule.operand, node);
     case Rule::Kind::Cast:
-      if (may_pass_cast(*nodes_[node].type, nodes_[node].exact, *rule.type)) add(rule.operand, node);
+      if (!holds(rule.operand, node) && may_pass_cast(*nodes_[node].type, nodes_[node].exact, *rule.type))
+        add(rule.operand, node);
       return;
     case Rule::Kind::Reject:
       if (!classfile::is_subtype(*nodes_[node].type, *rule.type)) add(rule.operand, node);
@@ -161,10 +191,10 @@ void Graph::propagate(std::uint64_t step_limit) {
     }
     if (next == grown_.size()) break;
     const Var var = grown_[next++];
-    while (sets_[var].delivered < sets_[var].nodes.size()) {
-      const NodeId node = sets_[var].nodes[sets_[var].delivered++];
-      for (const Rule& rule : sets_[var].rules.items()) apply(rule, node);
-    }
+    const auto nodes = sets_[var].nodes.items().drop_front(sets_[var].delivered);
+    sets_[var].delivered += nodes.size();
+    const std::uint64_t mask = mask_of(nodes);
+    for (const Rule& rule : sets_[var].rules.items()) apply(rule, nodes, mask);
   }
   grown_.clear();
 }

@@ -82,7 +82,7 @@ struct Node {
   const Field* static_root = nullptr;
   /// Loaded: the node that it was first read from. Shared: the escaped node that it is reachable from.
   NodeId parent = none;
-  /// Loaded: where its chain of parents ends.
+  /// Loaded: the Parameter, Result or Fresh node under which it is named.
   NodeId root = none;
   /// The Loaded node for all that lies too deep below this root.
   NodeId depths = none;
@@ -164,17 +164,20 @@ class Graph {
     Pile<Rule> rules;
     /// How many of the nodes the rules have seen.
     std::uint32_t delivered = 0;
+    /// How many of the nodes are Shared. Past `max_shared_nodes`, one stands for all that come.
+    std::uint8_t shared_count = 0;
     Node::State raised_to = Node::State::Local;
     const Class* cast_type = nullptr;
   };
   struct Load {
     const Field* field;
     Var target;
-    /// The Loaded node that it made last, for reuse.
-    NodeId child = none;
+    /// The root of the Loaded node that it got last.
+    NodeId root = none;
   };
 
   void subscribe(Var var, const Rule& rule);
+  void apply(const Rule& rule, llvm::ArrayRef<NodeId> nodes, std::uint64_t mask);
   void apply(const Rule& rule, NodeId node);
   void raise_node(NodeId node, Node::State state);
   void spread_state(NodeId node);
@@ -188,7 +191,6 @@ class Graph {
   void add_foreign_node(NodeId base, std::uint32_t cell);
   NodeId shared_child(NodeId base, const Field& field);
   NodeId loaded_child(NodeId base, const Field& field, Load& load);
-  NodeId ancestor_for(NodeId base, const Field& field, const Class& type) const;
 
   Environment& environment_;
   llvm::BumpPtrAllocator& memory_;
@@ -201,7 +203,8 @@ class Graph {
   std::vector<std::uint32_t> notices_;
   llvm::DenseSet<std::pair<Var, NodeId>> large_members_;
   llvm::DenseMap<std::tuple<const Class*, const Field*, const Field*, std::uint64_t>, NodeId> shared_nodes_;
-  std::uint32_t loaded_count_ = 0;
+  llvm::DenseMap<std::tuple<NodeId, const Field*, const Class*>, NodeId> loaded_nodes_;
+  NodeId first_fresh_root_ = none;
   std::uint64_t steps_ = 0;
   bool exposes_fresh_objects_ = false;
 };

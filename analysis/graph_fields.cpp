@@ -7,15 +7,10 @@ namespace {
 
 /// Past these, one node stands for all that lies deeper below a root.
 constexpr unsigned max_load_depth = 5;
-constexpr unsigned max_loaded_nodes = 64;
+constexpr unsigned max_loaded_nodes = 24;
 
 /// The cell that a load of `any_field` reads. A store to `any_field` has a cell of that name.
 const Field all_fields;
-
-bool links_its_own_kind(const Field& field, const Class& type) {
-  return field.owner && type.super && !type.is_interface() &&
-         (classfile::is_subtype(type, *field.owner) || classfile::is_subtype(*field.owner, type));
-}
 
 }  // namespace
 
@@ -34,7 +29,7 @@ void Graph::read(NodeId base, std::uint32_t load) {
   const Field* field = field_in(nodes_[base], *loads_[load].field);
   if (!field) return;
   const Var target = loads_[load].target;
-  if (nodes_[base].kind == Node::Kind::Shared) return add(target, shared_child(base, *field));
+  if (nodes_[base].state == Node::State::Escaped) return add(target, shared_child(base, *field));
   const std::uint32_t index = cell_of(base, field == &any_field ? all_fields : *field);
   Node::Cell& cell = nodes_[base].cells[index];
   if (cell.reader == none) cell.reader = load;
@@ -47,7 +42,7 @@ void Graph::write(NodeId base, std::uint32_t store) {
   const Field* field = field_in(nodes_[base], *written.field);
   if (!field) return;
   nodes_[base].stores.push(memory_, store);
-  if (nodes_[base].kind == Node::Kind::Shared) {
+  if (nodes_[base].state == Node::State::Escaped) {
     return raise(written.value, written.cold ? Node::State::Exposed : Node::State::Escaped);
   }
   const std::uint32_t index = cell_of(base, *field);
@@ -92,48 +87,48 @@ void Graph::add_foreign_node(NodeId base, std::uint32_t index) {
 NodeId Graph::shared_child(NodeId base, const Field& field) {
   const Node& holder = nodes_[base];
   const Class& type = environment_.types.of_field(field, *holder.type);
+  // Only a parameter anchors it, which keeps the Shared nodes few.
+  NodeId anchor = holder.kind == Node::Kind::Shared   ? holder.parent
+                  : holder.kind == Node::Kind::Loaded ? holder.root
+                                                      : base;
+  if (anchor != none &&
+      (nodes_[anchor].kind != Node::Kind::Parameter || nodes_[anchor].state != Node::State::Escaped))
+    anchor = none;
   const bool may_tell_class = field.owner && !has_no_subtypes(type) && !type.is_array();
   return shared_node(
-      {.type = &type, .field = may_tell_class ? &field : nullptr, .static_root = holder.static_root},
-      holder.kind == Node::Kind::Shared ? holder.parent : base);
+      {.type = &type, .field = may_tell_class ? &field : nullptr, .static_root = holder.static_root}, anchor);
 }
 
-/// Any Loaded node whose type and field fit is sound here. The choice keeps the graph small.
+/// Any Loaded node whose type and field fit is sound here. Below each root there is one for each field,
+/// or for each type where the field says no more than its type, as with the links of a list or a tree.
 NodeId Graph::loaded_child(NodeId base, const Field& field, Load& load) {
-  const Class& type = environment_.types.of_field(field, *nodes_[base].type);
-  const NodeId root = nodes_[base].kind == Node::Kind::Loaded ? nodes_[base].root : base;
-  if (base == nodes_[root].depths) return base;
-  const bool is_recursive = links_its_own_kind(field, type);
-  const Field* source = field.owner && !is_recursive ? &field : nullptr;
-
-  if (load.child != none) {
-    const Node& sibling = nodes_[load.child];
-    if ((sibling.root == root || nodes_[root].kind == Node::Kind::Fresh) && sibling.field == source &&
-        classfile::is_subtype(type, *sibling.type)) {
-      return load.child;
-    }
+  const Class* type = &environment_.types.of_field(field, *nodes_[base].type);
+  NodeId root = nodes_[base].kind == Node::Kind::Loaded ? nodes_[base].root : base;
+  if (nodes_[root].kind == Node::Kind::Fresh) {
+    // It is most likely reached from the root that the same load has read from.
+    if (first_fresh_root_ == none) first_fresh_root_ = root;
+    root = load.root == none ? first_fresh_root_ : load.root;
   }
-  if (const NodeId ancestor = ancestor_for(base, field, type); ancestor != none) return ancestor;
+  load.root = root;
+  if (base == nodes_[root].depths) return base;
 
-  const bool is_too_deep = nodes_[base].depth >= max_load_depth || loaded_count_ >= max_loaded_nodes;
+  const bool is_own_class = type->super && !type->is_interface() && !type->is_array();
+  const Class* family = is_own_class ? environment_.types.linked_family(*type) : nullptr;
+  if (family) type = family;
+  const bool by_type =
+      !field.owner || family || (is_own_class && nodes_[base].depth > 0 && has_no_subtypes(*type));
+  const std::tuple name(root, by_type ? nullptr : &field, type);
+  if (const auto found = loaded_nodes_.find(name); found != loaded_nodes_.end()) return found->second;
+
+  const bool is_too_deep = nodes_[base].depth >= max_load_depth || loaded_nodes_.size() >= max_loaded_nodes;
   if (is_too_deep && nodes_[root].depths != none) return nodes_[root].depths;
-  const NodeId child = new_node(Node::Kind::Loaded, is_too_deep ? Objects{&environment_.types.object}
-                                                                : Objects{.type = &type, .field = source});
+  const NodeId child =
+      new_node(Node::Kind::Loaded, is_too_deep ? Objects{&environment_.types.object}
+                                               : Objects{.type = type, .field = std::get<1>(name)});
   nodes_[child].parent = base;
   nodes_[child].root = root;
   nodes_[child].depth = nodes_[base].depth + 1;
-  ++loaded_count_;
-  return (is_too_deep ? nodes_[root].depths : load.child) = child;
-}
-
-/// The links of a list or a tree share one node.
-NodeId Graph::ancestor_for(NodeId base, const Field& field, const Class& type) const {
-  if (!links_its_own_kind(field, type)) return none;
-  for (NodeId at = base; nodes_[at].kind == Node::Kind::Loaded; at = nodes_[at].parent) {
-    const Node& ancestor = nodes_[at];
-    if (!ancestor.field && ancestor.type->super && classfile::is_subtype(type, *ancestor.type)) return at;
-  }
-  return none;
+  return (is_too_deep ? nodes_[root].depths : loaded_nodes_[name]) = child;
 }
 
 }  // namespace jescape::analysis

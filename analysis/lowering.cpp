@@ -46,7 +46,7 @@ class Lowering {
       }
     }
     Body body = out_.finish();
-    body.is_code = true;
+
     body.function = &function_;
     body.var_of = var_of_;
     return body;

@@ -23,6 +23,11 @@ llvm::StringRef indexed_name(const classfile::MemberRef& ref) {
   return ref.name == "<init>" ? ref.owner : ref.name;
 }
 
+bool is_annotated(const classfile::Member& member) {
+  return member.owner->origin != Origin::Jdk &&
+         classfile::find_attribute(*member.owner, member.attributes, "RuntimeVisibleAnnotations").has_value();
+}
+
 }  // namespace
 
 llvm::StringRef indexed_name(const Method& method) {
@@ -118,13 +123,17 @@ const MemberUses& Scopes::index(llvm::StringRef key,
 }
 
 const MemberUses* Scopes::writers_of(const classfile::Field& field) {
-  // Updaters, VarHandles and Unsafe write volatile fields.
-  if (field.has(classfile::access::volatile_)) return nullptr;
+  // Updaters, VarHandles and Unsafe write volatile fields, natives write System's, and frameworks
+  // inject into annotated ones.
+  if (field.has(classfile::access::volatile_) || field.owner->name == "java/lang/System" ||
+      is_annotated(field))
+    return nullptr;
   if (field.is_final()) return &index(field.owner->name, [&] { return std::vector{field.owner}; });
   return of_member(field, field.is_package_private());
 }
 
 const MemberUses* Scopes::callers_of(const Method& method) {
+  if (is_annotated(method)) return nullptr;
   const bool is_package_wide =
       method.is_package_private() || (method.is_constructor() && !method.owner->is_public());
   const MemberUses* uses = of_member(method, is_package_wide);

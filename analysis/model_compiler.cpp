@@ -16,13 +16,6 @@ using Words = llvm::ArrayRef<llvm::StringRef>;
 const Field stream_items;
 const Field stream_parts;
 
-const Field& field_named(llvm::StringRef name) {
-  if (name == "[]") return array_elements;
-  if (name == "*") return any_field;
-  assert(name == "items" || name == "parts");
-  return name == "items" ? stream_items : stream_parts;
-}
-
 Reason reason_named(llvm::StringRef name) {
   auto reason = Reason::Budget;
   while (reason != Reason::None && name_of(reason) != name) reason = Reason(static_cast<int>(reason) - 1);
@@ -72,6 +65,19 @@ class ModelCompiler {
     return is_new ? entry->second = out_.new_var() : entry->second;
   }
 
+  const Field& field_named(llvm::StringRef name) {
+    if (name == "items") return stream_items;
+    if (name == "parts") return stream_parts;
+    if (name == "[]") return array_elements;
+    if (name == "*") return any_field;
+    const auto [owner, member] = name.split('#');
+    for (const Field& field : program_.find(owner).fields) {
+      if (field.name == member) return field;
+    }
+    lacks_member_ = true;
+    return any_field;
+  }
+
   void assign(llvm::StringRef target, Words value) {
     if (const auto [base, field] = target.split('.'); !field.empty()) {
       return out_.store(var(base), field_named(field), var(value[0]));
@@ -87,7 +93,8 @@ class ModelCompiler {
     } else if (verb == "stage") {
       stage(target);
     } else if (verb == "shared") {
-      if (result_) out_.share(target, {result_});
+      if (const Class* type = words.size() > 1 ? &program_.find(words[1]) : result_)
+        out_.share(target, {type});
     } else if (verb == "clone") {
       out_.add(Flow::Kind::Clone, target, var(words[1]));
     } else if (verb == "call") {

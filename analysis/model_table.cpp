@@ -28,7 +28,8 @@ void add_natives(Rows& rows) {
           {"java/lang/ThreadLocal", "set", "unknown thread"},
           {"java/lang/Throwable", "fillInStackTrace(I)*", "return a0"},
           {"java/lang/Throwable", "getStackTraceDepth getStackTraceElement", harmless},
-          {"java/lang/StackTraceElement", "initStackTraceElements", harmless},
+          {"java/lang/StackTraceElement", "initStackTraceElements",
+           "e = a0.[], any = shared java/lang/Object, e.* = any"},
           {"java/lang/NullPointerException", "getExtendedNPEMessage", harmless},
           {"java/lang/ref/Reference java/lang/ref/PhantomReference", "refersTo0", harmless},
           {"java/security/AccessController", "ensureMaterializedForStackWalk", harmless},
@@ -70,6 +71,27 @@ void add_reflection(Rows& rows) {
           // Their bodies make the copy by reflection, which hides that it is an array of references.
           {"java/util/Arrays", "copyOf([Ljava/lang/Object;* copyOfRange([Ljava/lang/Object;*",
            "r = some [Ljava/lang/Object;, elements = a0.[], r.[] = elements, return r"},
+      });
+}
+
+/// A tree bin holds the same entries as the list that it replaces, and each caller handles lists too,
+/// in the same method. All that a tree adds is the calls of `compareTo`.
+void add_tree_bins(Rows& rows) {
+  const std::string next = "java/util/HashMap$Node#next";
+  const std::string key = "java/util/HashMap$Node#key";
+  const std::string compare = "call java/lang/Comparable.compareTo(Ljava/lang/Object;)I ";
+  const std::string keys_in_bin = "node = node." + next + ", key = node." + key + ", ";
+  const std::string keys_below = "node = a0, " + keys_in_bin;
+  rows.insert(
+      rows.end(),
+      {
+          {"java/util/HashMap", "treeifyBin",
+           "node = a1.[], " + keys_in_bin + compare +
+               "key key, tree = new java/util/HashMap$TreeNode, tree." + next + " = node, a1.[] = tree"},
+          {"java/util/HashMap$TreeNode", "getTreeNode", keys_below + compare + "a2 key, return node"},
+          {"java/util/HashMap$TreeNode", "putTreeVal", keys_below + compare + "a4 key, return node"},
+          {"java/util/HashMap$TreeNode", "split", keys_below + compare + "key key"},
+          {"java/util/HashMap$TreeNode", "removeTreeNode", ""},
       });
 }
 
@@ -156,8 +178,7 @@ void add_streams(Rows& rows) {
                "call java/lang/Object.hashCode()I e, call java/lang/Object.equals(Ljava/lang/Object;)Z e e"},
           {pipelines, "map mapToInt mapToLong mapToDouble mapToObj(Ljava/util/function/*Function;)*",
            start + next + "mapped = apply a1 e, r.items = mapped"},
-          {pipelines, "boxed",
-           start + next + "box = some java/lang/Number, escape box shared-object, r.items = box"},
+          {pipelines, "boxed", start + next + "box = shared java/lang/Number, r.items = box"},
           {pipelines, "forEach forEachOrdered anyMatch allMatch noneMatch", start + "apply a1 e"},
           {pipelines, "count sum", harmless},
           {pipelines,
@@ -181,7 +202,8 @@ void add_streams(Rows& rows) {
           {pipelines, "collect(Ljava/util/stream/Collector;)*",
            start + collector_part("supplier", "Supplier") + collector_part("accumulator", "BiConsumer") +
                collector_part("combiner", "BinaryOperator") + collector_part("finisher", "Function") +
-               "call java/util/stream/Collector.characteristics()Ljava/util/Set; a1, "
+               "traits = call java/util/stream/Collector.characteristics()Ljava/util/Set; a1, "
+               "call java/util/Set.contains(Ljava/lang/Object;)Z traits _, "
                "r = call java/util/function/Supplier.get()Ljava/lang/Object; supplier, "
                "call java/util/function/BiConsumer.accept(Ljava/lang/Object;Ljava/lang/Object;)V accumulator "
                "r e, "
@@ -199,6 +221,7 @@ llvm::ArrayRef<ModelRow> model_table() {
     Rows rows;
     add_natives(rows);
     add_reflection(rows);
+    add_tree_bins(rows);
     add_formatting(rows);
     add_streams(rows);
     return rows;

@@ -1,9 +1,9 @@
 // Runs solvers on all threads, each stopping for the summaries that it needs.
 //
 // Why the result does not depend on timing: a solver waits for one summary at a time, and what it
-// asks for next depends only on final summaries. So the solvers that wait for each other in a cycle
-// are the same on every run, whichever started first, and one of them, picked by what it has done
-// and by name, breaks the cycle by absorbing the code that it waits for.
+// asks for next depends only on the answers so far. So the solvers that wait for each other in a ring
+// are the same on every run, whichever started first. They join one Cycle, in an order that their
+// names fix, and from then on take turns like a single solver, until all their summaries are final.
 #pragma once
 
 #include "analysis/solver.h"

@@ -16,8 +16,6 @@ struct Instance {
   /// The call that it serves, and the flow of instance 0 under which that lies.
   OpId call = none;
   OpId root = none;
-  /// The nearest call that comes from SSA. Calls below it share their instances, so that they are finite.
-  OpId scope = none;
   bool cold = false;
   /// The steps from the method down to it.
   std::uint32_t distance = 0;

@@ -7,10 +7,12 @@
 namespace jescape::analysis {
 namespace {
 
-constexpr std::uint64_t base_steps = 40'000;
-constexpr std::uint64_t steps_per_flow = 200;
-constexpr std::uint64_t overrun_factor = 8;
-constexpr std::size_t max_absorbed_flows = 6'000;
+constexpr std::uint64_t base_steps = 20000;
+constexpr std::uint64_t steps_per_flow = 50;
+constexpr std::uint64_t overrun_factor = 3;
+/// With more nodes than this, all that callees make is told apart by class alone.
+constexpr NodeId crowd_in_summary = 40;
+constexpr NodeId crowd_in_verdicts = 150;
 
 }  // namespace
 
@@ -21,10 +23,10 @@ void Solver::start(const SummaryKey& key, Goal goal) {
   call_queue_.clear();
   binding_queue_.clear();
   sleepers_.clear();
-  absorbed_.clear();
+  assumed_.clear();
   shared_instances_.clear();
   shared_fresh_nodes_.clear();
-  next_call_ = next_binding_ = absorbed_flows_ = 0;
+  next_call_ = next_binding_ = 0;
   goal_ = goal;
   follows_externals_ = goal == Goal::Summary;
 
@@ -59,9 +61,7 @@ const Body& Solver::body_of(const SummaryKey& key, Goal goal) {
     out.call(result, {.result_matters = result != none, .method = target, .arguments = arguments});
   }
   out.give_back(result);
-  body = out.finish();
-  body.is_code = true;
-  return body;
+  return body = out.finish();
 }
 
 SummaryEntry* Solver::run() {
@@ -85,12 +85,9 @@ SummaryEntry* Solver::run() {
   }
 }
 
-void Solver::absorb(SummaryEntry& entry) {
-  const Body* body = absorbed_flows_ < max_absorbed_flows ? &body_of(entry.key, Goal::Summary) : nullptr;
-  absorbed_[&entry] = body;
-  if (!body) return;
-  absorbed_flows_ += body->flows.size();
-  step_budget_ += steps_per_flow / 4 * body->flows.size();
+void Solver::assume(const SummaryEntry& entry, const Body* summary) {
+  static const Body empty;
+  assumed_[&entry] = summary ? summary : &empty;
 }
 
 llvm::MutableArrayRef<Var> Solver::new_var_list(std::size_t count) {
@@ -103,14 +100,11 @@ void Solver::apply_body(const Binding& binding, const Body& body) {
   if (body.flows.empty()) return;
   const CallState call = calls_[binding.call];
   const Instance& caller = solution_.instance_of(call.op);
-  const bool is_code = body.is_code;
-  const bool called_from_code = caller.scope == none;
+
   Instance instance{.body = &body,
                     .call = call.op,
                     .root = caller.call == none ? call.op : caller.root,
-                    .scope = is_code            ? none
-                             : called_from_code ? call.op
-                                                : caller.scope,
+
                     .cold = solution_.is_cold(call.op),
                     .distance = solution_.distance(call.op),
                     .result = call.result,
@@ -125,11 +119,12 @@ void Solver::apply_body(const Binding& binding, const Body& body) {
     apply_flows(next);
   };
   const auto is_call = [](const Flow& flow) { return flow.kind == Flow::Kind::Call; };
-  if (!is_code && (called_from_code || llvm::none_of(body.flows, is_call))) {
+  if (instance.root == call.op || llvm::none_of(body.flows, is_call)) {
     instance.parameters = llvm::ArrayRef<Var>(arguments).copy(solution_.memory);
     return add_instance();
   }
-  const std::uint64_t use = std::uint64_t{instance.scope} << 2 | instance.cold << 1 | (call.thrown == none);
+  // Calls that summaries bring in could go on for ever, so under one root they share an instance.
+  const std::uint64_t use = std::uint64_t{instance.root} << 2 | instance.cold << 1 | (call.thrown == none);
   const InstanceId id = shared_instances_.try_emplace({&body, use}, next).first->second;
   if (id == next) {
     instance.parameters = new_var_list(arguments.size());
@@ -202,13 +197,20 @@ NodeId Solver::fresh_node(OpId op) {
   const Flow& flow = solution_.flow_of(op);
   const Instance& instance = solution_.instance_of(op);
   const Objects& objects = *flow.objects;
-  const bool is_internal = !instance.body->function && !objects.returned && !instance.parameters.empty();
-  const auto owners = graph_.nodes_of(is_internal ? instance.parameters.front() : none);
   NodeId node = graph_.node_count();
-  if (!owners.empty()) {
-    const void* kind =
-        environment_.types.is_leaf(*objects.type) ? static_cast<const void*>(objects.type) : &flow;
-    node = shared_fresh_nodes_.try_emplace({kind, owners.front()}, node).first->second;
+  if (solution_.ops[op].instance != 0) {
+    const auto owners =
+        graph_.nodes_of(objects.returned || instance.parameters.empty() ? none : instance.parameters.front());
+    const bool is_crowded = node > (goal_ == Goal::Summary ? crowd_in_summary : crowd_in_verdicts);
+    const bool is_site = goal_ == Goal::Verdicts && objects.returned;
+    const bool is_told_apart =
+        instance.call == instance.root && !is_crowded && !environment_.types.is_leaf(*objects.type);
+    const void* kind = is_told_apart ? static_cast<const void*>(&flow) : objects.type;
+    const std::uint64_t owner = is_crowded && !is_site ? 0
+                                : owners.empty()       ? std::uint64_t{instance.root} << 32 | none
+                                                       : owners.front();
+    const std::uint64_t shape = objects.exact | objects.stand_in << 1 | objects.returned << 2;
+    node = shared_fresh_nodes_.try_emplace({kind, owner ^ shape << 61}, node).first->second;
   }
   if (node == graph_.node_count()) graph_.new_node(Node::Kind::Fresh, objects);
   solution_.made.push_back({op, node});

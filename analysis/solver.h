@@ -23,10 +23,8 @@ class Solver {
   void start(const SummaryKey& key, Goal goal);
   /// The summary that it needs next; null when the solution is complete.
   SummaryEntry* run();
-  /// Breaks a cycle: the code behind `entry` joins this graph, once for all its calls, in place of its
-  /// summary.
-  void absorb(SummaryEntry& entry);
-  std::size_t absorbed_count() const { return absorbed_.size(); }
+  /// Lets it go on with a provisional summary; null is one with no flows.
+  void assume(const SummaryEntry& entry, const Body* summary);
 
   Solution& solution() { return solution_; }
 
@@ -82,6 +80,7 @@ class Solver {
   void add_call(OpId op, llvm::ArrayRef<Var> arguments, Var result, Var thrown);
   void wake(CallId id);
   bool is_worth_following(const CallState& call) const;
+  bool tracks_an_argument(const CallState& call) const;
   void advance(CallId id);
   void put_to_sleep(CallId id);
   bool settle_sleepers();
@@ -116,11 +115,9 @@ class Solver {
   std::size_t next_call_ = 0;
   std::size_t next_binding_ = 0;
   std::vector<CallId> sleepers_;
-  /// Null where there was no room for the code.
-  llvm::DenseMap<const SummaryEntry*, const Body*> absorbed_;
-  std::size_t absorbed_flows_ = 0;
+  llvm::DenseMap<const SummaryEntry*, const Body*> assumed_;
   llvm::DenseMap<std::pair<const Body*, std::uint64_t>, InstanceId> shared_instances_;
-  llvm::DenseMap<std::pair<const void*, NodeId>, NodeId> shared_fresh_nodes_;
+  llvm::DenseMap<std::pair<const void*, std::uint64_t>, NodeId> shared_fresh_nodes_;
 };
 
 }  // namespace jescape::analysis

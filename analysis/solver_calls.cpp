@@ -7,9 +7,19 @@ namespace {
 
 /// More targets than this are summarised together, once for all calls.
 constexpr std::size_t max_separate_targets = 4;
-constexpr std::size_t max_targets = 400;
+constexpr std::size_t max_targets = 8;
+constexpr std::size_t max_closed_world_targets = 400;
 constexpr std::size_t max_deferred_calls = 10;
 constexpr unsigned max_deferred_depth = 4;
+
+/// In the open world a call with many known targets seldom proves anything. In the closed world
+/// the program's own are followed, but not the JDK's hundreds of `toString` and `next`.
+bool has_too_many(llvm::ArrayRef<const Method*> targets, classfile::World world) {
+  if (targets.size() <= max_targets) return false;
+  const auto is_of_jdk = [](const Method* target) { return target->owner->origin == classfile::Origin::Jdk; };
+  return world == classfile::World::Open || targets.size() > max_closed_world_targets ||
+         static_cast<std::size_t>(llvm::count_if(targets, is_of_jdk)) > max_targets;
+}
 
 const Class& narrower(const Class& bound, const Class* other) {
   return other && classfile::is_subtype(*other, bound) ? *other : bound;
@@ -33,7 +43,10 @@ void Solver::wake(CallId id) {
 /// A callee that gets only escaped objects can change nothing that is tracked. Nor, for verdicts,
 /// can one that gets only the caller's objects while none of them leads to a fresh one.
 bool Solver::is_worth_following(const CallState& call) const {
-  if (call.result != none && call_of(call).result_matters) return true;
+  return (call.result != none && call_of(call).result_matters) || tracks_an_argument(call);
+}
+
+bool Solver::tracks_an_argument(const CallState& call) const {
   return llvm::any_of(call.arguments, [&](Var argument) {
     return llvm::any_of(graph_.nodes_of(argument), [&](NodeId id) {
       const Node& node = graph_[id];
@@ -71,30 +84,28 @@ void Solver::advance(CallId id) {
   const bool is_direct = target.kind == Call::Kind::Direct;
   if (is_direct && call.bindings.size() == 0) bind(id, target.method, none, nullptr);
   const auto receivers = graph_.nodes_of(is_direct ? none : call.arguments[0]).drop_front(call.dispatched);
-  bool has_work = !receivers.empty();
+  if (!receivers.empty()) {
+    if (!is_worth_following(call)) return put_to_sleep(id);
+    call.is_asleep = false;
+    call.dispatched += receivers.size();
+    for (const NodeId receiver : receivers) {
+      if (target.kind == Call::Kind::Virtual) {
+        dispatch(id, receiver);
+      } else {
+        test_instance(call, receiver);
+      }
+    }
+  }
   for (const BindingId index : call.bindings.items()) {
     Binding& binding = bindings_[index];
     if (binding.state == Binding::State::Applied && !still_fits(binding)) {
       binding = {id, binding.method, binding.bound, binding.receiver_class, binding.receiver};
       binding.may_specialize = false;
     }
-    has_work |= binding.state == Binding::State::Waiting;
-  }
-  if (!has_work) return;
-  if (!is_worth_following(call)) return put_to_sleep(id);
-
-  call.is_asleep = false;
-  call.dispatched += receivers.size();
-  for (const NodeId receiver : receivers) {
-    if (target.kind == Call::Kind::Virtual) {
-      dispatch(id, receiver);
-    } else {
-      test_instance(call, receiver);
-    }
-  }
-  for (const BindingId index : call.bindings.items()) {
-    if (bindings_[index].state != Binding::State::Waiting) continue;
-    bindings_[index].state = Binding::State::Queued;
+    if (binding.state != Binding::State::Waiting) continue;
+    if (!is_worth_following(call)) return put_to_sleep(id);
+    call.is_asleep = false;
+    binding.state = Binding::State::Queued;
     binding_queue_.push_back(index);
   }
 }
@@ -137,7 +148,7 @@ void Solver::dispatch(CallId id, NodeId receiver) {
   }
   if (targets.open) {
     call_unknown_code(call, receiver, targets.missing ? Reason::MissingClass : Reason::UnknownCallee);
-  } else if (targets.methods.size() > max_targets) {
+  } else if (has_too_many(targets.methods, environment_.hierarchy.world())) {
     call_unknown_code(call, receiver, Reason::ManyCallees);
   } else if (targets.methods.size() > max_separate_targets) {
     bind(id, &method, receiver, nullptr, &bound);
@@ -182,8 +193,14 @@ void Solver::want_class(NodeId id) {
 
 bool Solver::defer(CallState& call, NodeId receiver, const Class& bound) {
   const Node& node = graph_[receiver];
-  if (goal_ != Goal::Summary || !node.is_external() || node.depth > max_deferred_depth ||
+  if (goal_ != Goal::Summary || !solution_.body().function || !node.is_external() ||
+      node.depth > max_deferred_depth ||
       (node.state == Node::State::Escaped && node.kind != Node::Kind::Parameter)) {
+    return false;
+  }
+  // A summary for the exact class of `this` is both smaller and more precise.
+  if (node.index == 0 && !solution_.body().method->is_static()) {
+    want_class(receiver);
     return false;
   }
   const Call& target = call_of(call);
@@ -261,13 +278,11 @@ SummaryEntry* Solver::apply_binding(BindingId id) {
     key.constants = constants.masked(environment_.tested_parameters(*function));
   while (!body && graph_.steps() <= step_budget_) {
     SummaryEntry& entry = summaries_[key];
-    if (const auto absorbed = absorbed_.find(&entry); absorbed != absorbed_.end()) {
-      body = absorbed->second;
-      break;
-    }
     body = entry.summary.load(std::memory_order_acquire);
+    if (!body) body = assumed_.lookup(&entry);
     if (!body) return &entry;
-    const SummaryKey special = body->wants_class ? specialize(binding, key, body->wants_class) : key;
+    const SummaryKey special =
+        body->wants_class && tracks_an_argument(call) ? specialize(binding, key, body->wants_class) : key;
     if (special != key) {
       key = special;
       body = nullptr;

@@ -1,5 +1,7 @@
 #include "analysis/summarize.h"
 
+#include <llvm/ADT/SmallPtrSet.h>
+
 #include "analysis/body_builder.h"
 #include "analysis/branches.h"
 #include "analysis/environment.h"
@@ -10,18 +12,12 @@ namespace {
 
 using Edge = SummaryGraph::Edge;
 
-constexpr std::size_t max_edges = 96;
+constexpr std::size_t max_edges = 40;
+constexpr std::size_t max_result_classes = 4;
+constexpr std::size_t max_fresh_classes = 10;
 constexpr std::size_t max_origins = 8;
 /// More kinds of Shared objects than this in one place count as one.
 constexpr std::size_t max_shared_kinds = 3;
-
-/// Each merges more than the one before. Merging nodes only adds flows, so it is sound.
-enum class Grain : std::uint8_t {
-  Fine,          ///< Fresh strings and primitive arrays, by class.
-  FreshByClass,  ///< All fresh objects, by class.
-  OneLoadDeep,   ///< All that lies below a field of a parameter.
-  Coarse,        ///< All that lies below a parameter, and all fresh objects but the result.
-};
 
 class Summarizer {
  public:
@@ -33,8 +29,9 @@ class Summarizer {
         part_(solution, leaks_),
         out_(solution.environment.arena, solution.body().method, solution.body().parameter_count) {}
 
-  Body run() {
-    for (auto grain = Grain::Fine;; grain = Grain(static_cast<int>(grain) + 1)) {
+  Body run(Grain grain) {
+    count_fresh_classes();
+    for (;; grain = Grain(static_cast<int>(grain) + 1)) {
       merge_nodes(grain);
       loads_ = merge_edges(part_.loads);
       stores_ = merge_edges(part_.stores);
@@ -48,7 +45,11 @@ class Summarizer {
     out_.give_back(var_for(part_.returned));
     write_throws();
     Body body = out_.finish();
-    body.wants_class = solution_.wants_class;
+    // Knowing a class can only help where something is lost.
+    const auto loses = [](const Flow& flow) {
+      return flow.kind == Flow::Kind::Escape || flow.kind == Flow::Kind::Shared;
+    };
+    if (llvm::any_of(body.flows, loses)) body.wants_class = solution_.wants_class;
     return body;
   }
 
@@ -59,13 +60,24 @@ class Summarizer {
     bool is_mixed = false;
   };
 
+  void count_fresh_classes() {
+    llvm::SmallPtrSet<const Class*, 8> results;
+    llvm::SmallPtrSet<const Class*, 16> others;
+    for (NodeId node = 0; node < graph_.node_count(); ++node) {
+      if (!part_.marks[node].kept || graph_[node].kind != Node::Kind::Fresh) continue;
+      (part_.marks[node].returned ? results.insert(graph_[node].type) : others.insert(graph_[node].type));
+    }
+    has_many_results_ = results.size() > max_result_classes;
+    has_many_fresh_ = others.size() > max_fresh_classes;
+  }
+
   /// Nodes with the same key are merged.
   std::optional<std::pair<const void*, std::uint32_t>> merge_key(NodeId id, Grain grain) const {
     const Node& node = graph_[id];
     const SummaryGraph::Marks marks = part_.marks[id];
     if (node.kind == Node::Kind::Fresh) {
-      if (grain == Grain::Fine && !types_.is_leaf(*node.type)) return std::nullopt;
-      const bool by_class = grain < Grain::Coarse || marks.returned;
+      const bool by_class = marks.returned ? !has_many_results_ : grain < Grain::Coarse && !has_many_fresh_;
+      if (by_class && grain == Grain::Fine && !types_.is_leaf(*node.type)) return std::nullopt;
       return std::pair(by_class ? node.type : nullptr,
                        (by_class && node.exact) | marks.returned << 1 | marks.gone << 2 | marks.escapes << 3);
     }
@@ -127,7 +139,8 @@ class Summarizer {
       const NodeId leader = merged_[made.node].leader;
       const Flow& flow = solution_.flow_of(made.op);
       if (function && !function->method->owner->lambda) {
-        origins.emplace_back(leader, Place{function->method, (*function)[solution_.root_flow(made.op).value].bci});
+        origins.emplace_back(leader,
+                             Place{function->method, (*function)[solution_.root_flow(made.op).value].bci});
       } else if (flow.kind == Flow::Kind::New) {
         for (const Place& place : flow.objects->origins) origins.emplace_back(leader, place);
       }
@@ -154,7 +167,9 @@ class Summarizer {
           places.push_back(origin.second);
       }
       const bool is_mixed = merged_[id].is_mixed;
-      out_.make(vars_[id], {.type = is_mixed ? &types_.object : node.type,
+      out_.make(vars_[id], {.type = !is_mixed                  ? node.type
+                                    : part_.marks[id].returned ? types_.of_result(*solution_.body().method)
+                                                               : &types_.object,
                             .exact = node.exact && !is_mixed,
                             .stand_in = node.stand_in,
                             .returned = part_.marks[id].returned,
@@ -271,18 +286,20 @@ class Summarizer {
   llvm::SmallVector<Edge, 16> stores_;
   llvm::SmallVector<Var, 32> vars_;
   Var unknown_var_ = none;
+  bool has_many_results_ = false;
+  bool has_many_fresh_ = false;
   BodyBuilder<Arena> out_;
 };
 
 }  // namespace
 
-const Body& summarize(const Solution& solution) {
+const Body& summarize(const Solution& solution, Grain finest) {
   Environment& environment = solution.environment;
   const Body& code = solution.body();
   if (solution.exhausted) return environment.models.unknown(*code.method, Reason::Budget);
   if (code.flows.empty())
     return *environment.arena.make<Body>(code.method, code.parameter_count, code.parameter_count);
-  return *environment.arena.make<Body>(Summarizer(solution).run());
+  return *environment.arena.make<Body>(Summarizer(solution).run(finest));
 }
 
 }  // namespace jescape::analysis

@@ -39,6 +39,21 @@ llvm::SmallVector<const Class*, 8> Types::of_parameters(const Method& method) {
   return types;
 }
 
+const Class* Types::linked_family(const Class& type) {
+  const Class* family = families_.get_or_make(type.id, [&] {
+    const Class* topmost = &object;
+    for (const Class* at = &type; at; at = at->super) {
+      const auto is_link = [&](const Field& field) {
+        return !field.is_static() &&
+               field.descriptor.drop_front().drop_back(field.descriptor.size() > 1) == at->name;
+      };
+      if (llvm::any_of(at->fields, is_link)) topmost = at;
+    }
+    return topmost;
+  });
+  return family == &object ? nullptr : family;
+}
+
 bool Types::may_have(const Class& type, bool exact, const Field& field) const {
   if (is_leaf(type)) return false;
   if (field.owner) return may_pass_cast(type, exact, *field.owner);

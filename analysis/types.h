@@ -19,6 +19,10 @@ class Types {
   /// With `this` first, and null for each primitive.
   llvm::SmallVector<const Class*, 8> of_parameters(const Method& method);
 
+  /// The topmost superclass of `type`, or itself, that has a field of its own type, as a list's node has; or
+  /// null.
+  const Class* linked_family(const Class& type);
+
   /// Its objects hold no reference that the analysis follows.
   bool is_leaf(const Class& type) const { return &type == &string || (type.is_array() && !type.element); }
   /// Whether an object of that type, or of a subtype unless `exact`, can have `field`.
@@ -39,6 +43,7 @@ class Types {
   const Class& reference_;
   SideTable<const Class> field_types_;
   SideTable<const Class> result_types_;
+  SideTable<const Class> families_;
 };
 
 /// No other class can be an instance of it.

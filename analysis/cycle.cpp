@@ -1,0 +1,65 @@
+#include "analysis/cycle.h"
+
+#include "analysis/environment.h"
+#include "analysis/fingerprint.h"
+#include "analysis/summarize.h"
+
+namespace jescape::analysis {
+namespace {
+
+constexpr unsigned changes_until_coarser = 3;
+constexpr unsigned changes_until_coarsest = 5;
+constexpr unsigned max_changes = 12;
+
+}  // namespace
+
+void Cycle::add(SummaryEntry& entry) {
+  index_[&entry] = members_.size();
+  members_.push_back({&entry});
+}
+
+void Cycle::add_all(Cycle& other) {
+  for (Member& member : other.members_) {
+    index_[member.entry] = members_.size();
+    members_.push_back(std::move(member));
+  }
+  stale_.insert(stale_.end(), other.stale_.begin(), other.stale_.end());
+}
+
+const Body* Cycle::read(const SummaryEntry& entry, SummaryEntry& reader) {
+  Member& member = (*this)[entry];
+  member.readers.push_back(&reader);
+  return member.summary;
+}
+
+void Cycle::update(const SummaryEntry& entry, const Solution& solution) {
+  Member& member = (*this)[entry];
+  const Grain grain = member.changes >= changes_until_coarsest  ? Grain::Coarse
+                      : member.changes >= changes_until_coarser ? Grain::OneLoadDeep
+                                                                : Grain::FreshByClass;
+  const Body* summary = &summarize(solution, grain);
+  const std::uint64_t print = fingerprint(*summary);
+  if (print == member.fingerprint) {
+    if (!member.summary) member.summary = summary;
+    return;
+  }
+  if (++member.changes == max_changes)
+    summary = &solution.environment.models.unknown(*entry.key.method, Reason::Budget);
+  member.summary = summary;
+  member.fingerprint = print;
+  for (SummaryEntry* reader : std::exchange(member.readers, {})) {
+    if (!std::exchange((*this)[*reader].is_stale, true)) stale_.push_back(reader);
+  }
+}
+
+SummaryEntry* Cycle::next_stale() {
+  while (!stale_.empty()) {
+    Member& member = (*this)[*stale_.front()];
+    stale_.pop_front();
+    member.is_stale = false;
+    if (member.changes < max_changes) return member.entry;
+  }
+  return nullptr;
+}
+
+}  // namespace jescape::analysis
