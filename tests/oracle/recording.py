@@ -66,12 +66,13 @@ class Score:
         return sum(self.pairs[fate, verdict] for verdict in VERDICTS)
 
 
-def argument_parser(description: str | None) -> argparse.ArgumentParser:
+def argument_parser(description: str | None, takes_jescape: bool = True) -> argparse.ArgumentParser:
     def absolute(path: str) -> Path:
         return Path(path).resolve()
 
     parser = argparse.ArgumentParser(description=description)
-    parser.add_argument("jescape", type=absolute)
+    if takes_jescape:
+        parser.add_argument("jescape", type=absolute)
     parser.add_argument("--worlds", nargs="+", choices=WORLDS, default=WORLDS)
     parser.add_argument("--work", type=absolute, default=ROOT / "build/oracle", help="keeps the recordings")
     return parser

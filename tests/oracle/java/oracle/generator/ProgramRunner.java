@@ -19,7 +19,7 @@ import oracle.probe.Site;
 
 /** Loads generated programs with probes in them, and runs each with many throws of its dice. */
 final class ProgramRunner extends ClassLoader {
-    private static final int RUNS = 30;
+    private static final int RUNS = 40;
     /** Small, because a collection that holds itself overflows any stack. */
     private static final long STACK_BYTES = 256 * 1024;
 
