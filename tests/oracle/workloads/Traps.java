@@ -210,6 +210,18 @@ public final class Traps {
         callTwice();
     }
 
+    private static Object offer(Object[] holder, UnaryOperator<Object> choose) {
+        Object made = new Object();
+        holder[0] = made;
+        return choose.apply(made);
+    }
+
+    public static void resultMadeBeforeAPendingCall() {
+        Object[] holder = new Object[1];
+        offer(holder, made -> number > 0 ? made : new int[1]);
+        keep(holder);
+    }
+
     // Callbacks of modelled methods.
 
     public static void formattable() {
