@@ -1,6 +1,7 @@
+find_package(CLI11 REQUIRED CONFIG)
+
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
-if(sources)
-  add_executable(jescape ${sources})
-  target_link_libraries(jescape PRIVATE jescape::report CLI11::CLI11)
-  set_target_properties(jescape PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
-endif()
+add_executable(jescape ${sources})
+target_link_libraries(jescape PRIVATE jescape::report CLI11::CLI11)
+set_target_properties(jescape PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+install(TARGETS jescape)

@@ -1,15 +1,10 @@
+# What the libraries need. The installed jescapeConfig.cmake reads this file too.
 find_package(Threads REQUIRED)
 find_package(ZLIB REQUIRED)
 find_package(LLVM 19.1 REQUIRED CONFIG HINTS /usr/lib/llvm-19/lib/cmake/llvm)
 find_package(Boost 1.74 REQUIRED CONFIG)
 find_package(fmt REQUIRED CONFIG)
 find_package(tomlplusplus REQUIRED CONFIG)
-find_package(CLI11 REQUIRED CONFIG)
 
 # LLVM's imported targets do not carry their include path.
 set_property(TARGET LLVMSupport APPEND PROPERTY INTERFACE_INCLUDE_DIRECTORIES ${LLVM_INCLUDE_DIRS})
-
-find_program(CCACHE ccache)
-if(CCACHE)
-  set(CMAKE_CXX_COMPILER_LAUNCHER ${CCACHE})
-endif()

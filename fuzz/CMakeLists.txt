@@ -13,3 +13,6 @@ endfunction()
 
 jescape_fuzzer(archive classfile)
 jescape_fuzzer(jdk_image classfile)
+jescape_fuzzer(class_file alloc-model)
+jescape_fuzzer(profile alloc-model)
+jescape_fuzzer(baseline gate)

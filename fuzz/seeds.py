@@ -1,8 +1,7 @@
 #!/usr/bin/env python3
-"""Writes the first inputs of a fuzzer, from the project's own samples: seeds.py TARGET BUILD_FOLDER OUT."""
+"""Writes the first inputs of a fuzzer, from the project's own samples: seeds.py TARGET BUILD_FOLDER."""
 
 import io
-import os
 import shutil
 import struct
 import subprocess
@@ -91,17 +90,64 @@ def jdk_images(build: Path) -> Iterator[bytes]:
         yield jdk_image(smallest_classes(build), compressed)
 
 
+def write_small_jdk(home: Path) -> None:
+    """The classes that most code reaches, from the JDK on PATH, in the layout of JDK 8."""
+    lang = "Object|Cloneable|Comparable|Iterable|Runnable|Number|Integer|Long|Enum|Record|System|Thread|Class"
+    lang += "|String|CharSequence|Throwable|Exception|RuntimeException|Error"
+    util = "Objects|Optional|Iterator|Collection|List|AbstractCollection|AbstractList|ArrayList|RandomAccess"
+    wanted = rf"java/(lang/({lang})|util/({util}|ArrayList\$Itr|function/\w+)|io/Serializable)\.class"
+    jdk = Path(shutil.which("javac") or "javac").resolve().parent.parent
+    with tempfile.TemporaryDirectory() as out:
+        subprocess.run([jdk / "bin/jimage", "extract", "--dir", out, "--include", f"regex:/java.base/{wanted}",
+                        jdk / "lib/modules"], check=True)
+        base = Path(out, "java.base")
+        files = {path.relative_to(base).as_posix(): path.read_bytes() for path in base.rglob("*.class")}
+    (home / "lib").mkdir(parents=True, exist_ok=True)
+    (home / "lib/rt.jar").write_bytes(zipped(files))
+
+
+def class_files(build: Path) -> Iterator[bytes]:
+    write_small_jdk(build / "small-jdk")
+    yield from sample_classes(build).values()
+    sources = [*ROOT.glob("tests/analysis/cases/*.java"), *ROOT.glob("tests/classfile/java/*/*.java")]
+    with tempfile.TemporaryDirectory() as out:
+        # Debug tables would take most of the mutations, and the samples have them already.
+        subprocess.run(["javac", "-g:none", "-nowarn", "-d", out, *sources], check=True)
+        yield from (path.read_bytes() for path in sorted(Path(out).rglob("*.class")))
+
+
+def profiles(build: Path) -> Iterator[bytes]:
+    yield b"Depot.main;Depot.price:31;Depot$Box_[i] 4096\njava/lang/Thread.run;byte[]_[k] 7\n"
+    with tempfile.TemporaryDirectory() as out:
+        subprocess.run(["javac", "-d", out, ROOT / "workloads/Depot.java"], check=True)
+        recording = Path(out, "depot.jfr")
+        subprocess.run(["java", "-Xmx64m", f"-XX:StartFlightRecording=settings=profile,filename={recording}",
+                        "-cp", out, "Depot", "300000"], check=True, stdout=subprocess.DEVNULL)
+        yield recording.read_bytes()
+
+
+def baselines(build: Path) -> Iterator[bytes]:
+    with tempfile.TemporaryDirectory() as out:
+        for jar in sorted(build.glob("jars/*.jar")):
+            subprocess.run([ROOT / "scripts/run", "baseline", jar, "--out", Path(out, "baseline")], check=True)
+            yield Path(out, "baseline").read_bytes()
+
+
 SEEDS: dict[str, Callable[[Path], Iterator[bytes]]] = {
     "archive": archives,
     "jdk_image": jdk_images,
+    "class_file": class_files,
+    "profile": profiles,
+    "baseline": baselines,
 }
 
 
-def main(target: str, build: str, out: str) -> None:
-    os.makedirs(out, exist_ok=True)
-    for number, seed in enumerate(SEEDS[target](Path(build))):
-        Path(out, f"seed-{number}").write_bytes(seed)
+def main(target: str, build: Path) -> None:
+    corpus = build / "corpus" / target
+    corpus.mkdir(parents=True, exist_ok=True)
+    for number, seed in enumerate(SEEDS[target](build)):
+        (corpus / f"seed-{number}").write_bytes(seed)
 
 
 if __name__ == "__main__":
-    main(*sys.argv[1:])
+    main(sys.argv[1], Path(sys.argv[2]))

@@ -13,7 +13,7 @@ test_packages=(
 sanitize_packages=(clang-19 libclang-rt-19-dev)
 fuzz_packages=(python3)
 lint_packages=(clang-format-19 clang-tidy-19 git shellcheck flake8 mypy npm)
-package_packages=(dpkg-dev file git man-db zsh)
+package_packages=(dpkg-dev file git man-db groff-base ccache)
 
 is_installed() {
   grep -qx "$1 installed" <<<"$2" && return
