@@ -2,6 +2,9 @@ add_compile_options(-Wall -Wextra -Wshadow -Werror -ffunction-sections -fdata-se
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
   # GCC 12 raises these inside std::string, std::optional and LLVM's containers when it optimises.
   add_compile_options(-Wno-maybe-uninitialized -Wno-restrict -Wno-stringop-overread -Wshadow=local -Wno-shadow)
+else()
+  # Clang 19 raises this inside libstdc++ 12's std::stable_sort.
+  add_compile_options(-Wno-deprecated-declarations)
 endif()
 add_link_options(-Wl,--gc-sections -Wl,--as-needed)
 if(JESCAPE_SANITIZE)
