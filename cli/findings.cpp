@@ -53,14 +53,12 @@ llvm::Expected<std::vector<MethodResult>> scan_selected(Session& session, const 
 
 std::vector<alloc_model::MethodFates> fates_of(Session& session, const alloc_model::C2Rules& rules,
                                                llvm::ArrayRef<MethodResult> results) {
-  std::ignore = std::tie(session, rules);
+  alloc_model::Forecaster forecaster(session.analysis(), rules);
   std::vector<alloc_model::MethodFates> fates(results.size());
   const Progress progress = progress_bar("forecasting");
   std::atomic<std::size_t> done{0};
   parallel_for(results.size(), [&](std::size_t index) {
-    // Until the forecast has its body, every site counts as on the heap.
-    fates[index].sites.resize(results[index].sites.size());
-    fates[index].locks_elided.resize(results[index].locks.size());
+    fates[index] = forecaster.fates_of(results[index]);
     if (progress) progress(++done, results.size());
   });
   return fates;

@@ -14,17 +14,19 @@ struct Release {
   bool hot_by_frequency;
   bool repeats_analysis;
   bool reduce_merges;
+  bool replaces_builders;
+  std::uint32_t backtrace_slots;
 };
 
 // All that differs between releases. Any other release follows the nearest before it.
 // clang-format off
 constexpr std::array<Release, 5> releases{{
-    // JDK measured depth compiled  by frequency  repeats  merges
-    {  8,  false,    9,   2000,     false,        false,   false},
-    { 11,  false,    9,   2000,     false,        false,   false},
-    { 17,  true,    15,   2500,     false,        false,   false},
-    { 21,  true,    15,   2500,     true,         true,    false},
-    { 25,  true,    15,   2500,     true,         true,    true },
+    // JDK measured depth compiled  by frequency  repeats  merges  builders  backtrace
+    {  8,  false,    9,   2000,     false,        false,   false,  false,    6},
+    { 11,  false,    9,   2000,     false,        false,   false,  false,    6},
+    { 17,  true,    15,   2500,     false,        false,   false,  false,    6},
+    { 21,  true,    15,   2500,     true,         true,    false,  false,    7},
+    { 25,  true,    15,   2500,     true,         true,    true,   true,     7},
 }};
 // clang-format on
 
@@ -60,8 +62,10 @@ C2Rules C2Rules::of(unsigned jdk) {
           .reduce_merges = release.reduce_merges,
           .repeats_analysis = release.repeats_analysis,
           .hot_by_frequency = release.hot_by_frequency,
+.replaces_builders = release.replaces_builders,
           .inline_depth = release.inline_depth,
-          .compiled_size = release.compiled_size};
+          .compiled_size = release.compiled_size,
+.backtrace_slots = release.backtrace_slots};
 }
 
 llvm::Expected<C2Rules> C2Rules::of(unsigned jdk, const JvmFlags& flags) {

@@ -32,6 +32,8 @@ struct C2Rules {
   bool repeats_analysis = false;
   /// A call is hot by its share of its caller's runs, not by its count.
   bool hot_by_frequency = false;
+  /// A StringBuilder outside a fused chain can lose its object, though never its array.
+  bool replaces_builders = false;
 
   std::uint32_t hot_inline_size = 325;         ///< FreqInlineSize
   std::uint32_t cold_inline_size = 35;         ///< MaxInlineSize
@@ -40,6 +42,9 @@ struct C2Rules {
   std::uint32_t compiled_size = 2500;          ///< InlineSmallCode
   std::uint32_t array_length = 64;             ///< EliminateAllocationArraySizeLimit
   std::uint32_t largest_cached_integer = 127;  ///< AutoBoxCacheMax
+
+  /// The length of the array that heads the stack trace of an exception.
+  std::uint32_t backtrace_slots = 6;
 
   static C2Rules of(unsigned jdk);
   /// Flags that do not bear on allocation are passed over.

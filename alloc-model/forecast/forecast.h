@@ -67,6 +67,7 @@ struct Cause {
   Obstacle obstacle = Obstacle::None;
   /// The call, access or merge that is to blame.
   Place place = {};
+  /// For Escapes: the method that returns it, if that is how it leaves.
   const classfile::Method* callee = nullptr;
   /// For the obstacles that are a limit: what was found, and what C2 allows.
   std::uint32_t amount = 0;
@@ -104,6 +105,8 @@ struct Allocation {
   Cause cause = {};
   /// If set, a steady state may never come here.
   Doubt doubt = {};
+  /// How many locks on it C2 elides.
+  std::uint32_t elided_locks = 0;
 
   bool costs_heap() const { return fate >= Fate::CouldBeOnStack; }
 };
@@ -133,6 +136,7 @@ struct MethodForecast {
 struct SiteFate {
   Fate fate = Fate::Heap;
   Cause cause = {};
+  std::uint32_t elided_locks = 0;
 };
 
 /// Parallel to the sites and the locks of an analysis::MethodResult.

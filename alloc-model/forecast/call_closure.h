@@ -1,0 +1,14 @@
+// Completes the compilation of a method with those of the callees that it left open.
+#pragma once
+
+#include <llvm/ADT/STLFunctionalExtras.h>
+
+#include "alloc-model/forecast/compilation.h"
+
+namespace jescape::alloc_model::c2 {
+
+/// Searches outwards from the root, nearest callees first and up to a limit, so that the result does not depend on
+/// where a cycle of calls is entered.
+MethodForecast follow_calls(const Compilation& root, llvm::function_ref<const Compilation&(const Method&)> compile);
+
+}  // namespace jescape::alloc_model::c2

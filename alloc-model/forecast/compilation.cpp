@@ -1,0 +1,288 @@
+#include "alloc-model/forecast/compilation.h"
+
+#include <llvm/ADT/STLExtras.h>
+
+#include "alloc-model/forecast/path_sums.h"
+
+namespace jescape::alloc_model::c2 {
+namespace {
+
+using Kind = Event::Kind;
+
+/// Counts are worked out for this many allocations and calls of a method, since each takes a pass.
+constexpr std::size_t most_counted = 200;
+
+bool is_call_obstacle(Obstacle obstacle) {
+  return obstacle >= Obstacle::CalleeTooLarge && obstacle <= Obstacle::NotInlinable;
+}
+
+/// C2 looks into a callee that it does not inline only if it knows which one runs.
+bool escapes_for_locks(Obstacle obstacle) {
+  return obstacle == Obstacle::Escapes || obstacle == Obstacle::SpecialClass || obstacle == Obstacle::TooComplex ||
+         (obstacle >= Obstacle::ManyReceivers && obstacle <= Obstacle::NotInlinable);
+}
+
+struct NodeState {
+  /// The gravest obstacle so far, with the doubt on it.
+  Cause cause = {};
+  DoubtId doubt = 0;
+  bool is_shared = false;
+  /// Over its Allocate events; the doubt is 0 if any of them is sure.
+  std::optional<Range> bytes = {};
+  DoubtId reached_doubt = 0;
+  std::uint32_t elided_locks = 0;
+
+  bool stays() const { return cause.obstacle != Obstacle::None; }
+};
+
+int gravity(const Cause& cause, DoubtId doubt) {
+  if (cause.obstacle == Obstacle::None) return 0;
+  return doubt != 0 ? 1 : cause.obstacle == Obstacle::Escapes ? 3 : 2;
+}
+
+class FateFinder {
+ public:
+  Compilation run(Knowledge& knowledge, const Method& root, Trace& trace) {
+    rules_ = &knowledge.rules;
+    trace_ = &trace;
+    Compilation result;
+    result.forecast.method = &root;
+    result.forecast.bytes_per_call = 0;
+    if (trace.end == none || trace.end == 0) return result;
+    find_live_events();
+    keep_loops_with_calls();
+    apply_events();
+    if (!rules_->repeats_analysis) obstruct_nested();
+    spread_to_held();
+    sums_.reset(trace, live_);
+    list_locks(result.forecast);
+    list_allocations(result.forecast);
+    list_calls(result);
+    conclude(result.forecast);
+    return result;
+  }
+
+ private:
+  auto live_events(Kind kind) const {
+    return llvm::make_filter_range(llvm::map_range(live_, [this](EventId id) -> const Event& { return trace_->events[id]; }),
+                                   [kind](const Event& event) { return event.kind == kind; });
+  }
+
+  void find_live_events() {
+    seen_.assign(trace_->events.size(), false);
+    live_.assign(1, trace_->end);
+    while (!live_.empty()) {
+      EventId id = live_.back();
+      live_.pop_back();
+      for (; !seen_[id]; id = trace_->events[id].previous) {
+        seen_[id] = true;
+        const Event& event = trace_->events[id];
+        if ((event.kind == Kind::Join || event.kind == Kind::Repeat) && event.other != none) live_.push_back(event.other);
+      }
+    }
+    for (EventId id = 1; id < seen_.size(); ++id)
+      if (seen_[id]) live_.push_back(id);
+  }
+
+  /// C2 does not unroll a loop that holds a real call, or another loop that stays.
+  void keep_loops_with_calls() {
+    seen_.assign(trace_->scopes.size(), false);
+    for (std::size_t id = trace_->scopes.size(); id-- > 1;) {
+      Scope& scope = trace_->scopes[id];
+      if (seen_[id] && !scope.callee) scope.dissolved = false;
+      if (seen_[id] || !scope.dissolved) seen_[scope.parent] = true;
+    }
+  }
+
+  bool obstruct(NodeId node, const Cause& cause, DoubtId doubt) {
+    NodeState& state = nodes_[node];
+    state.is_shared |= escapes_for_locks(cause.obstacle);
+    if (gravity(cause, doubt) <= gravity(state.cause, state.doubt)) return false;
+    state.cause = cause;
+    state.doubt = doubt;
+    return true;
+  }
+
+  void apply_events() {
+    nodes_.assign(trace_->nodes.size(), {});
+    holds_.clear();
+    for (const EventId id : live_) {
+      const Event& event = trace_->events[id];
+      const Scope& scope = trace_->scopes[event.scope];
+      if (event.kind == Kind::Allocate) {
+        NodeState& state = nodes_[event.node];
+        if (!state.bytes || event.doubt == 0) state.reached_doubt = event.doubt;
+        state.bytes = state.bytes.value_or(event.amount).hull(event.amount);
+      } else if (event.kind == Kind::Obstruct && (event.scope == 0 || !scope.dissolved)) {
+        obstruct(event.node, trace_->causes[event.other], event.doubt);
+      } else if (event.kind == Kind::Cross && !scope.dissolved) {
+        obstruct(event.node, scope.cause, event.doubt);
+      } else if (event.kind == Kind::Hold) {
+        holds_.push_back(&event);
+      }
+    }
+    llvm::stable_sort(holds_, [](const Event* left, const Event* right) { return left->other < right->other; });
+  }
+
+  llvm::ArrayRef<const Event*> held_by(NodeId holder) const {
+    const auto found = std::ranges::equal_range(holds_, holder, {}, &Event::other);
+    return {holds_.data() + (found.begin() - holds_.begin()), found.size()};
+  }
+
+  Cause cause_at(const Event& hold, Obstacle obstacle) const {
+    return {obstacle, trace_->causes[hold.amount.low].place};
+  }
+
+  // In `new Outer(new Middle(leaf))` the store into Outer comes after its allocation, so C2 sees through it only
+  // once Outer is gone. Without a second analysis that is too late for what Middle holds, as measured.
+  void obstruct_nested() {
+    for (const Event* outer : holds_) {
+      if (outer->node <= outer->other) continue;
+      for (const Event* inner : held_by(outer->node)) {
+        obstruct(inner->node, cause_at(*inner, Obstacle::NestedTooDeep), inner->doubt);
+        if (inner->node > outer->other) obstruct(outer->node, cause_at(*outer, Obstacle::NestedTooDeep), inner->doubt);
+      }
+    }
+  }
+
+  /// Ends because a node is queued again only when its state has grown graver.
+  void spread_to_held() {
+    llvm::SmallVector<NodeId, 32> pending;
+    for (NodeId node = 0; node < nodes_.size() && !holds_.empty(); ++node)
+      if (nodes_[node].stays()) pending.push_back(node);
+    while (!pending.empty()) {
+      const NodeId id = pending.pop_back_val();
+      const NodeState holder = nodes_[id];
+      const bool travels = holder.cause.obstacle == Obstacle::Escapes || is_call_obstacle(holder.cause.obstacle);
+      for (const Event* hold : held_by(id)) {
+        const bool newly_shared = holder.is_shared && !std::exchange(nodes_[hold->node].is_shared, true);
+        const Cause cause = travels ? holder.cause : cause_at(*hold, Obstacle::HeldByHeapObject);
+        if (obstruct(hold->node, cause, holder.doubt != 0 ? holder.doubt : hold->doubt) || newly_shared)
+          pending.push_back(hold->node);
+      }
+    }
+  }
+
+  /// Without the frames of lambdas' classes, which have no source.
+  std::vector<Place> stack_of(Place place, ScopeId scope) const {
+    std::vector<Place> stack;
+    const auto add = [&](Place frame) {
+      if (!frame.method->owner->lambda || frame.method == trace_->scopes.front().callee) stack.push_back(frame);
+    };
+    add(place);
+    for (; scope != 0; scope = trace_->scopes[scope].parent)
+      if (trace_->scopes[scope].callee) add(trace_->scopes[scope].place);
+    return stack;
+  }
+
+  /// The scope of the method that is compiled with this one in it.
+  ScopeId unit_of(ScopeId id) const {
+    while (id != 0 && (trace_->scopes[id].dissolved || !trace_->scopes[id].callee)) id = trace_->scopes[id].parent;
+    return id;
+  }
+
+  bool is_in_loop(ScopeId id) const {
+    while (id != 0 && trace_->scopes[id].callee) id = trace_->scopes[id].parent;
+    return id != 0;
+  }
+
+  void list_locks(MethodForecast& forecast) {
+    llvm::SmallVector<std::size_t> listed_at(trace_->locks.size(), none);
+    const bool enabled = rules_->compiles && rules_->escape_analysis && rules_->eliminate_locks;
+    for (const Event& event : live_events(Kind::Lock)) {
+      const LockSite& site = trace_->locks[event.other];
+      const bool elided = enabled && event.node != none && !nodes_[event.node].is_shared &&
+                          unit_of(trace_->nodes[event.node].scope) == unit_of(site.held_in);
+      if (listed_at[event.other] == none) {
+        listed_at[event.other] = forecast.locks.size();
+        forecast.locks.push_back({stack_of(site.place, site.scope), elided});
+        if (elided) ++nodes_[event.node].elided_locks;
+      }
+      forecast.locks[listed_at[event.other]].elided &= elided;
+    }
+  }
+
+  void list_allocations(MethodForecast& forecast) {
+    for (NodeId id = 0; id < nodes_.size(); ++id) {
+      const NodeState& state = nodes_[id];
+      const Node& node = trace_->nodes[id];
+      if (!state.bytes) continue;
+      Allocation& allocation = forecast.allocations.emplace_back();
+      allocation.stack = stack_of(node.place, node.scope);
+      allocation.kind = node.kind;
+      allocation.type = node.summary->type;
+      // A box that may come from the cache takes nothing or all of its size.
+      const bool may_be_cached = node.kind == analysis::SiteKind::Box && !state.bytes->is_exact();
+      if (state.bytes->is_exact() || may_be_cached) allocation.bytes = state.bytes->high;
+      if (!may_be_cached && forecast.allocations.size() <= most_counted)
+        allocation.count = sums_.total([&](const Event& event) { return Range::of(event.node == id); }).exact();
+      allocation.in_loop = node.in_loop;
+      allocation.fate = state.stays() ? Fate::Heap : Fate::ScalarReplaced;
+      allocation.cause = state.cause;
+      allocation.doubt = trace_->doubts[state.reached_doubt != 0 ? state.reached_doubt : state.doubt];
+      allocation.elided_locks = state.elided_locks;
+    }
+  }
+
+  void list_calls(Compilation& result) {
+    llvm::SmallVector<std::size_t> listed_at(trace_->scopes.size(), none);
+    for (const Event& call : live_events(Kind::Call)) {
+      const Scope& scope = trace_->scopes[call.scope];
+      if (listed_at[call.scope] != none) {
+        if (call.doubt == 0) result.calls[listed_at[call.scope]].doubt = {};
+        continue;
+      }
+      listed_at[call.scope] = result.calls.size();
+      const auto is_this = [&](const Event& event) { return Range::of(event.kind == Kind::Call && event.scope == call.scope); };
+      result.calls.push_back({scope.callee, stack_of(scope.place, scope.parent),
+                              result.calls.size() < most_counted ? sums_.total(is_this).exact() : std::nullopt,
+                              is_in_loop(call.scope), trace_->doubts[call.doubt], scope.cause});
+    }
+    for (const Event& event : live_events(Kind::Unknown))
+      result.unknown_calls.emplace_back(event.other, trace_->doubts[event.doubt]);
+    for (const Event& event : live_events(Kind::Result)) {
+      const NodeState& state = nodes_[event.node];
+      result.results.push_back({trace_->scopes[event.scope].place.bci,
+                                {state.stays() ? Fate::Heap : Fate::ScalarReplaced, state.cause, state.elided_locks}});
+    }
+  }
+
+  Sum heap_bytes(bool only_sure) {
+    return sums_.total([&](const Event& event) {
+      const bool counts = event.kind == Kind::Allocate && nodes_[event.node].stays() &&
+                          (!only_sure || nodes_[event.node].doubt == 0);
+      return counts ? event.amount : Range::of(0);
+    });
+  }
+
+  void conclude(MethodForecast& forecast) {
+    const auto unknown = live_events(Kind::Unknown);
+    if (!unknown.empty()) forecast.doubt = trace_->doubts[(*unknown.begin()).doubt];
+    const Allocation* culprit = forecast.culprit();
+    if (culprit && !forecast.doubt) forecast.doubt = culprit->doubt;
+    // Tests of long-lived state raise no doubt if every side of them allocates.
+    if (culprit && (!culprit->doubt || heap_bytes(true).least > 0)) forecast.allocates = Allocates::Yes;
+    else if (forecast.doubt) forecast.allocates = Allocates::Depends;
+    if (forecast.allocates == Allocates::Yes) forecast.doubt = {};
+    if (!unknown.empty() || forecast.doubt) forecast.bytes_per_call = std::nullopt;
+    else if (culprit) forecast.bytes_per_call = heap_bytes(false).exact();
+  }
+
+  const C2Rules* rules_ = nullptr;
+  Trace* trace_ = nullptr;
+  std::vector<char> seen_;
+  std::vector<EventId> live_;
+  std::vector<NodeState> nodes_;
+  /// Sorted by holder.
+  std::vector<const Event*> holds_;
+  PathSums sums_;
+};
+
+}  // namespace
+
+Compilation decide_fates(Knowledge& knowledge, const Method& root, Trace& trace) {
+  thread_local FateFinder finder;
+  return finder.run(knowledge, root, trace);
+}
+
+}  // namespace jescape::alloc_model::c2

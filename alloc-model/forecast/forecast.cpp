@@ -1,0 +1,174 @@
+#include "alloc-model/forecast/forecast.h"
+
+#include <atomic>
+#include <mutex>
+
+#include "alloc-model/forecast/call_closure.h"
+#include "alloc-model/forecast/interpreter.h"
+
+namespace jescape::alloc_model {
+namespace {
+
+using c2::Compilation;
+using c2::Mode;
+using classfile::Method;
+
+bool needs_compiling(const analysis::Site& site) {
+  return site.verdict == analysis::Verdict::NoEscape || site.extent == analysis::Extent::ThrowOnly;
+}
+
+bool leads_to_throw(const ir::Function& function, Place place) {
+  return llvm::any_of(function.blocks, [&](const ir::Block& block) {
+    return block.ends_in_throw && function[block.begin].bci <= place.bci && place.bci <= function[block.terminator()].bci &&
+           block.begin != block.terminator();
+  });
+}
+
+void worsen(SiteFate& known, const SiteFate& other) {
+  if (other.fate > known.fate) known = other;
+}
+
+SiteFate fate_of(const Allocation& allocation) { return {allocation.fate, allocation.cause, allocation.elided_locks}; }
+
+/// A site is as costly as the costliest of the objects that it gives: a string may go while its array stays.
+SiteFate find_fate(const Compilation& compilation, const analysis::Site& site) {
+  SiteFate fate{Fate::NotReached};
+  if (compilation.forecast.doubt.kind == Doubt::Kind::TooComplex && compilation.forecast.allocations.empty())
+    fate = {Fate::Heap, {Obstacle::TooComplex, compilation.forecast.doubt.place}};
+  for (const Allocation& allocation : compilation.forecast.allocations)
+    if (allocation.stack.size() == 1 && allocation.stack.front() == site.place) worsen(fate, fate_of(allocation));
+  if (site.kind != analysis::SiteKind::Call) return fate;
+  for (const c2::CallResult& result : compilation.results)
+    if (result.bci == site.place.bci) worsen(fate, result.fate);
+  if (fate.fate != Fate::NotReached) return fate;
+  // The object is made in a call that stays, or in one whose receiver is unknown.
+  for (const c2::OpenCall& call : compilation.calls)
+    if (call.stack.back() == site.place) worsen(fate, {Fate::Heap, call.refusal});
+  for (const auto& [bci, doubt] : compilation.unknown_calls)
+    if (bci == site.place.bci) worsen(fate, {Fate::Heap, {Obstacle::UnknownReceiver, doubt.place, doubt.callee}});
+  return fate;
+}
+
+/// The allocation that a sample stands for. The sample may go on into the method that an intrinsic replaces.
+const Allocation* find_sampled(const MethodForecast& forecast, llvm::ArrayRef<Place> sample) {
+  const Allocation* best = nullptr;
+  for (const Allocation& allocation : forecast.allocations) {
+    const std::size_t size = allocation.stack.size();
+    if (size > sample.size() || sample.take_back(size) != llvm::ArrayRef(allocation.stack)) continue;
+    if (!best || std::pair(size, allocation.fate) > std::pair(best->stack.size(), best->fate)) best = &allocation;
+  }
+  return best;
+}
+
+}  // namespace
+
+const Allocation* MethodForecast::culprit() const {
+  const auto rank = [](const Allocation& allocation) { return std::pair(static_cast<bool>(allocation.doubt), allocation.stack.size()); };
+  const Allocation* best = nullptr;
+  for (const Allocation& allocation : allocations)
+    if (allocation.costs_heap() && (!best || rank(allocation) < rank(*best))) best = &allocation;
+  return best;
+}
+
+struct Forecaster::State {
+  State(analysis::Analysis& analysis, const C2Rules& rules) : knowledge(analysis, rules) {}
+
+  Compilation compile(const Method& method, Mode mode) {
+    return c2::decide_fates(knowledge, method, c2::Interpreter::at_level(c2::static_levels).compile(knowledge, method, mode));
+  }
+
+  const Compilation& compiled(const Method& method, Mode mode) {
+    return *(mode == Mode::Calls ? with_calls : inlined).get_or_make(method.id, [&] {
+      Compilation made = compile(method, mode);
+      const std::scoped_lock guard(mutex);
+      return &compilations.emplace_back(std::move(made));
+    });
+  }
+
+  c2::Knowledge knowledge;
+  SideTable<const Compilation> inlined;
+  SideTable<const Compilation> with_calls;
+  std::mutex mutex;
+  std::deque<Compilation> compilations;
+};
+
+Forecaster::Forecaster(analysis::Analysis& analysis, const C2Rules& rules) : state_(std::make_unique<State>(analysis, rules)) {}
+Forecaster::~Forecaster() = default;
+
+const C2Rules& Forecaster::rules() const { return state_->knowledge.rules; }
+Layout& Forecaster::layout() const { return state_->knowledge.layout; }
+
+std::vector<MethodForecast> Forecaster::forecast(llvm::ArrayRef<const Method*> methods, const Progress& progress) {
+  std::vector<MethodForecast> forecasts(methods.size());
+  std::atomic<std::size_t> done = 0;
+  const auto compile = [&](const Method& method) -> const Compilation& { return state_->compiled(method, Mode::Calls); };
+  parallel_for(methods.size(), [&](std::size_t index) {
+    forecasts[index] = c2::follow_calls(compile(*methods[index]), compile);
+    if (progress) progress(++done, methods.size());
+  });
+  return forecasts;
+}
+
+void Forecaster::judge(llvm::MutableArrayRef<MethodForecast> forecasts) {
+  std::vector<Allocation*> kept;
+  std::vector<std::vector<Place>> stacks;
+  for (MethodForecast& forecast : forecasts) {
+    for (Allocation& allocation : forecast.allocations) {
+      // What leaves the root for sure needs no proof that it does.
+      const bool leaves = allocation.cause.obstacle == Obstacle::Escapes && allocation.cause.place.method == forecast.method;
+      if (allocation.fate != Fate::Heap || leaves) continue;
+      kept.push_back(&allocation);
+      stacks.push_back(allocation.stack);
+    }
+  }
+  for (const auto [allocation, verdict] : llvm::zip(kept, state_->knowledge.analysis.judge_stacks(stacks)))
+    if (verdict && verdict->verdict == analysis::Verdict::NoEscape) allocation->fate = Fate::CouldBeOnStack;
+}
+
+MethodFates Forecaster::fates_of(const analysis::MethodResult& result) {
+  MethodFates fates;
+  std::optional<Compilation> made;
+  const auto compilation = [&]() -> const Compilation& {
+    if (!made) made = state_->compile(*result.method, Mode::Inlined);
+    return *made;
+  };
+  const ir::Function* function = state_->knowledge.analysis.functions().of(*result.method);
+  for (const analysis::Site& site : result.sites) {
+    SiteFate fate{Fate::Heap, {Obstacle::Escapes}};
+    if (function && leads_to_throw(*function, site.place)) fate = {Fate::NotReached};
+    else if (needs_compiling(site)) fate = find_fate(compilation(), site);
+    if (fate.fate == Fate::Heap && site.verdict == analysis::Verdict::NoEscape) fate.fate = Fate::CouldBeOnStack;
+    fates.sites.push_back(fate);
+  }
+  for (const analysis::Lock& lock : result.locks) {
+    fates.locks_elided.push_back(lock.elidable && llvm::any_of(compilation().forecast.locks, [&](const LockForecast& other) {
+      return other.elided && other.stack.size() == 1 && other.stack.front() == lock.place;
+    }));
+  }
+  return fates;
+}
+
+// An object that goes in the compilation of one frame goes in those of its callers too, which either inline
+// that frame or call it. So the frames are tried from the inside out.
+SiteFate Forecaster::fate_under(llvm::ArrayRef<Place> stack) {
+  SiteFate fate{Fate::Heap, {Obstacle::Escapes}};
+  for (std::size_t size = 1; size <= std::min<std::size_t>(stack.size(), rules().inline_depth + 2); ++size) {
+    const llvm::ArrayRef<Place> sample = stack.take_front(size);
+    const Compilation& compilation = state_->compiled(*sample.back().method, Mode::Inlined);
+    if (const Allocation* allocation = find_sampled(compilation.forecast, sample)) {
+      fate = fate_of(*allocation);
+      // Only a caller can keep it from escaping, or tell the class of a receiver.
+      if (fate.cause.obstacle != Obstacle::Escapes && fate.cause.obstacle != Obstacle::UnknownReceiver) break;
+    }
+    for (const c2::OpenCall& call : compilation.calls) {
+      if (call.stack.size() >= size || sample.take_back(call.stack.size()) != llvm::ArrayRef(call.stack)) continue;
+      if (call.callee != sample[size - call.stack.size() - 1].method) continue;
+      return fate.cause.callee ? SiteFate{Fate::Heap, call.refusal} : fate;
+    }
+  }
+  return fate;
+}
+
+std::vector<LockForecast> Forecaster::locks_of(const Method& method) { return state_->compiled(method, Mode::Inlined).forecast.locks; }
+
+}  // namespace jescape::alloc_model

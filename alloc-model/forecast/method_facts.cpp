@@ -1,0 +1,150 @@
+#include "alloc-model/forecast/method_facts.h"
+
+#include <llvm/ADT/STLExtras.h>
+
+#include "classfile/attributes.h"
+#include "classfile/opcodes.h"
+
+namespace jescape::alloc_model::c2 {
+namespace {
+
+using ir::BlockId;
+using ir::Op;
+using ir::ValueId;
+
+constexpr unsigned deepest_loop = 16;
+
+/// For each block, the header of the innermost range around it; for a header, that around its loop.
+std::vector<BlockId> find_loop_ranges(const ir::Function& function, llvm::MutableArrayRef<BlockFacts> facts) {
+  std::vector<BlockId> outer(facts.size(), none);
+  for (BlockId header = facts.size(); header-- > 0;) {
+    if (!function.blocks[header].is_loop_header) continue;
+    BlockId& end = facts[header].loop_end = function.blocks[header].predecessors.back();
+    for (BlockId inner = header + 1; inner <= end; ++inner) {
+      outer[inner] = header;
+      if (facts[inner].loop_end != none) inner = facts[inner].loop_end;
+      end = std::max(end, inner);
+    }
+  }
+  return outer;
+}
+
+void find_loop_results(const ir::Function& function, llvm::MutableArrayRef<BlockFacts> facts, Arena& arena) {
+  const std::vector<BlockId> outer = find_loop_ranges(function, facts);
+  std::vector<std::pair<BlockId, ValueId>> results;
+  for (const ir::Instruction& user : function.instructions) {
+    for (const auto [index, value] : llvm::enumerate(function.operands(user))) {
+      const BlockId use = user.op == Op::Phi ? function.blocks[user.block].predecessors[index] : user.block;
+      const BlockId home = function[value].block;
+      BlockId loop = facts[home].loop_end != none ? home : outer[home];
+      for (unsigned depth = 0; loop != none && use > facts[loop].loop_end && depth <= deepest_loop; ++depth) {
+        results.emplace_back(loop, value);
+        loop = outer[loop];
+      }
+    }
+  }
+  llvm::sort(results);
+  results.erase(llvm::unique(results), results.end());
+  const llvm::MutableArrayRef<ValueId> values = arena.make_array<ValueId>(results.size());
+  for (const auto [index, result] : llvm::enumerate(results)) {
+    values[index] = result.second;
+    llvm::ArrayRef<ValueId>& list = facts[result.first].loop_results;
+    list = {list.empty() ? &values[index] : list.data(), list.size() + 1};
+  }
+}
+
+/// Post-dominators of the graph without its cycles, by one pass backwards.
+void find_rejoins(const ir::Function& function, llvm::MutableArrayRef<BlockFacts> facts) {
+  for (BlockId id = facts.size(); id-- > 0;) {
+    std::optional<BlockId> meeting;
+    for (BlockId next : function.blocks[id].successors) {
+      if (next <= id || function.blocks[next].ends_in_throw) continue;
+      BlockId other = meeting.value_or(next);
+      while (next != other) {
+        BlockId& earlier = next < other ? next : other;
+        earlier = facts[earlier].rejoins_at;
+      }
+      meeting = next;
+    }
+    facts[id].rejoins_at = meeting.value_or(none);
+  }
+}
+
+bool is_new_builder(const ir::Instruction& at) {
+  return at.op == Op::New &&
+         (at.class_operand->name == "java/lang/StringBuilder" || at.class_operand->name == "java/lang/StringBuffer");
+}
+
+bool continues_chain(const classfile::MemberRef& call) {
+  const llvm::StringRef parameters = call.descriptor.take_until([](char letter) { return letter == ')'; });
+  if (parameters == "(Ljava/lang/String;" || parameters == "(I") return call.name == "append" || call.name == "<init>";
+  return parameters == "(C" ? call.name == "append" : parameters == "(" && call.name == "<init>";
+}
+
+/// A chain is fused if each link is used only by the next, up to `toString` (opto/stringopts.cpp).
+std::vector<ValueId> find_fused_builders(const ir::Function& function) {
+  constexpr ValueId misused = none - 1;
+  std::vector<ValueId> next(function.instructions.size(), none), fused;
+  for (const auto [id, user] : llvm::enumerate(function.instructions)) {
+    for (const auto [index, value] : llvm::enumerate(function.operands(user))) {
+      const bool is_link = user.op == Op::Invoke && index == 0 && user.opcode != classfile::opcode::invokestatic &&
+                           (continues_chain(*user.member) || user.member->name == "toString");
+      if (is_link && user.member->name == "<init>") continue;
+      next[value] = is_link && next[value] == none ? id : misused;
+    }
+  }
+  for (const auto [id, at] : llvm::enumerate(function.instructions)) {
+    if (!is_new_builder(at)) continue;
+    ValueId link = next[id];
+    while (link < misused && function[link].member->name != "toString") link = next[link];
+    if (link < misused) fused.push_back(id);
+  }
+  return fused;
+}
+
+}  // namespace
+
+const MethodFacts* find_facts(const Method& method, ir::Functions& functions, Arena& arena) {
+  MethodFacts& facts = *arena.make<MethodFacts>(functions.of(method), intrinsic_of(method), is_jdk(*method.owner));
+  if (facts.is_jdk && !method.owner->lambda) {
+    for (const llvm::StringRef annotation : classfile::annotations_of(method)) {
+      facts.force_inline |= annotation.ends_with("/ForceInline;");
+      facts.dont_inline |= annotation.ends_with("/DontInline;");
+    }
+  }
+  if (!facts.function) return &facts;
+  const ir::Function& function = *facts.function;
+  if (llvm::any_of(function.instructions, is_new_builder))
+    facts.fused_builders = arena.copy(find_fused_builders(function));
+  if (function.blocks.size() == 1) return &facts;
+
+  const auto blocks = arena.make_array<BlockFacts>(function.blocks.size());
+  facts.blocks = blocks;
+  facts.too_complex = llvm::any_of(function.blocks, [](const ir::Block& block) { return block.loop_depth > deepest_loop; });
+  if (facts.too_complex) return &facts;
+  if (llvm::any_of(function.blocks, std::mem_fn(&ir::Block::is_loop_header))) find_loop_results(function, blocks, arena);
+  find_rejoins(function, blocks);
+  return &facts;
+}
+
+std::int64_t counter_step(const ir::Function& function, BlockId header, ValueId value) {
+  const ValueId phi = function[value].op == Op::Arithmetic ? function.operands(value).front() : value;
+  if (function[phi].op != Op::Phi || function[phi].block != header) return 0;
+  const ValueId next = function.operands(phi).back();
+  const bool adds = function[next].opcode == classfile::opcode::iadd;
+  if (function[next].op != Op::Arithmetic || (!adds && function[next].opcode != classfile::opcode::isub)) return 0;
+  const ir::Instruction& step = function[function.operands(next).back()];
+  if (function.operands(next).front() != phi || step.op != Op::Number || (value != phi && value != next)) return 0;
+  return adds ? step.number : -step.number;
+}
+
+bool initializes(const ir::Function& function, BlockId block, const Field& field) {
+  for (ValueId value = function.blocks[block].begin; value < function.blocks[block].end; ++value) {
+    const ir::Instruction& at = function[value];
+    if ((at.op == Op::PutField || at.op == Op::PutStatic) && at.member->name == field.name)
+      return function[function.operands(at).back()].block == block;
+  }
+  return false;
+}
+
+}  // namespace jescape::alloc_model::c2

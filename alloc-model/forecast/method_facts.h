@@ -1,0 +1,42 @@
+// What the interpreter needs to know about a method, worked out once.
+#pragma once
+
+#include "alloc-model/forecast/jdk_table.h"
+#include "alloc-model/forecast/value.h"
+#include "ir/functions.h"
+
+namespace jescape::alloc_model::c2 {
+
+struct BlockFacts {
+  /// Of a loop header: the last block of a range that holds the loop. Ranges nest. Else `none`.
+  ir::BlockId loop_end = none;
+  /// Where the paths from here meet again, leaving out throws and jumps back; `none` for the method's end.
+  ir::BlockId rejoins_at = none;
+  /// Of a loop header: the values that its range defines for the code after it.
+  llvm::ArrayRef<ir::ValueId> loop_results = {};
+};
+
+struct MethodFacts {
+  /// Null without code.
+  const ir::Function* function = nullptr;
+  Intrinsic intrinsic = Intrinsic::None;
+  bool is_jdk = false;
+  bool force_inline = false;
+  bool dont_inline = false;
+  /// Its loops nest too deep to be followed.
+  bool too_complex = false;
+  /// Empty for a method of one block.
+  llvm::ArrayRef<BlockFacts> blocks = {};
+  /// The `new` of each chain of appends that C2 can fuse, in order.
+  llvm::ArrayRef<ir::ValueId> fused_builders = {};
+};
+
+const MethodFacts* find_facts(const Method& method, ir::Functions& functions, Arena& arena);
+
+/// What an int phi of a loop header gains in each turn, if `value` is such a phi or its increment. Else 0.
+std::int64_t counter_step(const ir::Function& function, ir::BlockId header, ir::ValueId value);
+
+/// Whether the block makes a value and stores it in that field, as a lazy getter does.
+bool initializes(const ir::Function& function, ir::BlockId block, const Field& field);
+
+}  // namespace jescape::alloc_model::c2

@@ -1,0 +1,64 @@
+#include "alloc-model/forecast/path_sums.h"
+
+#include <llvm/ADT/STLExtras.h>
+
+#include <cmath>
+
+namespace jescape::alloc_model::c2 {
+namespace {
+
+using Kind = Event::Kind;
+
+/// Each round settles one more level of nested loops.
+constexpr unsigned most_rounds = 40;
+
+Sum to_sum(Range range) {
+  return {static_cast<double>(range.low), range.high == INT64_MAX ? INFINITY : static_cast<double>(range.high)};
+}
+
+}  // namespace
+
+void PathSums::reset(const Trace& trace, llvm::ArrayRef<EventId> live) {
+  steps_.assign(1, {trace.events.data()});
+  step_of_.assign(trace.events.size(), 0);
+  for (const EventId id : live) {
+    const Event& event = trace.events[id];
+    const std::uint32_t previous = step_of_[id] = step_of_[event.previous];
+    const bool forks = event.kind == Kind::Join && step_of_[event.other] != previous;
+    if (!forks && event.kind != Kind::Repeat && event.kind != Kind::Allocate && event.kind != Kind::Call) continue;
+    step_of_[id] = steps_.size();
+    steps_.push_back({&event, previous, forks ? step_of_[event.other] : previous});
+  }
+  last_ = step_of_[trace.end];
+}
+
+void PathSums::accumulate() {
+  for (Step& step : llvm::drop_begin(steps_)) {
+    const Sum one = steps_[step.previous].so_far, other = steps_[step.other].so_far;
+    step.so_far = {std::min(one.least, other.least) + step.own.least, std::max(one.most, other.most) + step.own.most};
+  }
+}
+
+bool PathSums::update_repeats() {
+  bool changed = false;
+  for (Step& step : steps_) {
+    if (step.event->kind != Kind::Repeat || step.event->other == none || std::isinf(step.so_far.most)) continue;
+    const Sum end = steps_[step_of_[step.event->other]].so_far, times = to_sum(step.event->amount);
+    const double least = end.least - step.so_far.least, most = end.most - step.so_far.most;
+    const Sum own{least > 0 ? least * times.least : 0, most > 0 && times.most > 0 ? most * times.most : 0};
+    changed |= std::exchange(step.own, own) != own;
+  }
+  return changed;
+}
+
+Sum PathSums::total(llvm::function_ref<Range(const Event&)> weigh) {
+  for (Step& step : steps_) {
+    const bool weighs = step.event->kind == Kind::Allocate || step.event->kind == Kind::Call;
+    step.own = weighs ? to_sum(weigh(*step.event)) : Sum();
+  }
+  accumulate();
+  for (unsigned round = 0; round < most_rounds && update_repeats(); ++round) accumulate();
+  return steps_[last_].so_far;
+}
+
+}  // namespace jescape::alloc_model::c2

@@ -1,0 +1,47 @@
+// The least and the most that a quantity adds up to on the paths through a Trace.
+#pragma once
+
+#include <llvm/ADT/STLFunctionalExtras.h>
+
+#include <optional>
+
+#include "alloc-model/forecast/trace.h"
+
+namespace jescape::alloc_model::c2 {
+
+struct Sum {
+  double least = 0;
+  /// Infinite for a loop without a known bound.
+  double most = 0;
+
+  std::optional<std::uint64_t> exact() const {
+    return least == most && most < 0x1p53 ? std::optional(static_cast<std::uint64_t>(most)) : std::nullopt;
+  }
+  bool operator==(const Sum&) const = default;
+};
+
+class PathSums {
+ public:
+  /// `live` lists, in order, the events that the end of the trace reaches.
+  void reset(const Trace& trace, llvm::ArrayRef<EventId> live);
+  /// `weigh` is asked about Allocate and Call events.
+  Sum total(llvm::function_ref<Range(const Event&)> weigh);
+
+ private:
+  /// An event that matters for sums. `previous` and `other` are steps too.
+  struct Step {
+    const Event* event = nullptr;
+    std::uint32_t previous = 0;
+    std::uint32_t other = 0;
+    Sum own = {};
+    Sum so_far = {};
+  };
+  void accumulate();
+  bool update_repeats();
+
+  std::vector<Step> steps_;
+  std::vector<std::uint32_t> step_of_;
+  std::uint32_t last_ = 0;
+};
+
+}  // namespace jescape::alloc_model::c2

@@ -1,0 +1,91 @@
+#include <llvm/ADT/SmallString.h>
+
+#include "classfile/names.h"
+#include "report/findings.h"
+#include "report/forecast_report.h"
+#include "report/forecast_wording.h"
+#include "report/json_fields.h"
+#include "support/parallel.h"
+
+namespace jescape::report {
+namespace {
+
+using alloc_model::Allocation;
+using classfile::Place;
+using llvm::json::OStream;
+
+void write_stack(OStream& json, llvm::ArrayRef<Place> stack) {
+  json.attributeArray("stack", [&] {
+    for (const Place place : stack) json.object([&] { write_place_fields(json, place); });
+  });
+}
+
+void write_doubt(OStream& json, const alloc_model::Doubt& doubt) {
+  if (!doubt) return json.attribute("depends_on", nullptr);
+  json.attributeObject("depends_on", [&] {
+    json.attribute("code", name_of(doubt.kind));
+    json.attribute("text", doubt_text(doubt));
+    write_place_fields(json, doubt.place);
+  });
+}
+
+void write_allocation(OStream& json, const Allocation& allocation) {
+  json.attribute("kind", name_of(allocation.kind));
+  json.attribute("type", classfile::java_name(*allocation.type));
+  json.attribute("bytes", allocation.bytes);
+  json.attribute("count", allocation.count);
+  json.attribute("in_loop", allocation.in_loop);
+  json.attribute("fate", name_of(allocation.fate));
+  json.attribute("cause",
+                 allocation.costs_heap() ? llvm::json::Value(name_of(allocation.cause.obstacle)) : nullptr);
+  json.attribute("text", text_or_null(cause_text(allocation.cause)));
+  json.attribute("hint", text_or_null(remedy_text(allocation.cause)));
+  write_doubt(json, allocation.doubt);
+  write_stack(json, allocation.stack);
+}
+
+void write_method(OStream& json, const alloc_model::MethodForecast& method) {
+  write_method_fields(json, *method.method);
+  json.attribute("allocates", name_of(method.allocates));
+  json.attribute("bytes_per_call", method.bytes_per_call);
+  write_doubt(json, method.doubt);
+  json.attributeArray("allocations", [&] {
+    for (const Allocation& allocation : method.allocations)
+      json.object([&] { write_allocation(json, allocation); });
+  });
+  json.attribute("more_allocations", method.has_more_allocations);
+  json.attributeArray("locks", [&] {
+    for (const alloc_model::LockForecast& lock : method.locks) {
+      json.object([&] {
+        json.attribute("elided", lock.elided);
+        write_stack(json, lock.stack);
+      });
+    }
+  });
+}
+
+}  // namespace
+
+void write_forecast_json(llvm::raw_ostream& out, const ForecastReport& report) {
+  out << R"({"schema":1,"world":")" << name_of(report.world) << R"(","jdk":)"
+      << llvm::json::Value(classfile::to_utf8(report.jdk_version)) << R"(,"rules":)"
+      << report.rules.modelled_jdk << R"(,"measured":)" << (report.rules.measured ? "true" : "false")
+      << R"(,"methods":[)";
+  // A batch at a time, so that all cores format and the text never piles up.
+  std::vector<llvm::SmallString<0>> texts(1024);
+  const char* separator = "\n";
+  for (std::size_t first = 0; first < report.methods.size(); first += texts.size()) {
+    const auto batch = llvm::ArrayRef(report.methods).drop_front(first).take_front(texts.size());
+    parallel_for(batch.size(), [&](std::size_t index) {
+      texts[index].clear();
+      llvm::raw_svector_ostream stream(texts[index]);
+      OStream json(stream);
+      json.object([&] { write_method(json, batch[index]); });
+    });
+    for (std::size_t index = 0; index < batch.size(); ++index)
+      out << std::exchange(separator, ",\n") << texts[index];
+  }
+  out << "]}\n";
+}
+
+}  // namespace jescape::report
