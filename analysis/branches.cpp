@@ -13,6 +13,7 @@ constexpr std::size_t max_exits = 64;
 
 Branches::Branches(const Solution& solution, llvm::function_ref<bool(NodeId)> outlives, bool returns_escape)
     : solution_(solution), function_(solution.body().function) {
+  if (solution.exhausted) return;
   const Graph& graph = solution.graph;
   const auto add = [&](Var var, OpId op, NodeId holder) {
     for (const NodeId node : graph.nodes_of(var)) {
@@ -63,6 +64,9 @@ const Place* Branches::find(NodeId node, ir::BlockId start, unsigned holders_fol
 void Branches::add_blocks(const Exit& exit, llvm::SmallVectorImpl<ir::BlockId>& blocks) const {
   const ir::Function& function = *function_;
   const ir::Instruction& instruction = function[solution_.root_flow(exit.op).value];
+  for (const auto& [first, repeat] : solution_.repeats) {
+    if (&function[first] == &instruction) blocks.push_back(function[repeat].block);
+  }
   const auto holds = [&](ir::ValueId value) {
     return solution_.graph.holds(solution_.instances.front()[solution_.body().var_of[value]], exit.node);
   };

@@ -71,7 +71,8 @@ class Search {
       }
     }
     // What nothing sets is set by other means.
-    return !classes_.empty();
+    return !classes_.empty() &&
+           llvm::all_of(clones_, [&](const Method* clone) { return keeps_classes(*clone); });
   }
 
   ClassSet answer(Arena& arena) {
@@ -111,6 +112,16 @@ class Search {
       }
     }
     return is_used;
+  }
+
+  /// Object and the maps of the JDK clone to the receiver's class.
+  bool keeps_classes(const Method& clone) const {
+    return llvm::all_of(classes_, [&](const Class* type) {
+      if (type->is_array() || !classfile::may_be_instance(*type, *clone.owner)) return true;
+      const Method* target = classfile::select_method(*type, clone);
+      return target && (!target->owner->super ||
+                        (target->owner->package() == "java/util" && target->owner->name.ends_with("Map")));
+    });
   }
 
   bool add(const Class& type, bool is_empty_array = false) {
@@ -181,6 +192,12 @@ class Search {
     if (method && instruction.opcode == opcode::invokespecial) {
       method = classfile::select_special(*function.method->owner, named, *method);
     }
+    if (method && method->name == "clone" && instruction.opcode == opcode::invokevirtual &&
+        instruction.operand_count == 1) {
+      clones_.push_back(method);
+      push(function, function.operands(instruction)[0], frame);
+      return true;
+    }
     if (!method || method->is_native() || depth > max_call_depth) return false;
     llvm::ArrayRef<const Method*> callees = method;
     if (instruction.opcode != opcode::invokestatic && instruction.opcode != opcode::invokespecial &&
@@ -209,6 +226,8 @@ class Search {
   llvm::SmallDenseSet<std::pair<const classfile::Member*, unsigned>, 8> members_;
   llvm::SmallSetVector<std::tuple<const ir::Function*, ir::ValueId, std::uint32_t>, 16> values_;
   llvm::SmallVector<Frame, 8> frames_;
+  /// Calls of `clone` whose result was taken to be of the receiver's class.
+  llvm::SmallVector<const Method*, 2> clones_;
   llvm::SmallSetVector<const Class*, 8> classes_;
   bool only_empty_arrays_ = true;
 };

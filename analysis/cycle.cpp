@@ -9,6 +9,7 @@ namespace {
 
 constexpr unsigned changes_until_coarser = 3;
 constexpr unsigned changes_until_coarsest = 5;
+constexpr std::size_t max_fine_members = 40;
 constexpr unsigned max_changes = 12;
 
 }  // namespace
@@ -19,11 +20,11 @@ void Cycle::add(SummaryEntry& entry) {
 }
 
 void Cycle::add_all(Cycle& other) {
+  for (const std::size_t stale : other.stale_) stale_.insert(members_.size() + stale);
   for (Member& member : other.members_) {
     index_[member.entry] = members_.size();
     members_.push_back(std::move(member));
   }
-  stale_.insert(stale_.end(), other.stale_.begin(), other.stale_.end());
 }
 
 const Body* Cycle::read(const SummaryEntry& entry, SummaryEntry& reader) {
@@ -34,7 +35,7 @@ const Body* Cycle::read(const SummaryEntry& entry, SummaryEntry& reader) {
 
 void Cycle::update(const SummaryEntry& entry, const Solution& solution) {
   Member& member = (*this)[entry];
-  const Grain grain = member.changes >= changes_until_coarsest  ? Grain::Coarse
+  const Grain grain = member.changes >= changes_until_coarsest || size() > max_fine_members ? Grain::Coarse
                       : member.changes >= changes_until_coarser ? Grain::OneLoadDeep
                                                                 : Grain::FreshByClass;
   const Body* summary = &summarize(solution, grain);
@@ -47,17 +48,17 @@ void Cycle::update(const SummaryEntry& entry, const Solution& solution) {
     summary = &solution.environment.models.unknown(*entry.key.method, Reason::Budget);
   member.summary = summary;
   member.fingerprint = print;
-  for (SummaryEntry* reader : std::exchange(member.readers, {})) {
-    if (!std::exchange((*this)[*reader].is_stale, true)) stale_.push_back(reader);
-  }
+  for (const SummaryEntry* reader : std::exchange(member.readers, {})) stale_.insert(index_.at(reader));
 }
 
+/// Sweeps from the members that were found last, which are mostly callees, to the first.
 SummaryEntry* Cycle::next_stale() {
   while (!stale_.empty()) {
-    Member& member = (*this)[*stale_.front()];
-    stale_.pop_front();
-    member.is_stale = false;
-    if (member.changes < max_changes) return member.entry;
+    auto next = stale_.lower_bound(sweep_);
+    if (next == stale_.begin()) next = stale_.end();
+    sweep_ = *--next;
+    stale_.erase(next);
+    if (members_[sweep_].changes < max_changes) return members_[sweep_].entry;
   }
   return nullptr;
 }

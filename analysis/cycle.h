@@ -8,7 +8,7 @@
 
 #include <llvm/ADT/DenseMap.h>
 
-#include <deque>
+#include <set>
 
 #include "analysis/solver.h"
 
@@ -33,7 +33,7 @@ class Cycle {
     const Body* summary = nullptr;
     std::uint64_t fingerprint = 0;
     unsigned changes = 0;
-    bool is_stale = false;
+
     /// Those that have read `summary`.
     llvm::SmallVector<SummaryEntry*, 2> readers = {};
   };
@@ -44,7 +44,9 @@ class Cycle {
 
   std::vector<Member> members_;
   llvm::DenseMap<const SummaryEntry*, std::size_t> index_;
-  std::deque<SummaryEntry*> stale_;
+  /// Indices of members, and the last that was solved again.
+  std::set<std::size_t> stale_;
+  std::size_t sweep_ = 0;
 };
 
 }  // namespace jescape::analysis

@@ -51,6 +51,8 @@ struct Call {
   Kind kind = Kind::Direct;
   /// If not, any unknown object will do for the result, and the callee need not be read for it.
   bool result_matters = true;
+  /// It is made only with arguments of the receiver's class.
+  bool among_peers = false;
   Constants constants = {};
   /// Gets what the callee throws; `none` lets that pass.
   Var thrown = none;

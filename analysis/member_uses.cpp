@@ -156,13 +156,12 @@ const MemberUses* Scopes::of_member(const classfile::Member& member, bool is_pac
       return classes;
     });
   }
-  // Reading a whole package of the JDK costs more than it proves.
-  if (owner.origin == Origin::Jdk) return nullptr;
+
   if (is_package_wide) {
     return &index(llvm::SmallString<64>{"package.", owner.package()},
                   [&] { return program_.classes_in_package(owner.package()).vec(); });
   }
-  if (hierarchy_.world() == classfile::World::Open) return nullptr;
+  if (hierarchy_.world() == classfile::World::Open || owner.origin == Origin::Jdk) return nullptr;
   return &index("all.", [&] {
     std::vector<const Class*> classes = program_.classes_of(Origin::Input).vec();
     llvm::append_range(classes, program_.classes_of(Origin::Library));

@@ -97,7 +97,8 @@ class ModelCompiler {
         out_.share(target, {type});
     } else if (verb == "clone") {
       out_.add(Flow::Kind::Clone, target, var(words[1]));
-    } else if (verb == "call") {
+    } else if (verb == "call" || verb == "peers") {
+      among_peers_ = verb == "peers";
       call(target, words[1], words.drop_front(2));
     } else if (verb == "apply") {
       apply(target, words[1], words.drop_front(2));
@@ -166,6 +167,7 @@ class ModelCompiler {
     if (!types_.of_result(*method)) target = none;
     out_.call(target, {.kind = method->is_static() ? Call::Kind::Direct : Call::Kind::Virtual,
                        .result_matters = target != none,
+                       .among_peers = std::exchange(among_peers_, false),
                        .thrown = thrown_,
                        .place = {&method_, 0},
                        .method = method,
@@ -192,6 +194,7 @@ class ModelCompiler {
   BodyBuilder<Arena> out_;
   llvm::StringMap<Var> locals_;
   Var thrown_ = none;
+  bool among_peers_ = false;
   bool lacks_member_ = false;
 };
 

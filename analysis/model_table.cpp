@@ -49,6 +49,10 @@ void add_natives(Rows& rows) {
            harmless},
           {"java/io/FileInputStream java/io/FileOutputStream java/io/RandomAccessFile",
            "readBytes readBytes0 writeBytes writeBytes0 read0 write0 write(IZ)V", harmless},
+          {"java/io/UnixFileSystem",
+           "getBooleanAttributes0 checkAccess0 getLastModifiedTime0 getLength0 delete0 createDirectory0 "
+           "rename0",
+           harmless},
           {"java/util/zip/CRC32 java/util/zip/Adler32", "updateBytes updateBytes0", harmless},
           {"java/util/zip/Inflater java/util/zip/Deflater", "*flateBytes* *flateBufferBytes setDictionary(J*",
            harmless},
@@ -66,6 +70,11 @@ void add_reflection(Rows& rows) {
           {"java/lang/reflect/Proxy", "newProxyInstance", "unknown reflection"},
           {"java/lang/invoke/MethodHandle java/lang/invoke/VarHandle", "*([Ljava/lang/Object;)*",
            "unknown reflection"},
+          // The sort of primitives forks only for `parallelSort`.
+          {"java/util/Arrays", "sort([B* sort([C* sort([D* sort([F* sort([I* sort([J* sort([S*", harmless},
+          // Its converters come out of a ThreadLocal, and only append characters.
+          {"jdk/internal/math/FloatingDecimal sun/misc/FloatingDecimal", "appendTo",
+           "call java/lang/Appendable.append(C)Ljava/lang/Appendable; a1 _"},
           // It asks the key's class, not the key, for its interfaces.
           {"java/util/HashMap java/util/concurrent/ConcurrentHashMap", "comparableClassFor", harmless},
           // Their bodies make the copy by reflection, which hides that it is an array of references.
@@ -74,12 +83,27 @@ void add_reflection(Rows& rows) {
       });
 }
 
+/// The JDK's machinery for linking, loading and security is large, and keeps nearly all that it gets.
+void add_unread_code(Rows& rows) {
+  rows.insert(
+      rows.end(),
+      {
+          {"java/lang/invoke/* jdk/internal/reflect/* sun/reflect/* sun/invoke/* java/lang/ClassLoader "
+           "jdk/internal/loader/* java/lang/Module java/util/ServiceLoader*",
+           "*", "unknown reflection", -1, true},
+          {"sun/security/* java/lang/SecurityManager java/security/Security java/security/Provider* "
+           "javax/crypto/JceSecurity* sun/util/locale/provider/* sun/util/resources/* "
+           "java/util/logging/LogManager*",
+           "*", "unknown unknown-callee", -1, true},
+      });
+}
+
 /// A tree bin holds the same entries as the list that it replaces, and each caller handles lists too,
 /// in the same method. All that a tree adds is the calls of `compareTo`.
 void add_tree_bins(Rows& rows) {
   const std::string next = "java/util/HashMap$Node#next";
   const std::string key = "java/util/HashMap$Node#key";
-  const std::string compare = "call java/lang/Comparable.compareTo(Ljava/lang/Object;)I ";
+  const std::string compare = "peers java/lang/Comparable.compareTo(Ljava/lang/Object;)I ";
   const std::string keys_in_bin = "node = node." + next + ", key = node." + key + ", ";
   const std::string keys_below = "node = a0, " + keys_in_bin;
   rows.insert(
@@ -90,8 +114,8 @@ void add_tree_bins(Rows& rows) {
                "key key, tree = new java/util/HashMap$TreeNode, tree." + next + " = node, a1.[] = tree"},
           {"java/util/HashMap$TreeNode", "getTreeNode", keys_below + compare + "a2 key, return node"},
           {"java/util/HashMap$TreeNode", "putTreeVal", keys_below + compare + "a4 key, return node"},
-          {"java/util/HashMap$TreeNode", "split", keys_below + compare + "key key"},
-          {"java/util/HashMap$TreeNode", "removeTreeNode", ""},
+
+          {"java/util/HashMap$TreeNode", "split removeTreeNode", ""},
       });
 }
 
@@ -221,6 +245,7 @@ llvm::ArrayRef<ModelRow> model_table() {
     Rows rows;
     add_natives(rows);
     add_reflection(rows);
+    add_unread_code(rows);
     add_tree_bins(rows);
     add_formatting(rows);
     add_streams(rows);

@@ -9,6 +9,7 @@
 //   return type x = shared [TYPE] an object that has escaped already, by default of the declared return type
 //   x = clone y       fresh objects of the classes of y
 //   [x =] call CLASS.NAME(DESCRIPTOR) ARGUMENTS...      `_` is null or a primitive
+//   peers CLASS.NAME(DESCRIPTOR) x y                    a call that is made only if both have one class
 //   [x =] apply aN ARGUMENTS...      calls the functional interface aN with as many of these as it takes
 //   catch x           what later calls throw goes to x
 //   escape x REASON   unknown REASON   for all arguments, with a shared result
@@ -36,6 +37,8 @@ struct ModelRow {
   std::string script;
   /// Unless this parameter is the constant false, the method counts as starting threads.
   int needs_false = -1;
+  /// The row holds only while the class is not part of the input.
+  bool spares_reading = false;
 };
 
 llvm::ArrayRef<ModelRow> model_table();

@@ -26,6 +26,7 @@ Rows rows_for(const Class& type) {
   Rows rows;
   const auto names_it = [&](llvm::StringRef pattern) { return matches(pattern, type.name); };
   for (const ModelRow& row : model_table()) {
+    if (row.spares_reading && type.origin != classfile::Origin::Jdk) continue;
     if (llvm::any_of(llvm::split(row.classes, ' '), names_it)) rows.push_back(&row);
   }
   return rows;

@@ -13,6 +13,7 @@ void Solution::clear() {
   made.clear();
   deferred.clear();
   dispatched.clear();
+  repeats.clear();
   wants_class = 0;
   exhausted = false;
 }

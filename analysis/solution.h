@@ -96,6 +96,8 @@ struct Solution {
   std::vector<DeferredCall> deferred;
   /// Calls of the method's own that were dispatched, and whether a target is `synchronized`.
   std::vector<std::pair<ir::ValueId, bool>> dispatched;
+  /// A call of the method's own, and a later one that does the same and has no instance.
+  std::vector<std::pair<ir::ValueId, ir::ValueId>> repeats;
   /// See Body::wants_class.
   std::uint16_t wants_class = 0;
   /// The steps ran out before the graph was complete, so it proves nothing.

@@ -13,6 +13,7 @@ constexpr std::uint64_t overrun_factor = 3;
 /// With more nodes than this, all that callees make is told apart by class alone.
 constexpr NodeId crowd_in_summary = 40;
 constexpr NodeId crowd_in_verdicts = 150;
+constexpr InstanceId crowd_of_instances = 24;
 
 }  // namespace
 
@@ -25,9 +26,11 @@ void Solver::start(const SummaryKey& key, Goal goal) {
   sleepers_.clear();
   assumed_.clear();
   shared_instances_.clear();
+  first_bindings_.clear();
   shared_fresh_nodes_.clear();
   next_call_ = next_binding_ = 0;
   goal_ = goal;
+  deferred_exceptions_ = none;
   follows_externals_ = goal == Goal::Summary;
 
   const Body& body = body_of(key, goal);
@@ -119,6 +122,7 @@ void Solver::apply_body(const Binding& binding, const Body& body) {
     apply_flows(next);
   };
   const auto is_call = [](const Flow& flow) { return flow.kind == Flow::Kind::Call; };
+  if (instance.root == call.op && next > crowd_of_instances && repeats_earlier_call(binding, body)) return;
   if (instance.root == call.op || llvm::none_of(body.flows, is_call)) {
     instance.parameters = llvm::ArrayRef<Var>(arguments).copy(solution_.memory);
     return add_instance();
@@ -138,6 +142,39 @@ void Solver::apply_body(const Binding& binding, const Body& body) {
   }
   if (call.result != none) graph_.copy(call.result, shared.result);
   if (call.thrown != none) graph_.copy(call.thrown, shared.thrown);
+}
+
+/// A long method calls the same helpers on the same objects over and over. Once is enough, unless each result
+/// is a site.
+bool Solver::repeats_earlier_call(const Binding& binding, const Body& body) {
+  const CallState& call = calls_[binding.call];
+  const auto is_site = [](const Flow& flow) {
+    return flow.kind == Flow::Kind::Call || flow.kind == Flow::Kind::Clone ||
+           (flow.kind == Flow::Kind::New && flow.objects->returned);
+  };
+  if (goal_ == Goal::Verdicts && call.result != none && llvm::any_of(body.flows, is_site)) return false;
+  const auto hash = llvm::hash_combine(llvm::hash_combine_range(call.arguments.begin(), call.arguments.end()),
+                                       call.thrown, call.result == none);
+  auto& earlier = first_bindings_[{&body, hash}];
+  const auto is_alike = [&](BindingId id) {
+    const Binding& other = bindings_[id];
+    const CallState& first = calls_[other.call];
+    return first.arguments == call.arguments && first.thrown == call.thrown &&
+           (first.result == none) == (call.result == none) &&
+           (other.receiver == none) == (binding.receiver == none) &&
+           solution_.is_cold(first.op) == solution_.is_cold(call.op);
+  };
+  const auto* first = llvm::find_if(earlier, is_alike);
+  if (first == earlier.end()) {
+    earlier.push_back(&binding - bindings_.data());
+    return false;
+  }
+  const Binding& other = bindings_[*first];
+  if (binding.receiver != none) graph_.copy(other.receiver, binding.receiver);
+  if (call.result != none) graph_.copy(call.result, calls_[other.call].result);
+  solution_.repeats.emplace_back(solution_.flow_of(calls_[other.call].op).value,
+                                 solution_.flow_of(call.op).value);
+  return true;
 }
 
 void Solver::apply_flows(InstanceId id) {

@@ -72,6 +72,7 @@ class Solver {
   NodeId fresh_node(OpId op);
   void escape(Var var, Reason reason, OpId op);
   void apply_body(const Binding& binding, const Body& body);
+  bool repeats_earlier_call(const Binding& binding, const Body& body);
   llvm::MutableArrayRef<Var> new_var_list(std::size_t count);
   void clone(CallState& call);
 
@@ -80,7 +81,7 @@ class Solver {
   void add_call(OpId op, llvm::ArrayRef<Var> arguments, Var result, Var thrown);
   void wake(CallId id);
   bool is_worth_following(const CallState& call) const;
-  bool tracks_an_argument(const CallState& call) const;
+  bool has_argument(const CallState& call, bool or_external) const;
   void advance(CallId id);
   void put_to_sleep(CallId id);
   bool settle_sleepers();
@@ -92,7 +93,7 @@ class Solver {
   void call_unknown_code(CallState& call, NodeId receiver, Reason reason);
   void give_unknown_result(CallState& call);
   void want_class(NodeId node);
-  const ClassSet* classes_of(const Node& node) const;
+  const ClassSet* classes_of(const Node& node, bool at_stake = false) const;
   const Class* exact_class(Var var) const;
   SummaryEntry* apply_binding(BindingId id);
   SummaryKey specialize(const Binding& binding, SummaryKey key, std::uint16_t wanted);
@@ -106,6 +107,8 @@ class Solver {
   /// Past this many steps no further callee is followed; at several times as many, the solver gives up.
   std::uint64_t step_budget_ = 0;
   bool follows_externals_ = false;
+  /// One node for all that deferred calls throw.
+  NodeId deferred_exceptions_ = none;
 
   std::vector<CallState> calls_;
   std::vector<Binding> bindings_;
@@ -117,6 +120,8 @@ class Solver {
   std::vector<CallId> sleepers_;
   llvm::DenseMap<const SummaryEntry*, const Body*> assumed_;
   llvm::DenseMap<std::pair<const Body*, std::uint64_t>, InstanceId> shared_instances_;
+  /// By summary and by a hash of the arguments.
+  llvm::DenseMap<std::pair<const Body*, std::uint64_t>, llvm::SmallVector<BindingId, 1>> first_bindings_;
   llvm::DenseMap<std::pair<const void*, std::uint64_t>, NodeId> shared_fresh_nodes_;
 };
 

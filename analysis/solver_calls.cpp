@@ -43,14 +43,15 @@ void Solver::wake(CallId id) {
 /// A callee that gets only escaped objects can change nothing that is tracked. Nor, for verdicts,
 /// can one that gets only the caller's objects while none of them leads to a fresh one.
 bool Solver::is_worth_following(const CallState& call) const {
-  return (call.result != none && call_of(call).result_matters) || tracks_an_argument(call);
+  return (call.result != none && call_of(call).result_matters) || has_argument(call, follows_externals_);
 }
 
-bool Solver::tracks_an_argument(const CallState& call) const {
+/// One that has not escaped, and is fresh or, if `or_external`, the caller's.
+bool Solver::has_argument(const CallState& call, bool or_external) const {
   return llvm::any_of(call.arguments, [&](Var argument) {
     return llvm::any_of(graph_.nodes_of(argument), [&](NodeId id) {
       const Node& node = graph_[id];
-      return node.state != Node::State::Escaped && (follows_externals_ || node.kind == Node::Kind::Fresh);
+      return node.state != Node::State::Escaped && (or_external || node.kind == Node::Kind::Fresh);
     });
   });
 }
@@ -111,9 +112,14 @@ void Solver::advance(CallId id) {
 }
 
 /// The classes that a node can have, if all the code that could supply them is in sight.
-const ClassSet* Solver::classes_of(const Node& node) const {
+const ClassSet* Solver::classes_of(const Node& node, bool at_stake) const {
   const bool is_own_parameter = node.kind == Node::Kind::Parameter && solution_.body().function;
   if (!node.field && !is_own_parameter) return nullptr;
+  // Reading a whole package of the JDK is worth it only where a verdict is at stake.
+  const classfile::Member& member =
+      node.field ? *node.field : static_cast<const classfile::Member&>(*solution_.body().method);
+  const bool is_near = member.is_private() || (node.field && member.is_final());
+  if (member.owner->origin == classfile::Origin::Jdk && !is_near && !at_stake) return nullptr;
   const ClassSet& classes = node.field
                                 ? environment_.class_flow.of_field(*node.field)
                                 : environment_.class_flow.of_parameter(*solution_.body().method, node.index);
@@ -135,7 +141,8 @@ void Solver::dispatch(CallId id, NodeId receiver) {
 
   const classfile::Targets& targets = environment_.hierarchy.targets(bound, method);
   if (targets.open || targets.methods.size() > 1) {
-    const ClassSet* classes = node.field ? classes_of(node) : nullptr;
+    const bool at_stake = goal_ == Goal::Verdicts && targets.open && has_argument(call, false);
+    const ClassSet* classes = node.field ? classes_of(node, at_stake) : nullptr;
     if ((!classes || classes->classes.size() > 2) && defer(call, receiver, bound)) return;
     if (!node.field) classes = classes_of(node);
     if (classes && (targets.open || classes->classes.size() <= targets.methods.size())) {
@@ -198,8 +205,10 @@ bool Solver::defer(CallState& call, NodeId receiver, const Class& bound) {
       (node.state == Node::State::Escaped && node.kind != Node::Kind::Parameter)) {
     return false;
   }
-  // A summary for the exact class of `this` is both smaller and more precise.
-  if (node.index == 0 && !solution_.body().method->is_static()) {
+  // A summary for the exact class of `this` is smaller and more precise, but a constructor would need one for
+  // each subclass.
+  const Method& method = *solution_.body().method;
+  if (node.index == 0 && !method.is_static() && !method.is_constructor()) {
     want_class(receiver);
     return false;
   }
@@ -209,11 +218,12 @@ bool Solver::defer(CallState& call, NodeId receiver, const Class& bound) {
   auto found = llvm::find_if(solution_.deferred, [&](const DeferredCall& other) {
     const Call& other_target = *solution_.flow_of(other.op).call;
     return other.receiver == receiver && other_target.method == target.method && other.bound == &bound &&
-           other_target.types.data() == target.types.data() && other.catches == catches &&
+           other_target.types.data() == target.types.data() &&
+           other_target.among_peers == target.among_peers && other.catches == catches &&
            (cold || !other.cold);
   });
   if (found == solution_.deferred.end()) {
-    if (solution_.deferred.size() == max_deferred_calls) {
+    if (solution_.deferred.size() >= (cold ? max_deferred_calls / 2 : max_deferred_calls)) {
       want_class(receiver);
       return false;
     }
@@ -235,7 +245,8 @@ bool Solver::defer(CallState& call, NodeId receiver, const Class& bound) {
     graph_.add(var, result);
   };
   deliver(call.result, deferred.result, environment_.types.of_result(*target.method));
-  deliver(call.thrown, deferred.thrown, &environment_.types.object);
+  deliver(call.thrown, deferred_exceptions_, &environment_.types.object);
+  if (catches) deferred.thrown = deferred_exceptions_;
   deferred.result_matters |= target.result_matters;
   return true;
 }
@@ -245,7 +256,10 @@ void Solver::call_unknown_code(CallState& call, NodeId receiver, Reason reason) 
     call.lost_receivers = graph_.new_vars();
     escape(call.lost_receivers, reason, call.op);
     for (const Var argument : call.arguments.drop_front(call_of(call).kind == Call::Kind::Direct ? 0 : 1)) {
-      if (argument != none) escape(argument, reason, call.op);
+      if (argument == none) continue;
+      const Var passed = call_of(call).among_peers ? graph_.new_vars() : argument;
+      if (passed != argument) graph_.cast(passed, argument, *call_of(call).method->owner);
+      escape(passed, reason, call.op);
     }
     give_unknown_result(call);
   }
@@ -281,8 +295,9 @@ SummaryEntry* Solver::apply_binding(BindingId id) {
     body = entry.summary.load(std::memory_order_acquire);
     if (!body) body = assumed_.lookup(&entry);
     if (!body) return &entry;
-    const SummaryKey special =
-        body->wants_class && tracks_an_argument(call) ? specialize(binding, key, body->wants_class) : key;
+    const SummaryKey special = body->wants_class && (call.result != none || has_argument(call, true))
+                                   ? specialize(binding, key, body->wants_class)
+                                   : key;
     if (special != key) {
       key = special;
       body = nullptr;
@@ -292,7 +307,7 @@ SummaryEntry* Solver::apply_binding(BindingId id) {
   }
   binding.state = Binding::State::Applied;
   bindings_[id] = binding;
-  apply_body(binding, body ? *body : environment_.models.unknown(method, Reason::Budget));
+  apply_body(bindings_[id], body ? *body : environment_.models.unknown(method, Reason::Budget));
   return nullptr;
 }
 

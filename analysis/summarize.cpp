@@ -32,6 +32,8 @@ class Summarizer {
   Body run(Grain grain) {
     count_fresh_classes();
     for (;; grain = Grain(static_cast<int>(grain) + 1)) {
+      // Merging fresh nodes alone does little for a graph this dense.
+      if (grain < Grain::OneLoadDeep && part_.stores.size() > 4 * max_edges) continue;
       merge_nodes(grain);
       loads_ = merge_edges(part_.loads);
       stores_ = merge_edges(part_.stores);
@@ -81,10 +83,12 @@ class Summarizer {
       return std::pair(by_class ? node.type : nullptr,
                        (by_class && node.exact) | marks.returned << 1 | marks.gone << 2 | marks.escapes << 3);
     }
-    if (node.kind != Node::Kind::Loaded || grain < Grain::OneLoadDeep) return std::nullopt;
-    NodeId top = node.root;
+    if (node.kind == Node::Kind::Parameter || grain < Grain::OneLoadDeep) return std::nullopt;
+    const bool is_of_parameter =
+        node.kind == Node::Kind::Loaded && graph_[node.root].kind == Node::Kind::Parameter;
+    NodeId top = is_of_parameter ? node.root : graph_.node_count();
     if (grain == Grain::OneLoadDeep) {
-      if (node.depth == 1) return std::nullopt;
+      if (node.depth <= 1) return std::nullopt;
       for (top = id; graph_[top].depth > 1;) top = graph_[top].parent;
     }
     // Escaped nodes stay apart, or all that they are merged with would escape too.
@@ -97,17 +101,14 @@ class Summarizer {
     for (NodeId node = 0; node < merged_.size(); ++node) {
       const auto key = part_.marks[node].kept ? merge_key(node, grain) : std::nullopt;
       const NodeId leader = merged_[node].leader = key ? leaders.try_emplace(*key, node).first->second : node;
-      merged_[leader].is_mixed |= leader != node && (graph_[node].kind == Node::Kind::Loaded || !key->first);
+      merged_[leader].is_mixed |= leader != node && (graph_[node].is_external() || !key->first);
       merged_[node].is_mixed |= grain == Grain::Coarse && graph_[node].is_external();
     }
   }
 
-  /// Of equal stores, keeps the one with the best path.
+  /// Of equal stores, keeps the first that needs no throw.
   llvm::SmallVector<Edge, 16> merge_edges(llvm::ArrayRef<Edge> edges) const {
-    const auto cost = [&](const Edge& edge) {
-      const Store& store = graph_.stores()[edge.store];
-      return std::pair(store.cold, solution_.distance(store.op));
-    };
+    if (edges.empty()) return {};
     llvm::SmallVector<Edge, 16> distinct;
     llvm::SmallDenseMap<std::tuple<NodeId, const Field*, NodeId>, std::uint32_t, 16> known;
     llvm::SmallDenseMap<std::pair<NodeId, const Field*>, std::size_t, 8> shared_kinds;
@@ -123,7 +124,7 @@ class Summarizer {
       const auto [entry, is_new] = known.try_emplace({edge.base, edge.field, leader}, distinct.size());
       if (is_new) {
         distinct.push_back(edge);
-      } else if (edge.store != none && cost(edge) < cost(distinct[entry->second])) {
+      } else if (edge.store != none && graph_.stores()[distinct[entry->second].store].cold) {
         distinct[entry->second] = edge;
       }
     }

@@ -5,7 +5,11 @@
 namespace jescape::analysis {
 
 SummaryGraph::SummaryGraph(const Solution& solved, const Leaks& found)
-    : solution(solved), leaks(found), marks(solved.graph.node_count()), has_call_(solved.deferred.size()) {
+    : solution(solved),
+      leaks(found),
+      marks(solved.graph.node_count()),
+      has_call_(solved.deferred.size()),
+      visits_(marks.size()) {
   const Graph& graph = solution.graph;
   for (NodeId node = 0; node < marks.size(); ++node) {
     marks[node].gone = graph[node].kind == Node::Kind::Shared || leaks.is_warm(node);
@@ -65,14 +69,30 @@ void SummaryGraph::keep(NodeId node) {
   if (solution.graph[node].kind == Node::Kind::Fresh) unvisited_.push_back(node);
 }
 
+/// Each edge once, by a store that needs no throw if there is one.
 void SummaryGraph::collect_stores(NodeId base) {
   const Graph& graph = solution.graph;
-  for (const std::uint32_t index : graph[base].stores.items()) {
-    const Store& store = graph.stores()[index];
-    for (const NodeId value : graph.nodes_of(store.value)) {
-      stores.push_back({base, store.field, value, index});
-      keep(base);
-      keep(value);
+  const auto indices = graph[base].stores.items();
+  llvm::SmallVector<const Field*, 8> fields;
+  for (const std::uint32_t index : indices) {
+    if (!llvm::is_contained(fields, graph.stores()[index].field))
+      fields.push_back(graph.stores()[index].field);
+  }
+  for (const Field* field : fields) {
+    ++visit_;
+    for (const bool cold : {false, true}) {
+      // Where the base escapes, the value's own escape says all that such a store would.
+      if (cold && leaks.reaches(base)) break;
+      for (const std::uint32_t index : indices) {
+        const Store& store = graph.stores()[index];
+        if (store.field != field || store.cold != cold) continue;
+        for (const NodeId value : graph.nodes_of(store.value)) {
+          if (std::exchange(visits_[value], visit_) == visit_) continue;
+          stores.push_back({base, field, value, index});
+          keep(base);
+          keep(value);
+        }
+      }
     }
   }
 }

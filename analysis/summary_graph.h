@@ -49,6 +49,9 @@ struct SummaryGraph {
 
   llvm::SmallVector<NodeId, 16> unvisited_;
   llvm::SmallVector<bool, 16> has_call_;
+  /// When each node was last seen as a stored value.
+  llvm::SmallVector<std::uint32_t, 32> visits_;
+  std::uint32_t visit_ = 0;
 };
 
 }  // namespace jescape::analysis

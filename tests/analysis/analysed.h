@@ -9,7 +9,8 @@ namespace jescape::analysis {
 
 struct Analysed {
   explicit Analysed(const std::filesystem::path& classes, classfile::World world = classfile::World::Open)
-      : program(llvm::cantFail(classfile::Program::open({.inputs = {classes}, .classpath = {}, .jdk_home = {}}))),
+      : program(
+            llvm::cantFail(classfile::Program::open({.inputs = {classes}, .classpath = {}, .jdk_home = {}}))),
         functions(*program),
         analysis(functions, world),
         methods(methods_of(llvm::cantFail(program->load_inputs(program->input_names())))),
@@ -17,7 +18,8 @@ struct Analysed {
 
   /// The first method of that name.
   const MethodResult& operator[](llvm::StringRef name) const {
-    const auto found = llvm::find_if(results, [&](const MethodResult& result) { return result.method->name == name; });
+    const auto found =
+        llvm::find_if(results, [&](const MethodResult& result) { return result.method->name == name; });
     if (found == results.end()) throw std::invalid_argument("no method " + name.str());
     return *found;
   }

@@ -1,6 +1,7 @@
 // Checks the marks in cases/. Each is the truth, model-labelled, and ends the line of its site:
 //
-//   // expect VERDICT TYPE [REASON] [EXTENT] [branch=+LINES] [captured-by=METHOD] [closed=VERDICT] [known-loss]
+//   // expect VERDICT TYPE [REASON] [EXTENT] [branch=+LINES] [captured-by=METHOD] [closed=VERDICT]
+//   [known-loss]
 //   // expect-lock elidable|needed
 //
 // `closed` is the verdict in the closed world, where it differs. A known loss must get a higher verdict.
@@ -23,7 +24,9 @@ using classfile::World;
 using Line = std::pair<std::string, std::uint32_t>;
 using Words = std::set<std::string>;
 
-Line line_at(Place place) { return {place.method->owner->source_file.str(), classfile::line_of(place).value_or(0)}; }
+Line line_at(Place place) {
+  return {place.method->owner->source_file.str(), classfile::line_of(place).value_or(0)};
+}
 
 /// All that a mark may say of the site.
 Words facts_of(const Site& site) {
@@ -59,7 +62,8 @@ class MarkedCases : public testing::Test {
   static void check_site(llvm::StringRef mark, const std::vector<Words>& sites, World world) {
     llvm::SmallVector<llvm::StringRef, 8> words;
     mark.split(words, ' ', -1, false);
-    const auto site = llvm::find_if(sites, [&](const Words& facts) { return facts.contains(words[1].str()); });
+    const auto site =
+        llvm::find_if(sites, [&](const Words& facts) { return facts.contains(words[1].str()); });
     ASSERT_NE(site, sites.end()) << "no such site among " << testing::PrintToString(sites);
     if (words.back() == "known-loss") {
       EXPECT_FALSE(site->contains(words[0].str())) << "this is no loss any more";
@@ -81,7 +85,8 @@ class MarkedCases : public testing::Test {
     std::map<Line, Words> locks;
     for (const MethodResult& result : analysed.results) {
       for (const Site& site : result.sites) sites[line_at(site.place)].push_back(facts_of(site));
-      for (const Lock& lock : result.locks) locks[line_at(lock.place)].insert(lock.elidable ? "elidable" : "needed");
+      for (const Lock& lock : result.locks)
+        locks[line_at(lock.place)].insert(lock.elidable ? "elidable" : "needed");
     }
     ASSERT_FALSE(marks.empty());
     for (const auto& [line, text] : marks) {
