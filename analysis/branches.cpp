@@ -13,6 +13,7 @@ constexpr std::size_t max_exits = 64;
 
 Branches::Branches(const Solution& solution, llvm::function_ref<bool(NodeId)> outlives, bool returns_escape)
     : solution_(solution), function_(solution.body().function) {
+  if (!function_) return;
   if (solution.exhausted) return;
   const Graph& graph = solution.graph;
   const auto add = [&](Var var, OpId op, NodeId holder) {
@@ -24,6 +25,9 @@ Branches::Branches(const Solution& solution, llvm::function_ref<bool(NodeId)> ou
   };
   for (const Sink& sink : solution.sinks) {
     if (!sink.cold && (returns_escape || sink.kind == Step::Kind::Escaped)) add(sink.var, sink.op, none);
+  }
+  for (const auto& [op, arguments] : solution.passed_over) {
+    for (const Var argument : arguments) add(argument, op, none);
   }
   for (NodeId holder = 0; holder < graph.node_count(); ++holder) {
     if (graph[holder].stores.size() == 0 || !outlives(holder)) continue;

@@ -9,7 +9,7 @@ namespace {
 
 constexpr unsigned changes_until_coarser = 3;
 constexpr unsigned changes_until_coarsest = 5;
-constexpr std::size_t max_fine_members = 40;
+
 constexpr unsigned max_changes = 12;
 
 }  // namespace
@@ -35,7 +35,7 @@ const Body* Cycle::read(const SummaryEntry& entry, SummaryEntry& reader) {
 
 void Cycle::update(const SummaryEntry& entry, const Solution& solution) {
   Member& member = (*this)[entry];
-  const Grain grain = member.changes >= changes_until_coarsest || size() > max_fine_members ? Grain::Coarse
+  const Grain grain = member.changes >= changes_until_coarsest  ? Grain::Coarse
                       : member.changes >= changes_until_coarser ? Grain::OneLoadDeep
                                                                 : Grain::FreshByClass;
   const Body* summary = &summarize(solution, grain);

@@ -54,6 +54,7 @@ NodeId Graph::new_node(Node::Kind kind, const Objects& objects, std::uint32_t in
                     .type = objects.type,
                     .field = objects.field,
                     .static_root = objects.static_root,
+                    .root = kind == Node::Kind::Fresh ? none : static_cast<NodeId>(nodes_.size()),
                     .index = index});
   return nodes_.size() - 1;
 }
@@ -123,10 +124,10 @@ void Graph::store(Var base, const Store& store) {
   subscribe(base, {Rule::Kind::Store, static_cast<std::uint32_t>(stores_.size() - 1)});
 }
 
-void Graph::raise(Var var, Node::State state) {
+void Graph::raise(Var var, Node::State state, NodeId root) {
   if (sets_[var].raised_to >= state) return;
   sets_[var].raised_to = state;
-  subscribe(var, {Rule::Kind::Raise, static_cast<std::uint32_t>(state)});
+  subscribe(var, {state == Node::State::Exposed ? Rule::Kind::Expose : Rule::Kind::Escape, root});
 }
 
 void Graph::watch(Var var, std::uint32_t token) {
@@ -160,20 +161,24 @@ void Graph::apply(const Rule& rule, NodeId node) {
       return;
     case Rule::Kind::Load: return read(node, rule.operand);
     case Rule::Kind::Store: return write(node, rule.operand);
-    case Rule::Kind::Raise: return raise_node(node, static_cast<Node::State>(rule.operand));
+    case Rule::Kind::Expose: return raise_node(node, Node::State::Exposed, rule.operand);
+    case Rule::Kind::Escape: return raise_node(node, Node::State::Escaped, rule.operand);
     case Rule::Kind::Notify: return notices_.push_back(rule.operand);
   }
 }
 
-void Graph::raise_node(NodeId node, Node::State state) {
+void Graph::raise_node(NodeId node, Node::State state, NodeId root) {
   if (nodes_[node].state >= state) return;
+  if (root == none && first_fresh_root_ == none)
+    first_fresh_root_ = nodes_[node].kind == Node::Kind::Fresh ? node : none;
+  if (nodes_[node].root == none) nodes_[node].root = root == none ? first_fresh_root_ : root;
   nodes_[node].state = state;
   raised_.push_back(node);
 }
 
 void Graph::spread_state(NodeId node) {
   for (std::uint32_t cell = 0; cell < nodes_[node].cells.size(); ++cell) {
-    raise(nodes_[node].cells[cell].var, nodes_[node].state);
+    raise(nodes_[node].cells[cell].var, nodes_[node].state, nodes_[node].root);
     add_foreign_node(node, cell);
   }
 }

@@ -61,8 +61,7 @@ struct Node {
   struct Cell {
     const Field* field;
     Var var;
-    /// The first load that reads it.
-    std::uint32_t reader = none;
+    bool is_read = false;
     bool has_foreign_node = false;
   };
   struct Child {
@@ -82,7 +81,8 @@ struct Node {
   const Field* static_root = nullptr;
   /// Loaded: the node that it was first read from. Shared: the escaped node that it is reachable from.
   NodeId parent = none;
-  /// Loaded: the Parameter, Result or Fresh node under which it is named.
+  /// The node under which its Loaded children are named: a Parameter, a Result or, failing those, a Fresh
+  /// one.
   NodeId root = none;
   /// The Loaded node for all that lies too deep below this root.
   NodeId depths = none;
@@ -124,7 +124,8 @@ class Graph {
   void reject(Var target, Var source, const Class& type);
   void load(Var target, Var base, const Field& field);
   void store(Var base, const Store& store);
-  void raise(Var var, Node::State state);
+  /// `root` is that of the holder through which the objects are exposed, if any.
+  void raise(Var var, Node::State state, NodeId root = none);
   /// Has `token` put in `notices()` whenever the Var grows.
   void watch(Var var, std::uint32_t token);
 
@@ -151,9 +152,9 @@ class Graph {
 
  private:
   struct Rule {
-    enum class Kind : std::uint8_t { Copy, Cast, Reject, Load, Store, Raise, Notify };
+    enum class Kind : std::uint8_t { Copy, Cast, Reject, Load, Store, Expose, Escape, Notify };
     Kind kind;
-    /// A Var, the index of a load or store, a State, or a token.
+    /// A Var, the index of a load or store, a root, or a token.
     std::uint32_t operand;
     const Class* type = nullptr;
   };
@@ -172,14 +173,12 @@ class Graph {
   struct Load {
     const Field* field;
     Var target;
-    /// The root of the Loaded node that it got last.
-    NodeId root = none;
   };
 
   void subscribe(Var var, const Rule& rule);
   void apply(const Rule& rule, llvm::ArrayRef<NodeId> nodes, std::uint64_t mask);
   void apply(const Rule& rule, NodeId node);
-  void raise_node(NodeId node, Node::State state);
+  void raise_node(NodeId node, Node::State state, NodeId root);
   void spread_state(NodeId node);
 
   // In graph_fields.cpp.
@@ -190,7 +189,7 @@ class Graph {
   void link_cells(const Node& node, const Node::Cell& from, const Node::Cell& to);
   void add_foreign_node(NodeId base, std::uint32_t cell);
   NodeId shared_child(NodeId base, const Field& field);
-  NodeId loaded_child(NodeId base, const Field& field, Load& load);
+  NodeId loaded_child(NodeId base, const Field& field);
 
   Environment& environment_;
   llvm::BumpPtrAllocator& memory_;

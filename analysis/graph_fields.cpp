@@ -32,7 +32,7 @@ void Graph::read(NodeId base, std::uint32_t load) {
   if (nodes_[base].state == Node::State::Escaped) return add(target, shared_child(base, *field));
   const std::uint32_t index = cell_of(base, field == &any_field ? all_fields : *field);
   Node::Cell& cell = nodes_[base].cells[index];
-  if (cell.reader == none) cell.reader = load;
+  cell.is_read = true;
   copy(target, cell.var);
   add_foreign_node(base, index);
 }
@@ -57,7 +57,7 @@ std::uint32_t Graph::cell_of(NodeId node, const Field& field) {
   }
   const Node::Cell cell{&field, new_vars()};
   nodes_[node].cells.push(memory_, cell);
-  raise(cell.var, nodes_[node].state);
+  raise(cell.var, nodes_[node].state, nodes_[node].root);
   for (const Node::Cell& other : cells) {
     link_cells(nodes_[node], cell, other);
     link_cells(nodes_[node], other, cell);
@@ -75,11 +75,11 @@ void Graph::link_cells(const Node& node, const Node::Cell& from, const Node::Cel
 
 void Graph::add_foreign_node(NodeId base, std::uint32_t index) {
   Node::Cell& cell = nodes_[base].cells[index];
-  if (nodes_[base].state == Node::State::Local || cell.reader == none || cell.has_foreign_node) return;
+  if (nodes_[base].state == Node::State::Local || !cell.is_read || cell.has_foreign_node) return;
   cell.has_foreign_node = true;
   const Field& field = cell.field == &all_fields ? any_field : *cell.field;
   if (nodes_[base].state == Node::State::Escaped) return add(cell.var, shared_child(base, field));
-  const NodeId child = loaded_child(base, field, loads_[cell.reader]);
+  const NodeId child = loaded_child(base, field);
   nodes_[base].children.push(memory_, {&field, child});
   add(cell.var, child);
 }
@@ -88,9 +88,7 @@ NodeId Graph::shared_child(NodeId base, const Field& field) {
   const Node& holder = nodes_[base];
   const Class& type = environment_.types.of_field(field, *holder.type);
   // Only a parameter anchors it, which keeps the Shared nodes few.
-  NodeId anchor = holder.kind == Node::Kind::Shared   ? holder.parent
-                  : holder.kind == Node::Kind::Loaded ? holder.root
-                                                      : base;
+  NodeId anchor = holder.kind == Node::Kind::Shared ? holder.parent : holder.root;
   if (anchor != none &&
       (nodes_[anchor].kind != Node::Kind::Parameter || nodes_[anchor].state != Node::State::Escaped))
     anchor = none;
@@ -101,15 +99,9 @@ NodeId Graph::shared_child(NodeId base, const Field& field) {
 
 /// Any Loaded node whose type and field fit is sound here. Below each root there is one for each field,
 /// or for each type where the field says no more than its type, as with the links of a list or a tree.
-NodeId Graph::loaded_child(NodeId base, const Field& field, Load& load) {
+NodeId Graph::loaded_child(NodeId base, const Field& field) {
   const Class* type = &environment_.types.of_field(field, *nodes_[base].type);
-  NodeId root = nodes_[base].kind == Node::Kind::Loaded ? nodes_[base].root : base;
-  if (nodes_[root].kind == Node::Kind::Fresh) {
-    // It is most likely reached from the root that the same load has read from.
-    if (first_fresh_root_ == none) first_fresh_root_ = root;
-    root = load.root == none ? first_fresh_root_ : load.root;
-  }
-  load.root = root;
+  const NodeId root = nodes_[base].root;
   if (base == nodes_[root].depths) return base;
 
   const bool is_own_class = type->super && !type->is_interface() && !type->is_array();

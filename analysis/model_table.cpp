@@ -93,7 +93,8 @@ void add_unread_code(Rows& rows) {
            "*", "unknown reflection", -1, true},
           {"sun/security/* java/lang/SecurityManager java/security/Security java/security/Provider* "
            "javax/crypto/JceSecurity* sun/util/locale/provider/* sun/util/resources/* "
-           "java/util/logging/LogManager*",
+           "java/util/logging/LogManager* "
+           "sun/net/* jdk/nio/* jdk/internal/jrtfs/*",
            "*", "unknown unknown-callee", -1, true},
       });
 }

@@ -14,6 +14,7 @@ void Solution::clear() {
   deferred.clear();
   dispatched.clear();
   repeats.clear();
+  passed_over.clear();
   wants_class = 0;
   exhausted = false;
 }

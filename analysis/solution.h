@@ -98,6 +98,8 @@ struct Solution {
   std::vector<std::pair<ir::ValueId, bool>> dispatched;
   /// A call of the method's own, and a later one that does the same and has no instance.
   std::vector<std::pair<ir::ValueId, ir::ValueId>> repeats;
+  /// Calls that were not followed because their arguments, listed here, had escaped already.
+  std::vector<std::pair<OpId, llvm::ArrayRef<Var>>> passed_over;
   /// See Body::wants_class.
   std::uint16_t wants_class = 0;
   /// The steps ran out before the graph was complete, so it proves nothing.

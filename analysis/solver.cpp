@@ -30,6 +30,7 @@ void Solver::start(const SummaryKey& key, Goal goal) {
   shared_fresh_nodes_.clear();
   next_call_ = next_binding_ = 0;
   goal_ = goal;
+  has_looked_at_extent_ = false;
   deferred_exceptions_ = none;
   follows_externals_ = goal == Goal::Summary;
 

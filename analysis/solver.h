@@ -43,6 +43,8 @@ class Solver {
     bool is_queued = false;
     bool is_asleep = false;
     bool has_unknown_result = false;
+    /// It is followed whatever its arguments are.
+    bool is_needed = false;
     /// The receivers that go to unknown code.
     Var lost_receivers = none;
     Pile<BindingId> bindings = {};
@@ -84,6 +86,7 @@ class Solver {
   bool has_argument(const CallState& call, bool or_external) const;
   void advance(CallId id);
   void put_to_sleep(CallId id);
+  bool wake_for_extent();
   bool settle_sleepers();
   void dispatch(CallId id, NodeId receiver);
   void test_instance(CallState& call, NodeId node);
@@ -107,6 +110,7 @@ class Solver {
   /// Past this many steps no further callee is followed; at several times as many, the solver gives up.
   std::uint64_t step_budget_ = 0;
   bool follows_externals_ = false;
+  bool has_looked_at_extent_ = false;
   /// One node for all that deferred calls throw.
   NodeId deferred_exceptions_ = none;
 

@@ -8,17 +8,20 @@ namespace {
 /// More targets than this are summarised together, once for all calls.
 constexpr std::size_t max_separate_targets = 4;
 constexpr std::size_t max_targets = 8;
+constexpr std::size_t max_targets_of_jdk_method = 16;
 constexpr std::size_t max_closed_world_targets = 400;
 constexpr std::size_t max_deferred_calls = 10;
 constexpr unsigned max_deferred_depth = 4;
+constexpr std::size_t max_calls_for_extent = 8;
 
 /// In the open world a call with many known targets seldom proves anything. In the closed world
 /// the program's own are followed, but not the JDK's hundreds of `toString` and `next`.
-bool has_too_many(llvm::ArrayRef<const Method*> targets, classfile::World world) {
+bool has_too_many(const Method& called, llvm::ArrayRef<const Method*> targets, classfile::World world) {
   if (targets.size() <= max_targets) return false;
   const auto is_of_jdk = [](const Method* target) { return target->owner->origin == classfile::Origin::Jdk; };
-  return world == classfile::World::Open || targets.size() > max_closed_world_targets ||
-         static_cast<std::size_t>(llvm::count_if(targets, is_of_jdk)) > max_targets;
+  const std::size_t of_jdk = llvm::count_if(targets, is_of_jdk);
+  return world == classfile::World::Open || of_jdk > max_targets ||
+         targets.size() > (is_of_jdk(&called) ? max_targets_of_jdk_method : max_closed_world_targets);
 }
 
 const Class& narrower(const Class& bound, const Class* other) {
@@ -43,7 +46,8 @@ void Solver::wake(CallId id) {
 /// A callee that gets only escaped objects can change nothing that is tracked. Nor, for verdicts,
 /// can one that gets only the caller's objects while none of them leads to a fresh one.
 bool Solver::is_worth_following(const CallState& call) const {
-  return (call.result != none && call_of(call).result_matters) || has_argument(call, follows_externals_);
+  return call.is_needed || (call.result != none && call_of(call).result_matters) ||
+         has_argument(call, follows_externals_);
 }
 
 /// One that has not escaped, and is fresh or, if `or_external`, the caller's.
@@ -60,6 +64,38 @@ void Solver::put_to_sleep(CallId id) {
   if (!std::exchange(calls_[id].is_asleep, true)) sleepers_.push_back(id);
 }
 
+/// An object that escapes on one path may escape on the others too, in calls that were passed over.
+/// In a small method of the input they are followed after all. False if there are none.
+bool Solver::wake_for_extent() {
+  const ir::Function* function = solution_.body().function;
+  if (!function || function->blocks.size() <= 2 || sleepers_.size() > max_calls_for_extent ||
+      function->method->owner->origin != classfile::Origin::Input) {
+    return false;
+  }
+  const auto is_in_doubt = [&](NodeId id) {
+    const Node& node = graph_[id];
+    const bool is_asked_about =
+        goal_ == Goal::Verdicts
+            ? node.kind == Node::Kind::Fresh
+            : node.kind == Node::Kind::Parameter && (node.index > 0 || function->method->is_static());
+    return is_asked_about && llvm::none_of(solution_.sinks, [&](const Sink& sink) {
+             return !sink.cold && graph_.holds(sink.var, id) &&
+                    (*function)[solution_.root_flow(sink.op).value].block <= 1 &&
+                    !solution_.flow_of(sink.op).branch;
+           });
+  };
+  bool woke = false;
+  for (const CallId id : sleepers_) {
+    CallState& call = calls_[id];
+    if (!call.is_asleep || solution_.is_cold(call.op)) continue;
+    call.is_needed = llvm::any_of(
+        call.arguments, [&](Var argument) { return llvm::any_of(graph_.nodes_of(argument), is_in_doubt); });
+    if (call.is_needed) wake(id);
+    woke |= call.is_needed;
+  }
+  return woke;
+}
+
 /// With nothing else to do, the calls that were passed over get an unknown result. False if there are none.
 bool Solver::settle_sleepers() {
   if (!follows_externals_ && graph_.exposes_fresh_objects()) {
@@ -67,8 +103,12 @@ bool Solver::settle_sleepers() {
     for (CallId id = 0; id < calls_.size(); ++id) wake(id);
     return true;
   }
+  if (!sleepers_.empty() && !std::exchange(has_looked_at_extent_, true) && wake_for_extent()) return true;
   for (const CallId id : sleepers_) {
-    if (std::exchange(calls_[id].is_asleep, false)) give_unknown_result(calls_[id]);
+    CallState& call = calls_[id];
+    if (!std::exchange(call.is_asleep, false)) continue;
+    give_unknown_result(call);
+    if (!solution_.is_cold(call.op)) solution_.passed_over.emplace_back(call.op, call.arguments);
   }
   const bool had_sleepers = !sleepers_.empty();
   sleepers_.clear();
@@ -143,7 +183,7 @@ void Solver::dispatch(CallId id, NodeId receiver) {
   if (targets.open || targets.methods.size() > 1) {
     const bool at_stake = goal_ == Goal::Verdicts && targets.open && has_argument(call, false);
     const ClassSet* classes = node.field ? classes_of(node, at_stake) : nullptr;
-    if ((!classes || classes->classes.size() > 2) && defer(call, receiver, bound)) return;
+    if ((!classes || classes->classes.size() > 1) && defer(call, receiver, bound)) return;
     if (!node.field) classes = classes_of(node);
     if (classes && (targets.open || classes->classes.size() <= targets.methods.size())) {
       for (const Class* type : classes->classes) {
@@ -155,7 +195,7 @@ void Solver::dispatch(CallId id, NodeId receiver) {
   }
   if (targets.open) {
     call_unknown_code(call, receiver, targets.missing ? Reason::MissingClass : Reason::UnknownCallee);
-  } else if (has_too_many(targets.methods, environment_.hierarchy.world())) {
+  } else if (has_too_many(method, targets.methods, environment_.hierarchy.world())) {
     call_unknown_code(call, receiver, Reason::ManyCallees);
   } else if (targets.methods.size() > max_separate_targets) {
     bind(id, &method, receiver, nullptr, &bound);
