@@ -12,8 +12,6 @@ namespace jescape::alloc_model {
 namespace {
 
 using analysis::Verdict;
-using classfile::Class;
-using classfile::Method;
 using ir::Op;
 
 /// For static weights: the size of an object of unknown size, and the turns of each of up to three loops.
@@ -36,46 +34,6 @@ void decide(SiteBytes& site, const SiteFate& fate, bool c2_had_its_chance, bool 
   } else {
     site.removal = Removal::StackAllocation;
     site.finding = is_replaced ? Finding::SeenDespiteC2 : Finding::Obstructed;
-  }
-}
-
-/// The class that is locked at that place, as far as the instruction tells.
-const Class* locked_class(Place place, ir::Functions& functions) {
-  const ir::Function* function = functions.of(*place.method);
-  if (!function) return nullptr;
-  for (const ir::Instruction& instruction : function->instructions) {
-    if (instruction.bci != place.bci) continue;
-    if (instruction.op == Op::Invoke) return &functions.program().owner_of(*instruction.member);
-    if (instruction.op != Op::MonitorEnter) continue;
-    const ir::Instruction& object = (*function)[function->operands(instruction).front()];
-    if (object.op == Op::New || object.op == Op::NewArray) return object.class_operand;
-    if (object.op == Op::Parameter && object.number == 0) return place.method->owner;
-  }
-  return nullptr;
-}
-
-/// An uncontended lock leaves no event, so each object is charged with the elided locks on its class in
-/// the method where it dies.
-void count_elided_locks(llvm::MutableArrayRef<Attribution> all, ir::Functions& functions,
-                        Forecaster& forecaster) {
-  auto dies_in_frame = [](const Attribution& each) {
-    return each.type && each.site.verdict == Verdict::NoEscape;
-  };
-  llvm::DenseMap<const Method*, std::size_t> index_of;
-  std::vector<const Method*> frames;
-  for (const Attribution& each : llvm::make_filter_range(all, dies_in_frame)) {
-    if (index_of.try_emplace(each.site.frame, frames.size()).second) frames.push_back(each.site.frame);
-  }
-  std::vector<std::vector<const Class*>> locked(frames.size());
-  parallel_for(frames.size(), [&](std::size_t index) {
-    for (const LockForecast& lock : forecaster.locks_of(*frames[index])) {
-      if (lock.elided) locked[index].push_back(locked_class(lock.stack.front(), functions));
-    }
-  });
-  for (Attribution& each : llvm::make_filter_range(all, dies_in_frame)) {
-    each.elided_locks = llvm::count_if(locked[index_of[each.site.frame]], [&](const Class* type) {
-      return type && (type == each.type || (type->super && classfile::is_subtype(*each.type, *type)));
-    });
   }
 }
 
@@ -181,10 +139,10 @@ std::vector<Attribution> attribute_stacks(const Profile& profile, analysis::Anal
     site.frame = stacks[index][judged->frame].method;
     // With C2's removals missing from the profile, its forecast is needed only to explain what is proven.
     bool needs_fate = !c2_had_its_chance || judged->verdict == Verdict::NoEscape;
-    decide(site, needs_fate ? forecaster.fate_under(stacks[index]) : SiteFate(), c2_had_its_chance,
-           judged->frame > 0 && judged->frame >= first_lasting[index]);
+    SiteFate fate = needs_fate ? forecaster.fate_under(stacks[index]) : SiteFate();
+    decide(site, fate, c2_had_its_chance, judged->frame > 0 && judged->frame >= first_lasting[index]);
+    all[matched[index]].elided_locks = fate.elided_locks;
   });
-  if (!c2_had_its_chance) count_elided_locks(all, analysis.functions(), forecaster);
   return all;
 }
 
