@@ -92,7 +92,9 @@ NodeId Graph::shared_child(NodeId base, const Field& field) {
   if (anchor != none &&
       (nodes_[anchor].kind != Node::Kind::Parameter || nodes_[anchor].state != Node::State::Escaped))
     anchor = none;
-  const bool may_tell_class = field.owner && !has_no_subtypes(type) && !type.is_array();
+  // A link may stand for other links, whose classes differ.
+  const bool may_tell_class =
+      field.owner && !has_no_subtypes(type) && !type.is_array() && &type != field.owner;
   return shared_node(
       {.type = &type, .field = may_tell_class ? &field : nullptr, .static_root = holder.static_root}, anchor);
 }

@@ -122,7 +122,7 @@ class Lowering {
   void get_field(Var target, Var base, const classfile::MemberRef& ref) {
     if (target == none) return;
     const Field* field = program_.resolve_field(ref);
-    if (field && field->owner != &types_.string) return out_.load(target, base, *field);
+    if (field && field->owner != &types_.string) return out_.load(target, base, types_.merged_link(*field));
     if (!field) out_.load(target, base, any_field);
     out_.share(target, {field ? &types_.of_field(*field, types_.string) : &types_.object});
   }
@@ -130,7 +130,8 @@ class Lowering {
   void put_field(const classfile::MemberRef& ref) {
     if (operand(1) == none) return;
     const Field* field = program_.resolve_field(ref);
-    if (field && field->owner != &types_.string) return out_.store(operand(0), *field, operand(1));
+    if (field && field->owner != &types_.string)
+      return out_.store(operand(0), types_.merged_link(*field), operand(1));
     out_.escape(operand(1), field ? Reason::StringContents : Reason::MissingClass);
   }
 

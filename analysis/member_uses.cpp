@@ -52,14 +52,14 @@ bool may_call(classfile::Program& program, const classfile::MemberRef& ref, cons
          classfile::may_overlap(*method.owner, program.owner_of(ref));
 }
 
-MemberUses::MemberUses(llvm::ArrayRef<const Class*> classes) {
+MemberUses::MemberUses(llvm::ArrayRef<const Class*> classes, bool with_calls) {
   for (const Class* type : classes) {
-    for (const Method& method : type->methods) index(method);
+    for (const Method& method : type->methods) index(method, with_calls);
   }
   std::ranges::stable_sort(uses_, {}, &Use::hash);
 }
 
-void MemberUses::index(const Method& method) {
+void MemberUses::index(const Method& method, bool with_calls) {
   const classfile::Bytes code = method.bytecode;
   const auto use = [&](const classfile::MemberRef* ref) {
     if (ref) uses_.push_back({llvm::xxh3_64bits(indexed_name(*ref)), &method});
@@ -76,10 +76,11 @@ void MemberUses::index(const Method& method) {
       const classfile::MemberRef* ref = pool.field_ref(operand);
       if (ref && classfile::is_reference_type(ref->descriptor)) use(ref);
     } else if (op >= opcode::invokevirtual && op <= opcode::invokeinterface) {
-      use(pool.method_ref(operand));
+      if (with_calls) use(pool.method_ref(operand));
     } else if (op == opcode::ldc || op == opcode::ldc_w) {
       if (const Constant* constant = pool.constant(operand)) index_indirect(*constant);
-    } else if (const auto* call = op == opcode::invokedynamic ? pool.dynamic_call(operand) : nullptr) {
+    } else if (const auto* call =
+                   with_calls && op == opcode::invokedynamic ? pool.dynamic_call(operand) : nullptr) {
       if (call->kind == classfile::DynamicCall::Kind::Lambda) {
         use(call->arguments[1].member);
       } else if (call->kind == classfile::DynamicCall::Kind::Other) {
@@ -113,12 +114,12 @@ bool MemberUses::is_named_indirectly(llvm::StringRef name) const {
   return llvm::any_of(find(name), [](const Use& use) { return !use.user; });
 }
 
-const MemberUses& Scopes::index(llvm::StringRef key,
-                                llvm::function_ref<std::vector<const Class*>()> classes) {
+const MemberUses& Scopes::index(llvm::StringRef key, llvm::function_ref<std::vector<const Class*>()> classes,
+                                bool with_calls) {
   std::unique_lock lock(mutex_);
   Scope& scope = scopes_[key];
   lock.unlock();
-  std::call_once(scope.built, [&] { scope.uses = std::make_unique<MemberUses>(classes()); });
+  std::call_once(scope.built, [&] { scope.uses = std::make_unique<MemberUses>(classes(), with_calls); });
   return *scope.uses;
 }
 
@@ -136,6 +137,8 @@ const MemberUses* Scopes::callers_of(const Method& method) {
   if (is_annotated(method)) return nullptr;
   const bool is_package_wide =
       method.is_package_private() || (method.is_constructor() && !method.owner->is_public());
+  // Reading a whole package of the JDK for its calls costs more than it proves.
+  if (method.owner->origin == Origin::Jdk && !method.is_private()) return nullptr;
   const MemberUses* uses = of_member(method, is_package_wide);
   const bool may_override =
       !is_package_wide && !method.is_private() && !method.is_static() && !method.is_constructor();
@@ -158,8 +161,9 @@ const MemberUses* Scopes::of_member(const classfile::Member& member, bool is_pac
   }
 
   if (is_package_wide) {
-    return &index(llvm::SmallString<64>{"package.", owner.package()},
-                  [&] { return program_.classes_in_package(owner.package()).vec(); });
+    return &index(
+        llvm::SmallString<64>{owner.origin == Origin::Jdk ? "jdk." : "package.", owner.package()},
+        [&] { return program_.classes_in_package(owner.package()).vec(); }, owner.origin != Origin::Jdk);
   }
   if (hierarchy_.world() == classfile::World::Open || owner.origin == Origin::Jdk) return nullptr;
   return &index("all.", [&] {

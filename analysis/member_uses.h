@@ -23,7 +23,7 @@ bool may_call(classfile::Program& program, const classfile::MemberRef& ref, cons
 /// An index of the bytecode of some classes, by the names that it uses.
 class MemberUses {
  public:
-  explicit MemberUses(llvm::ArrayRef<const classfile::Class*> classes);
+  explicit MemberUses(llvm::ArrayRef<const classfile::Class*> classes, bool with_calls = true);
 
   /// Those that store a reference in a field of this name, call a method of it, or make a lambda of one.
   /// Sorted.
@@ -32,7 +32,7 @@ class MemberUses {
   bool is_named_indirectly(llvm::StringRef name) const;
 
  private:
-  void index(const classfile::Method& method);
+  void index(const classfile::Method& method, bool with_calls);
   void index_indirect(const classfile::Constant& constant);
 
   struct Use {
@@ -64,7 +64,8 @@ class Scopes {
 
   const MemberUses* of_member(const classfile::Member& member, bool is_package_wide);
   const MemberUses& index(llvm::StringRef key,
-                          llvm::function_ref<std::vector<const classfile::Class*>()> classes);
+                          llvm::function_ref<std::vector<const classfile::Class*>()> classes,
+                          bool with_calls = true);
   bool is_called_by_jdk(const classfile::Method& method);
 
   classfile::Program& program_;

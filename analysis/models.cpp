@@ -25,9 +25,13 @@ using Rows = llvm::SmallVector<const ModelRow*, 4>;
 Rows rows_for(const Class& type) {
   Rows rows;
   const auto names_it = [&](llvm::StringRef pattern) { return matches(pattern, type.name); };
+  const char* tried = nullptr;
+  bool is_named = false;
   for (const ModelRow& row : model_table()) {
     if (row.spares_reading && type.origin != classfile::Origin::Jdk) continue;
-    if (llvm::any_of(llvm::split(row.classes, ' '), names_it)) rows.push_back(&row);
+    if (std::exchange(tried, row.classes) != row.classes)
+      is_named = llvm::any_of(llvm::split(row.classes, ' '), names_it);
+    if (is_named) rows.push_back(&row);
   }
   return rows;
 }

@@ -1,5 +1,7 @@
 #include "analysis/scheduler.h"
 
+#include <llvm/ADT/ScopeExit.h>
+
 #include <condition_variable>
 #include <deque>
 #include <mutex>
@@ -10,18 +12,19 @@
 
 namespace jescape::analysis {
 
-/// A solver at work on the summary `entry`, or if that is null on the verdicts of the method at `index`.
+/// The summary `entry`, or if that is null the verdicts of the method at `index`.
 struct Job {
-  Job(Environment& environment, SummaryTable& summaries) : solver(environment, summaries) {}
-
-  Solver solver;
   SummaryEntry* entry = nullptr;
   std::size_t index = 0;
+  const Method* method = nullptr;
+  /// Null until it starts, or starts again.
+  std::unique_ptr<Solver> solver = nullptr;
+  bool has_started_again = false;
 };
 
 /// What one thread runs at a time: one job, or those of a cycle, the last first.
 struct Task {
-  llvm::SmallVector<Job*, 1> jobs;
+  llvm::SmallVector<Job, 1> jobs;
   std::unique_ptr<Cycle> cycle;
   SummaryEntry* awaited = nullptr;
   Task* next_waiter = nullptr;
@@ -31,35 +34,16 @@ namespace {
 
 /// Neighbours share callees, so each thread takes a run of methods.
 constexpr std::size_t methods_per_turn = 16;
-/// Each waiting task holds a graph, so no more methods are started while this many wait.
-constexpr std::size_t max_waiting_tasks = 2000;
+/// While this many tasks wait, one more gives up its graph and builds it again later, to the same result.
+constexpr std::size_t max_waiting_graphs = 64;
+constexpr std::size_t max_spare_solvers = 24;
 
 /// The largest cycle takes the others in, which keeps joining linear.
 bool leads_before(const Task* left, const Task* right) {
   const auto size = [](const Task* task) { return task->cycle ? task->cycle->size() : 0; };
   if (size(left) != size(right)) return size(left) > size(right);
-  return name_less(left->jobs.back()->entry->key, right->jobs.back()->entry->key);
+  return name_less(left->jobs.back().entry->key, right->jobs.back().entry->key);
 }
-
-/// Keeps the capacity of its objects. Each thread has its own list of spare ones.
-template <typename T>
-class Pool {
- public:
-  template <typename... Args>
-  T& take(std::vector<T*>& spare, Args&... args) {
-    if (spare.empty()) {
-      const std::lock_guard lock(mutex_);
-      return all_.emplace_back(args...);
-    }
-    T& item = *spare.back();
-    spare.pop_back();
-    return item;
-  }
-
- private:
-  std::mutex mutex_;
-  std::deque<T> all_;
-};
 
 class Scheduler {
  public:
@@ -78,16 +62,31 @@ class Scheduler {
  private:
   struct Worker {
     std::vector<Task*> spare_tasks;
-    std::vector<Job*> spare_jobs;
+    std::vector<std::unique_ptr<Solver>> spare_solvers;
     std::size_t next_index = 0;
     std::size_t end_index = 0;
   };
 
-  Job& add_job(Worker& worker, Task& task, SummaryEntry* entry) {
-    Job& job = jobs_.take(worker.spare_jobs, environment_, summaries_);
-    job.entry = entry;
-    task.jobs.push_back(&job);
-    return job;
+  /// A few solvers are kept for the capacity of their tables.
+  static void recycle(Worker& worker, std::unique_ptr<Solver> solver) {
+    if (worker.spare_solvers.size() < max_spare_solvers) worker.spare_solvers.push_back(std::move(solver));
+  }
+
+  std::unique_ptr<Solver> new_solver(Worker& worker) {
+    if (worker.spare_solvers.empty()) return std::make_unique<Solver>(environment_, summaries_);
+    std::unique_ptr<Solver> solver = std::move(worker.spare_solvers.back());
+    worker.spare_solvers.pop_back();
+    return solver;
+  }
+
+  Task& new_task(Worker& worker) {
+    if (worker.spare_tasks.empty()) {
+      const std::lock_guard lock(tasks_mutex_);
+      return tasks_.emplace_back();
+    }
+    Task& task = *worker.spare_tasks.back();
+    worker.spare_tasks.pop_back();
+    return task;
   }
 
   /// Null when all is done.
@@ -97,30 +96,24 @@ class Scheduler {
         const std::size_t index = worker.next_index++;
         const Method* method = method_at_(index);
         if (!method) continue;
-        Task& task = tasks_.take(worker.spare_tasks);
-        Job& job = add_job(worker, task, nullptr);
-        job.index = index;
-        job.solver.start({method}, Goal::Verdicts);
+        Task& task = new_task(worker);
+        task.jobs.push_back({nullptr, index, method});
         return &task;
       }
       std::unique_lock lock(mutex_);
       if (ready_.empty() && worker.next_index < worker.end_index) continue;
-      // A task that waits is part of a chain whose head is running, so all is done when all are idle.
-
-      ++idle_workers_;
-      changed_.wait(lock, [&] { return !ready_.empty() || may_start_more() || idle_workers_ == job_count_; });
-      if (ready_.empty() && !may_start_more()) {
-        changed_.notify_all();
-        return nullptr;
+      if (ready_.empty() && next_index_ == count_) {
+        // A task that waits is part of a chain whose head is running, so all is done when all are idle.
+        if (++idle_workers_ == job_count_) changed_.notify_all();
+        changed_.wait(lock, [&] { return !ready_.empty() || idle_workers_ == job_count_; });
+        if (ready_.empty()) return nullptr;
+        --idle_workers_;
       }
-      --idle_workers_;
       if (!ready_.empty()) return take_ready();
       worker.next_index = next_index_;
       worker.end_index = next_index_ = std::min(next_index_ + methods_per_turn, count_);
     }
   }
-
-  bool may_start_more() const { return next_index_ < count_ && waiting_count_ < max_waiting_tasks; }
 
   Task* take_ready() {
     Task* task = ready_.back();
@@ -132,14 +125,20 @@ class Scheduler {
   /// Runs the task's last job as far as it gets. This and the next three return the task to go on with, if
   /// any.
   Task* step(Worker& worker, Task& task) {
-    Job& job = *task.jobs.back();
-    if (SummaryEntry* needed = job.solver.run()) {
+    Job& current = task.jobs.back();
+    if (!current.solver) {
+      current.solver = new_solver(worker);
+      current.solver->start(current.entry ? current.entry->key : SummaryKey{current.method},
+                            current.entry ? Goal::Summary : Goal::Verdicts);
+    }
+    if (SummaryEntry* needed = current.solver->run()) {
       if (!task.cycle || !task.cycle->contains(*needed)) return wait(worker, task, *needed);
-      job.solver.assume(*needed, task.cycle->read(*needed, *job.entry));
+      current.solver->assume(*needed, task.cycle->read(*needed, *current.entry));
       return &task;
     }
-    const Solution& solution = job.solver.solution();
-    worker.spare_jobs.push_back(task.jobs.pop_back_val());
+    Job job = task.jobs.pop_back_val();
+    const Solution& solution = job.solver->solution();
+    const auto recycled = llvm::make_scope_exit([&] { recycle(worker, std::move(job.solver)); });
     if (!job.entry) {
       use_(job.index, solution);
       worker.spare_tasks.push_back(&task);
@@ -149,7 +148,7 @@ class Scheduler {
     task.cycle->update(*job.entry, solution);
     if (!task.jobs.empty()) return &task;
     if (SummaryEntry* stale = task.cycle->next_stale()) {
-      add_job(worker, task, stale).solver.start(stale->key, Goal::Summary);
+      task.jobs.push_back({stale});
       return &task;
     }
     const std::unique_ptr<Cycle> solved = std::move(task.cycle);
@@ -161,14 +160,16 @@ class Scheduler {
     if (needed.summary.load(std::memory_order_relaxed)) return &task;
     task.awaited = &needed;
     task.next_waiter = std::exchange(needed.waiters, &task);
-    ++waiting_count_;
+    Job& job = task.jobs.back();
+    if (++waiting_count_ > max_waiting_graphs && !task.cycle && !std::exchange(job.has_started_again, true)) {
+      recycle(worker, std::move(job.solver));
+    }
     if (!needed.maker) {
-      Task& maker = *(needed.maker = &tasks_.take(worker.spare_tasks));
-      lock.unlock();
-      add_job(worker, maker, &needed).solver.start(needed.key, Goal::Summary);
+      Task& maker = *(needed.maker = &new_task(worker));
+      maker.jobs.push_back({&needed});
       return &maker;
     }
-    if (!task.jobs.back()->entry) return nullptr;
+    if (!job.entry) return nullptr;
     llvm::SmallVector<Task*, 8> ring = {&task};
     for (Task* member = needed.maker; member != &task; member = member->awaited->maker) {
       if (!member->awaited) return nullptr;
@@ -183,7 +184,7 @@ class Scheduler {
     Task& leader = *ring.front();
     if (!leader.cycle) {
       leader.cycle = std::make_unique<Cycle>();
-      leader.cycle->add(*leader.jobs.back()->entry);
+      leader.cycle->add(*leader.jobs.back().entry);
     }
     for (Task* member : ring) {
       Task** link = &std::exchange(member->awaited, nullptr)->waiters;
@@ -195,11 +196,12 @@ class Scheduler {
       if (const std::unique_ptr<Cycle> other = std::move(member->cycle)) {
         leader.cycle->add_all(*other);
       } else {
-        leader.cycle->add(*member->jobs.back()->entry);
+        leader.cycle->add(*member->jobs.back().entry);
       }
       for (const Cycle::Member& added : leader.cycle->members().drop_front(known))
         added.entry->maker = &leader;
-      llvm::append_range(leader.jobs, std::exchange(member->jobs, {}));
+      llvm::move(member->jobs, std::back_inserter(leader.jobs));
+      member->jobs.clear();
       worker.spare_tasks.push_back(member);
     }
     return &leader;
@@ -219,7 +221,7 @@ class Scheduler {
       }
     }
     Task* next = ready_.empty() ? nullptr : take_ready();
-    if (!ready_.empty() || may_start_more()) changed_.notify_all();
+    if (!ready_.empty()) changed_.notify_all();
     return next;
   }
 
@@ -230,8 +232,8 @@ class Scheduler {
   llvm::function_ref<const Method*(std::size_t)> method_at_;
   llvm::function_ref<void(std::size_t, const Solution&)> use_;
 
-  Pool<Task> tasks_;
-  Pool<Job> jobs_;
+  std::mutex tasks_mutex_;
+  std::deque<Task> tasks_;
   /// Guards what follows, and who makes and awaits each summary.
   std::mutex mutex_;
   std::condition_variable changed_;

@@ -74,7 +74,7 @@ const Trace* Solution::finish_trace(OpId op, NodeId node, Step step) const {
   } else if (const ir::Function* function = instance.body->function) {
     const ir::Instruction& instruction = (*function)[flow.value];
     step.place = {function->method, instruction.bci};
-    if (step.reason == Reason::StaticField) {
+    if (instruction.op == ir::Op::PutStatic || (instruction.op == ir::Op::PutField && step.field)) {
       step.field = environment.program.resolve_field(*instruction.member);
     } else if (instruction.op == ir::Op::Invoke && step.reason == Reason::Reflection) {
       step.callee = environment.program.resolve_method(*instruction.member);

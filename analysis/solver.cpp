@@ -11,9 +11,9 @@ constexpr std::uint64_t base_steps = 20000;
 constexpr std::uint64_t steps_per_flow = 50;
 constexpr std::uint64_t overrun_factor = 3;
 /// With more nodes than this, all that callees make is told apart by class alone.
-constexpr NodeId crowd_in_summary = 40;
-constexpr NodeId crowd_in_verdicts = 150;
-constexpr InstanceId crowd_of_instances = 24;
+constexpr NodeId crowd_in_summary = 24;
+constexpr NodeId crowd_in_verdicts = 96;
+constexpr InstanceId crowd_of_instances = 12;
 
 }  // namespace
 
@@ -150,8 +150,7 @@ void Solver::apply_body(const Binding& binding, const Body& body) {
 bool Solver::repeats_earlier_call(const Binding& binding, const Body& body) {
   const CallState& call = calls_[binding.call];
   const auto is_site = [](const Flow& flow) {
-    return flow.kind == Flow::Kind::Call || flow.kind == Flow::Kind::Clone ||
-           (flow.kind == Flow::Kind::New && flow.objects->returned);
+    return flow.kind == Flow::Kind::Call || flow.kind == Flow::Kind::Clone || flow.kind == Flow::Kind::New;
   };
   if (goal_ == Goal::Verdicts && call.result != none && llvm::any_of(body.flows, is_site)) return false;
   const auto hash = llvm::hash_combine(llvm::hash_combine_range(call.arguments.begin(), call.arguments.end()),

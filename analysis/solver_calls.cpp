@@ -10,7 +10,7 @@ constexpr std::size_t max_separate_targets = 4;
 constexpr std::size_t max_targets = 8;
 constexpr std::size_t max_targets_of_jdk_method = 16;
 constexpr std::size_t max_closed_world_targets = 400;
-constexpr std::size_t max_deferred_calls = 10;
+constexpr std::size_t max_deferred_calls = 8;
 constexpr unsigned max_deferred_depth = 4;
 constexpr std::size_t max_calls_for_extent = 8;
 

@@ -5,6 +5,19 @@
 
 namespace jescape::analysis {
 
+namespace {
+
+/// The two children of a plain tree stay apart.
+constexpr std::size_t min_merged_links = 3;
+
+/// It holds an object of its own class.
+bool is_link(const Field& field) {
+  return !field.is_static() && field.descriptor.front() == 'L' &&
+         field.descriptor.drop_front().drop_back() == field.owner->name;
+}
+
+}  // namespace
+
 const Field array_elements;
 const Field any_field;
 
@@ -43,15 +56,21 @@ const Class* Types::linked_family(const Class& type) {
   const Class* family = families_.get_or_make(type.id, [&] {
     const Class* topmost = &object;
     for (const Class* at = &type; at; at = at->super) {
-      const auto is_link = [&](const Field& field) {
-        return !field.is_static() &&
-               field.descriptor.drop_front().drop_back(field.descriptor.size() > 1) == at->name;
-      };
       if (llvm::any_of(at->fields, is_link)) topmost = at;
     }
     return topmost;
   });
   return family == &object ? nullptr : family;
+}
+
+const Field& Types::merged_link(const Field& field) {
+  return *links_.get_or_make(field.id, [&] {
+    if (!is_link(field)) return &field;
+    std::size_t count = 0;
+    for (const Class* at = field.owner; at; at = at->super) count += llvm::count_if(at->fields, is_link);
+    const bool is_merged = count >= (field.owner->name.starts_with("java/") ? 2 : min_merged_links);
+    return is_merged ? &*llvm::find_if(linked_family(*field.owner)->fields, is_link) : &field;
+  });
 }
 
 bool Types::may_have(const Class& type, bool exact, const Field& field) const {

@@ -23,6 +23,10 @@ class Types {
   /// null.
   const Class* linked_family(const Class& type);
 
+  /// Where the nodes of a list or a tree have many links to each other, one of those stands for all. Else
+  /// `field`.
+  const Field& merged_link(const Field& field);
+
   /// Its objects hold no reference that the analysis follows.
   bool is_leaf(const Class& type) const { return &type == &string || (type.is_array() && !type.element); }
   /// Whether an object of that type, or of a subtype unless `exact`, can have `field`.
@@ -44,6 +48,7 @@ class Types {
   SideTable<const Class> field_types_;
   SideTable<const Class> result_types_;
   SideTable<const Class> families_;
+  SideTable<const Field> links_;
 };
 
 /// No other class can be an instance of it.

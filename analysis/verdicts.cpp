@@ -100,9 +100,7 @@ class Judge {
     if (instruction.type != ir::Type::Reference) return std::nullopt;
     llvm::SmallVector<NodeId, 4> nodes;
     for (const auto& [at, made] : std::ranges::equal_range(made_, value, {}, &MadeAt::first)) {
-      const Flow& flow = solution_.flow_of(made->op);
-      const bool is_result = flow.kind == Flow::Kind::Clone || flow.objects->returned || flow.value == value;
-      if (is_result && graph_.holds(var_of(value), made->node)) nodes.push_back(made->node);
+      if (graph_.holds(var_of(value), made->node)) nodes.push_back(made->node);
     }
     std::optional<Site> site = own_site(environment_, instruction);
     if (!site && (nodes.empty() || instruction.op != ir::Op::Invoke)) return std::nullopt;
