@@ -1,0 +1,134 @@
+// What marks cannot say: the steps of a path, stacks, pictures, and very deep or wide programs.
+#include <fmt/core.h>
+#include <gtest/gtest.h>
+
+#include "classfile/attributes.h"
+#include "tests/analysis/analysed.h"
+#include "tests/harness/workspace.h"
+
+namespace jescape::analysis {
+namespace {
+
+constexpr int chain_length = 3000;
+
+const char* const sample = R"(
+import java.util.*;
+class Sample {
+  static final List<Object> RECENT = new ArrayList<>();
+  static final class Box { Object held; }
+  static void record(int times, Object entry) { RECENT.add(entry); }
+  static void viaCallee() { record(1, new int[1]); }
+  static Box viaHolder() { Box box = new Box(); box.held = new int[1]; return box; }
+  static int[] make() { return new int[1]; }
+  static int[] passUp() { return make(); }
+  static int drop() { return passUp().length; }
+  static void publish() { RECENT.add(passUp()); }
+})";
+
+/// `m0` passes its argument down a chain, whose last link runs `end`.
+std::string chain(const std::string& name, const std::string& end) {
+  std::string text =
+      fmt::format("class {0} {{ static Object sink; static void start{0}() {{ m0(new int[1]); }}", name);
+  for (int link = 0; link < chain_length; ++link) {
+    text += fmt::format("static void m{}(Object o) {{ m{}(o); }}\n", link, link + 1);
+  }
+  return text + fmt::format("static void m{}(Object o) {{ {} }} }}", chain_length, end);
+}
+
+std::string tangle() {
+  std::string text = "class Tangle { Tangle held; static Tangle tangle(Tangle x) {";
+  for (int step = 0; step < 1500; ++step)
+    text += "if (x != null) { Tangle t = new Tangle(); t.held = x; x = t; }";
+  return text + "return x; } }";
+}
+
+class AnalysisTest : public testing::Test {
+ protected:
+  static void SetUpTestSuite() {
+    workspace = std::make_unique<harness::Workspace>();
+    analysed =
+        std::make_unique<Analysed>(workspace->compile({{"Sample.java", sample},
+                                                       {"Chain.java", chain("Chain", "sink = o;")},
+                                                       {"Ring.java", chain("Ring", "m0(o);")},
+                                                       {"Leaky.java", chain("Leaky", "m0(o); sink = o;")},
+                                                       {"Tangle.java", tangle()}}));
+  }
+  static void TearDownTestSuite() {
+    analysed.reset();
+    workspace.reset();
+  }
+
+  static const Site& site(llvm::StringRef method, std::size_t index = 0) {
+    return (*analysed)[method].sites[index];
+  }
+
+  static inline std::unique_ptr<harness::Workspace> workspace;
+  static inline std::unique_ptr<Analysed> analysed;
+};
+
+TEST_F(AnalysisTest, APathCrossesMethodsAndEndsAtTheStaticField) {
+  const std::vector<Step> path = path_of(site("viaCallee"));
+  ASSERT_GE(path.size(), 4U);
+  EXPECT_EQ(path[1].kind, Step::Kind::Passed);
+  EXPECT_EQ(path[1].callee->name, "record");
+  EXPECT_EQ(classfile::parameter_name(*path[1].callee, path[1].parameter), "entry");
+  EXPECT_EQ(path[2].callee->name, "add");
+  EXPECT_EQ(path[2].depth, 1);
+  EXPECT_EQ(path.back().field->name, "RECENT");
+  EXPECT_EQ(path.back().place.method->name, "record");
+}
+
+TEST_F(AnalysisTest, APathGoesOnWithTheHolder) {
+  const std::vector<Step> path = path_of(site("viaHolder", 1));
+  ASSERT_EQ(path.size(), 3U);
+  EXPECT_EQ(path[1].kind, Step::Kind::Stored);
+  EXPECT_EQ(path[1].field->name, "held");
+  EXPECT_EQ(path[2].kind, Step::Kind::Returned);
+}
+
+TEST_F(AnalysisTest, AnObjectIsCapturedThroughACallerThatPassesItUp) {
+  ASSERT_EQ(site("make").captured_by.size(), 1U);
+  EXPECT_EQ(site("make").captured_by[0], site("drop").place);
+  const auto callers = analysed->analysis.callers_of((*analysed)["make"].method, 2);
+  EXPECT_EQ(callers, (std::vector{(*analysed)["drop"].method, (*analysed)["passUp"].method,
+                                  (*analysed)["publish"].method}));
+}
+
+TEST_F(AnalysisTest, AStackDecidesAnObjectsFate) {
+  const auto under = [](llvm::StringRef caller) {
+    return std::vector{site("make").place, site("passUp").place, site(caller).place};
+  };
+  const auto judged =
+      analysed->analysis.judge_stacks({under("drop"), under("publish"), {site("make").place}});
+  EXPECT_EQ(judged[0]->verdict, Verdict::NoEscape);
+  EXPECT_EQ(judged[0]->frame, 2U);
+  EXPECT_EQ(judged[1]->verdict, Verdict::GlobalEscape);
+  EXPECT_EQ(judged[2]->verdict, Verdict::ArgEscape);
+}
+
+TEST_F(AnalysisTest, TheGraphShowsVerdictsAndFields) {
+  std::string dot;
+  llvm::raw_string_ostream out(dot);
+  analysed->analysis.write_graph(*(*analysed)["viaHolder"].method, out);
+  EXPECT_NE(dot.find("new int[] at line 8: ArgEscape"), std::string::npos) << dot;
+  EXPECT_NE(dot.find("[label=\"held\""), std::string::npos) << dot;
+}
+
+TEST_F(AnalysisTest, ALongChainOfCallsIsFollowedToItsEnd) {
+  EXPECT_EQ(site("startChain").reason, Reason::StaticField);
+  EXPECT_EQ(path_of(site("startChain")).size(), chain_length + 3U);
+}
+
+TEST_F(AnalysisTest, ALargeCycleIsSolvedExactly) {
+  EXPECT_EQ(site("startRing").verdict, Verdict::NoEscape);
+  EXPECT_EQ(site("startLeaky").reason, Reason::StaticField);
+}
+
+TEST_F(AnalysisTest, ASpentBudgetProvesNothing) {
+  const auto sites = (*analysed)["tangle"].sites;
+  ASSERT_EQ(sites.size(), 1500U);
+  for (const Site& each : sites) ASSERT_EQ(each.reason, Reason::Budget);
+}
+
+}  // namespace
+}  // namespace jescape::analysis
