@@ -95,7 +95,8 @@ llvm::Expected<std::vector<Rewrite>> unmarked(report::Sources& sources) {
   std::vector<Rewrite> rewrites;
   for (const SourceFile* file : *files) {
     if (!report::may_have_marks(file->text)) continue;
-    const report::LexedSource lexed = report::lex(file->text, *report::language_of(file->relative_path));
+    const report::LexedSource lexed =
+        report::lex_marked(file->text, *report::language_of(file->relative_path));
     if (!lexed.problem.empty()) {
       return make_error(file->relative_path + ": the source cannot be read safely: " + lexed.problem +
                         "; no file was changed");

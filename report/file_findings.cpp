@@ -6,6 +6,7 @@
 #include <map>
 
 #include "classfile/attributes.h"
+#include "report/annotate/marks.h"
 #include "report/source_line.h"
 #include "support/parallel.h"
 
@@ -96,7 +97,7 @@ CheckedSource check_source(const FileFindings& findings, ir::Functions& function
     return refuse(Problem::NotFound, "no source file was found under --source, or several that differ");
   const std::optional<Language> language = language_of(findings.file->relative_path);
   if (!language) return refuse(Problem::Unreadable, "the source is not Java, Kotlin or Scala");
-  LexedSource lexed = lex(findings.file->text, *language);
+  LexedSource lexed = lex_marked(findings.file->text, *language);
   if (!lexed.problem.empty())
     return refuse(Problem::Unreadable, "the source cannot be read safely: " + lexed.problem);
   SourceMatch match = match_source(lexed, *language, findings.classes, functions);

@@ -253,16 +253,18 @@ bool is_utf8(llvm::StringRef text) {
   return llvm::isLegalUTF8String(&start, text.bytes_end());
 }
 
-LexedSource lex(llvm::StringRef text, Language language) {
+bool is_double_byte(llvm::StringRef text, Language language) {
+  if (is_utf8(text)) return false;
+  // The likelier reading comes first, since a text can be well-formed in both.
+  const bool likelier = fits_double_bytes(text);
+  return lex(text, language, likelier).problem.empty() ? likelier : !likelier;
+}
+
+LexedSource lex(llvm::StringRef text, Language language, bool double_byte) {
   if (llvm::hasUTF16ByteOrderMark({text.data(), text.size()}) || text.take_front(2).contains('\0')) {
     return {.code = {}, .comments = {}, .problem = "it is saved as UTF-16"};
   }
-  if (is_utf8(text)) return Lexer(text, language, /*double_byte=*/false).run();
-  // In GBK, Big5 and Shift JIS, the second byte of a character may be that of a backslash; in Latin-1 that
-  // is a backslash. The likelier reading comes first, since a text can be well-formed in both.
-  const bool double_byte = fits_double_bytes(text);
-  LexedSource source = Lexer(text, language, double_byte).run();
-  return source.problem.empty() ? source : Lexer(text, language, !double_byte).run();
+  return Lexer(text, language, double_byte).run();
 }
 
 std::vector<llvm::StringRef> split_lines(llvm::StringRef text) {

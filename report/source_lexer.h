@@ -37,7 +37,11 @@ struct LexedSource {
   std::string problem;
 };
 
-LexedSource lex(llvm::StringRef text, Language language);
+LexedSource lex(llvm::StringRef text, Language language, bool double_byte = false);
+
+/// In GBK, Big5 and Shift JIS, the second byte of a character may be that of a backslash; in Latin-1 that is
+/// a backslash, and may escape a quote.
+bool is_double_byte(llvm::StringRef text, Language language);
 
 bool is_utf8(llvm::StringRef text);
 

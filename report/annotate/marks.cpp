@@ -110,6 +110,17 @@ std::vector<Edit> new_marks(llvm::StringRef text, const LexedSource& source, con
 
 bool may_have_marks(llvm::StringRef text) { return text.contains(opening); }
 
+LexedSource lex_marked(llvm::StringRef text, Language language) {
+  if (is_utf8(text)) return lex(text, language);
+  std::string bare;
+  for (llvm::StringRef rest = text; !rest.empty();) {
+    const std::size_t length = mark_length(rest);
+    if (length == 0) bare += rest.front();
+    rest = rest.drop_front(std::max<std::size_t>(length, 1));
+  }
+  return lex(text, language, is_double_byte(bare, language));
+}
+
 std::string with_marks(llvm::StringRef text, const LexedSource& source, const LineTexts& marks) {
   std::vector<Edit> edits = old_marks(text, source);
   llvm::append_range(edits, new_marks(text, source, marks));

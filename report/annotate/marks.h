@@ -20,6 +20,9 @@ using LineTexts = std::map<std::uint32_t, std::string>;
 /// A quick test that spares lexing most files.
 bool may_have_marks(llvm::StringRef text);
 
+/// Reads the text as it was read before it had marks, whose `*/` can make a wrong reading well-formed.
+LexedSource lex_marked(llvm::StringRef text, Language language);
+
 /// `source` is `text` lexed, with no problem. Old marks are replaced.
 std::string with_marks(llvm::StringRef text, const LexedSource& source, const LineTexts& marks);
 
