@@ -17,10 +17,15 @@ foreach(folder support classfile ir analysis alloc-model gate report cli)
     add_executable(test-${folder} ${sources})
     target_link_libraries(test-${folder} PRIVATE test-harness)
     if(folder STREQUAL "cli")
-      add_dependencies(test-cli jescape)
+      add_dependencies(test-cli jescape sample-jars)
     else()
       target_link_libraries(test-${folder} PRIVATE jescape::${folder})
     endif()
     add_test(NAME ${folder} COMMAND test-${folder})
   endif()
 endforeach()
+
+# Debian's Selenium belongs to the system's Python, which need not be the first on PATH.
+find_program(JESCAPE_SYSTEM_PYTHON python3 HINTS /usr/bin REQUIRED)
+add_test(NAME browser COMMAND ${JESCAPE_SYSTEM_PYTHON} -B ${CMAKE_CURRENT_SOURCE_DIR}/report/browser_test.py
+  $<TARGET_FILE:jescape> ${PROJECT_BINARY_DIR}/jars/shop.jar ${Java_JAVAC_EXECUTABLE})

@@ -12,7 +12,7 @@ namespace jescape::report {
 namespace {
 
 std::string marked(const std::string& text, Language language, const LineTexts& marks) {
-  const LexedSource source = lex(text, language);
+  const LexedSource source = lex_marked(text, language);
   EXPECT_EQ(source.problem, "") << text;
   return with_marks(text, source, marks);
 }
