@@ -6,12 +6,15 @@
 namespace jescape::cli {
 namespace {
 
+/// Allocations for each method of a whole input, where a few methods would have hundreds.
+constexpr std::size_t most_listed = 8;
+
 class ForecastCommand final : public Command {
  public:
   void declare(Options& options) override {
     options.inputs();
     selection_.declare(options);
-    options.flag("--list", list_, "List the methods instead of the summary, as any filter does");
+    options.flag("--list", list_, "List the methods with all their allocations, as any filter does");
     options.number("--top", top_, "How many allocations the summary points at (default: 10)");
     options.sources();
     options.jvm();
@@ -27,9 +30,11 @@ class ForecastCommand final : public Command {
     auto selected = selection_.apply(*session);
     if (!selected) return selected.takeError();
 
+    const bool is_detailed = list_ || !selection_.empty();
     alloc_model::Forecaster forecaster(session->analysis(), *rules);
     report::ForecastReport report{*rules, session->program().jdk().version, session->world(),
-                                  forecaster.forecast(selected->methods, progress_bar("forecasting"))};
+                                  forecaster.forecast(selected->methods, progress_bar("forecasting"),
+                                                      is_detailed ? SIZE_MAX : most_listed)};
     for (const classfile::Method* method : selected->methods)
       if (llvm::Error error = session->functions().check(*method)) return error;
     forecaster.judge(report.methods);
@@ -37,7 +42,7 @@ class ForecastCommand final : public Command {
     llvm::Error error = write_output(settings, [&](report::Terminal& out) {
       if (settings.format == "json")
         report::write_forecast_json(out.stream(), report);
-      else if (list_ || !selection_.empty())
+      else if (is_detailed)
         report::write_forecast_list(out, report, session->sources());
       else
         report::write_forecast_summary(out, report, session->sources(), top_);

@@ -1,5 +1,6 @@
-#include <llvm/ADT/SmallString.h>
 
+
+#include "classfile/attributes.h"
 #include "classfile/names.h"
 #include "report/findings.h"
 #include "report/forecast_report.h"
@@ -15,8 +16,11 @@ using classfile::Place;
 using llvm::json::OStream;
 
 void write_stack(OStream& json, llvm::ArrayRef<Place> stack) {
+  json.attribute("bci", stack.back().bci);
+  json.attribute("line", classfile::line_of(stack.back()));
   json.attributeArray("stack", [&] {
-    for (const Place place : stack) json.object([&] { write_place_fields(json, place); });
+    for (const Place place : stack)
+      json.value(classfile::qualified_name(*place.method) + " (" + place_label(place) + ")");
   });
 }
 
@@ -72,15 +76,17 @@ void write_forecast_json(llvm::raw_ostream& out, const ForecastReport& report) {
       << report.rules.modelled_jdk << R"(,"measured":)" << (report.rules.measured ? "true" : "false")
       << R"(,"methods":[)";
   // A batch at a time, so that all cores format and the text never piles up.
-  std::vector<llvm::SmallString<0>> texts(1024);
+  std::vector<std::string> texts(1024);
   const char* separator = "\n";
   for (std::size_t first = 0; first < report.methods.size(); first += texts.size()) {
     const auto batch = llvm::ArrayRef(report.methods).drop_front(first).take_front(texts.size());
     parallel_for(batch.size(), [&](std::size_t index) {
       texts[index].clear();
-      llvm::raw_svector_ostream stream(texts[index]);
+      llvm::raw_string_ostream stream(texts[index]);
+      stream.SetBufferSize(1000);
       OStream json(stream);
       json.object([&] { write_method(json, batch[index]); });
+      stream.flush();
     });
     for (std::size_t index = 0; index < batch.size(); ++index)
       out << std::exchange(separator, ",\n") << texts[index];

@@ -35,7 +35,8 @@ Words words_for(Obstacle obstacle) {
       return {"C2 has inlined its limit of {limit} bytes before it comes to {callee}",
               "split the method, so that each part is compiled by itself"};
     case Obstacle::Recursion:
-      return {"{callee} is recursive, and C2 does not inline it to the end", "turn the recursion into a loop"};
+      return {"{callee} is recursive, and C2 does not inline it to the end",
+              "turn the recursion into a loop"};
     case Obstacle::ManyReceivers:
       return {"the call of {callee} at {place} sees {amount} classes; C2 inlines up to {limit}",
               "pass values instead of the object, or test for the common classes first"};
@@ -66,14 +67,16 @@ Words words_for(Obstacle obstacle) {
       return {"it is carried from one turn of the loop at {place} to the next",
               "carry its values in local variables, or update one object in place"};
     case Obstacle::HeldByHeapObject:
-      return {"it is stored at {place} in an object that stays on the heap", "fix what keeps that object there"};
+      return {"it is stored at {place} in an object that stays on the heap",
+              "fix what keeps that object there"};
     case Obstacle::NestedTooDeep:
       return {"it is nested in another temporary at {place}, and this JDK analyses only once",
               "flatten the objects, or run on JDK 21 or later"};
     case Obstacle::StringContents:
       return {"the array inside a string or a builder stays on the heap",
               "work on the existing text, or reuse one builder"};
-    case Obstacle::SpecialClass: return {"threads, references and objects with a finalizer are always allocated"};
+    case Obstacle::SpecialClass:
+      return {"threads, references and objects with a finalizer are always allocated"};
     case Obstacle::Disabled: return {"the JVM's flags turn the optimisation off", "drop the flag"};
     case Obstacle::TooComplex: return {"the forecast gave up at {place}"};
   }
@@ -115,7 +118,9 @@ std::string cause_text(const alloc_model::Cause& cause) {
   return fill(words_for(cause.obstacle).cause, cause);
 }
 
-std::string remedy_text(const alloc_model::Cause& cause) { return fill(words_for(cause.obstacle).remedy, cause); }
+std::string remedy_text(const alloc_model::Cause& cause) {
+  return fill(words_for(cause.obstacle).remedy, cause);
+}
 
 std::string doubt_text(const alloc_model::Doubt& doubt) {
   const alloc_model::Cause subject{.place = doubt.place, .callee = doubt.callee};

@@ -24,7 +24,9 @@ Value Interpreter::new_array(const Class& type, const Value& wanted, SiteKind ki
   const Range bytes{static_cast<std::int64_t>(layout.array_bytes(type, length.range.low)),
                     static_cast<std::int64_t>(layout.array_bytes(type, length.range.high))};
   // Text and buffers are not worth a cell for each element.
-  const std::int64_t most = initialized_ ? most_initializer_elements : layout.element_bytes(type) > 2 ? most_elements : 0;
+  const std::int64_t most = initialized_                     ? most_initializer_elements
+                            : layout.element_bytes(type) > 2 ? most_elements
+                                                             : 0;
   const bool is_joint = !length.range.is_exact() || length.range.high > most;
   Object& array = allocate(type, kind, bytes, is_joint ? 1 : length.range.high);
   array.has_joint_cell = is_joint;
@@ -33,10 +35,13 @@ Value Interpreter::new_array(const Class& type, const Value& wanted, SiteKind ki
   if (!array.is_fresh()) return Value::of(array);
 
   Cause& latent = trace_.nodes[array.node].unless_unused;
-  if (!length.folded) latent = {Obstacle::VariableLength, here()};
+  if (!length.folded)
+    latent = {Obstacle::VariableLength, here()};
   else if (length.range.high > rules().array_length)
-    latent = {Obstacle::ArrayTooLong, here(), nullptr, static_cast<std::uint32_t>(length.range.high), rules().array_length};
-  else if (length.loop != 0) obstruct(array, {Obstacle::VariableLength, here()}, length.loop);
+    latent = {Obstacle::ArrayTooLong, here(), nullptr, static_cast<std::uint32_t>(length.range.high),
+              rules().array_length};
+  else if (length.loop != 0)
+    obstruct(array, {Obstacle::VariableLength, here()}, length.loop);
   return Value::of(array);
 }
 
@@ -62,7 +67,7 @@ Value Interpreter::new_matrix(const Class& type, Values lengths) {
 }
 
 Value Interpreter::array_length(const Value& array) {
-  if (!array.may_be_object()) return abandon();
+  if (!array.may_be_object()) return contradict();
   Value length = array.bound() ? Value::number(any_length, array.taint) : Value();
   for (const Object* object : array.objects()) {
     Value own = object->length.is_set() ? object->length : Value::number(any_length);
@@ -76,17 +81,20 @@ Value Interpreter::array_length(const Value& array) {
 
 Value Interpreter::unknown_element(const Class* type, Taint taint) {
   if (!type->is_array()) return Value::instance_of(&knowledge_->object_class, taint);
-  return type->element ? Value::instance_of(type->element, taint) : Value::number(range_of(type->name.back()), taint);
+  return type->element ? Value::instance_of(type->element, taint)
+                       : Value::number(range_of(type->name.back()), taint);
 }
 
 Value Interpreter::read_elements(const Value& array, Range indexes) {
   Value result = array.bound() ? unknown_element(array.bound(), array.taint) : Value();
   for (const Object* object : array.objects()) {
-    const Range valid = indexes.within({0, (object->length.is_set() ? object->length.range.high : INT32_MAX) - 1});
+    const Range valid =
+        indexes.within({0, (object->length.is_set() ? object->length.range.high : INT32_MAX) - 1});
     if (valid.is_empty()) continue;
     Values cells = object->frozen && !array.settled ? Values() : readable_cells(*object);
-    if (object->is_literal && valid.is_exact() && std::cmp_equal(object->text.size(), object->length.range.low)) {
-      lattice_.join(result, Value::number(Range::of(object->text[valid.low])), array.taint);
+    if (object->is_literal && std::cmp_equal(object->text.size(), object->length.range.low)) {
+      const auto [low, high] = std::ranges::minmax(object->text.substr(valid.low, valid.width() + 1));
+      lattice_.join(result, Value::number({low, high}), array.taint);
     } else if (cells.empty() || !cells.front().is_set() || !object->type->is_array()) {
       const Taint taint = object->is_literal ? 0 : object->is_fresh() ? from_input : from_state;
       lattice_.join(result, unknown_element(object->type, array.taint | taint));
@@ -111,8 +119,10 @@ void Interpreter::write_elements(const Value& array, Range indexes, const Value&
     const llvm::MutableArrayRef<Value> cells = cells_of(*object);
     const Range valid = (object->has_joint_cell ? Range::of(0) : indexes).within({0, std::ssize(cells) - 1});
     for (std::int64_t index = valid.low; index <= valid.high; ++index) {
-      if (array.sole_object() && indexes.is_exact() && !object->has_joint_cell) cells[index] = value;
-      else lattice_.join(cells[index], value, from_input);
+      if (array.sole_object() && indexes.is_exact() && !object->has_joint_cell)
+        cells[index] = value;
+      else
+        lattice_.join(cells[index], value, from_input);
     }
     if (!valid.is_empty()) steps_ += valid.width() / 4;
   }
@@ -124,8 +134,11 @@ void Interpreter::index_into(const Value& array, const Value& index, bool is_sto
   for (const Object* object : array.objects()) {
     if (!object->is_fresh() || !object->type->is_array()) continue;
     const Cause latent = trace_.nodes[object->node].unless_unused;
-    const bool is_far = is_store && std::cmp_greater(knowledge_->layout.array_bytes(*object->type, index.range.high), tracked_bytes);
-    if (latent.obstacle == Obstacle::VariableLength || (latent.obstacle != Obstacle::None && (is_far || !index.folded)))
+    const bool is_far =
+        is_store &&
+        std::cmp_greater(knowledge_->layout.array_bytes(*object->type, index.range.high), tracked_bytes);
+    if (latent.obstacle == Obstacle::VariableLength ||
+        (latent.obstacle != Obstacle::None && (is_far || !index.folded)))
       obstruct(*object, latent);
     else if (!index.folded || index.loop != 0)
       obstruct(*object, {Obstacle::VariableIndex, here()}, index.folded ? index.loop : 0);
@@ -140,12 +153,15 @@ void Interpreter::copy_elements(const Value& source, const Value& from, const Va
   if (!is_fixed || count.range.high > unrolled_copy) obstruct(source, Obstacle::BulkAccess);
   for (const Object* object : target.objects()) {
     const Cause latent = object->is_fresh() ? trace_.nodes[object->node].unless_unused : Cause();
-    if (latent.obstacle != Obstacle::None) obstruct(*object, latent);
-    else if (!is_fixed) obstruct(*object, {Obstacle::BulkAccess, here()});
+    if (latent.obstacle != Obstacle::None)
+      obstruct(*object, latent);
+    else if (!is_fixed)
+      obstruct(*object, {Obstacle::BulkAccess, here()});
   }
-  const bool has_cells = llvm::any_of(target.objects(), [](const Object* object) { return !object->has_joint_cell; });
-  const bool one_by_one = has_cells && from.range.is_exact() && to.range.is_exact() && count.range.is_exact() &&
-                          count.range.high <= most_initializer_elements;
+  const bool has_cells =
+      llvm::any_of(target.objects(), [](const Object* object) { return !object->has_joint_cell; });
+  const bool one_by_one = has_cells && from.range.is_exact() && to.range.is_exact() &&
+                          count.range.is_exact() && count.range.high <= most_initializer_elements;
   const Range all{0, count.range.high - 1};
   llvm::SmallVector<Value, 16> elements;
   for (std::int64_t index = 0; index < (one_by_one ? count.range.high : 1); ++index)
@@ -157,7 +173,8 @@ void Interpreter::copy_elements(const Value& source, const Value& from, const Va
   }
 }
 
-Value Interpreter::copy_of(const Class& type, const Value& source, const Value& from, const Value& length, bool is_clone) {
+Value Interpreter::copy_of(const Class& type, const Value& source, const Value& from, const Value& length,
+                           bool is_clone) {
   const Value available = array_length(source);
   const Value copy = path_.live ? new_array(type, length) : Value();
   if (!path_.live) return {};

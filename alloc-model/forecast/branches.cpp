@@ -15,6 +15,11 @@ constexpr std::uint32_t test_bytes = 25;
 /// A value with more possibilities than this is not expected to hit one of them.
 constexpr std::uint64_t vast = 1U << 16;
 
+bool may_be_cached(const Value& value, const Class& box) {
+  return value.bound() ||
+         llvm::any_of(value.objects(), [&](const Object* object) { return object->type == &box; });
+}
+
 void refine(Side& side, ValueId id, Value value, Range range) {
   if (id == none || range == value.range || range.is_empty()) return;
   value.range = range;
@@ -27,10 +32,12 @@ Test Interpreter::test_numbers(const ir::Instruction& at) {
   const ir::Function& function = *frame_->function;
   llvm::ArrayRef<ValueId> ids = function.operands(at);
   const ir::Instruction& first = function[ids.front()];
-  const bool on_longs = ids.size() == 1 && first.op == ir::Op::Arithmetic && first.opcode == op::lcmp && first.block == at.block;
+  const bool on_longs = ids.size() == 1 && first.op == ir::Op::Arithmetic && first.opcode == op::lcmp &&
+                        first.block == at.block;
   if (on_longs) ids = function.operands(first);
   const ValueId right_id = ids.size() > 1 ? ids.back() : none;
-  const Value left = value_of(ids.front()), right = right_id != none ? value_of(right_id) : Value::constant(0);
+  const Value left = value_of(ids.front()),
+              right = right_id != none ? value_of(right_id) : Value::constant(0);
   const auto taken = static_cast<Relation>((at.opcode - op::ifeq) % 6);
   note_exit_test(at, taken, ids.front(), right_id);
 
@@ -57,7 +64,8 @@ Test Interpreter::test_references(const ir::Instruction& at) {
   const ValueId id = frame_->function->operands(at).front();
   const Value left = operand(at, 0), right = at.operand_count > 1 ? operand(at, 1) : Value::null();
   const Truth identical = are_identical(left, right);
-  Test test{.taint = static_cast<Taint>(left.taint | right.taint), .folded = left.folded && identical != Truth::Unknown};
+  Test test{.taint = static_cast<Taint>(left.taint | right.taint),
+            .folded = left.folded && identical != Truth::Unknown};
   const std::size_t equal_side = at.opcode == op::if_acmpeq || at.opcode == op::ifnull ? 0 : 1;
   Side &equal = test.sides[equal_side], &different = test.sides[1 - equal_side];
   equal.possible = identical != Truth::False;
@@ -68,7 +76,8 @@ Test Interpreter::test_references(const ir::Instruction& at) {
       use(*value, Use::Read);
       // A box may be the cached one, so its identity is needed.
       for (const Object* object : value->objects())
-        if (object->is_fresh() && trace_.nodes[object->node].kind == SiteKind::Box && (left.bound() || right.bound()))
+        if (object->is_fresh() && trace_.nodes[object->node].kind == SiteKind::Box &&
+            may_be_cached(value == &left ? right : left, *object->type))
           obstruct(*object, {Obstacle::Merged, here()});
     }
     return test;
@@ -97,12 +106,15 @@ Test Interpreter::test_references(const ir::Instruction& at) {
   return test;
 }
 
-void Interpreter::begin_fork(Taint taint, bool may_raise_doubt) {
+void Interpreter::begin_fork(Taint taint, bool raises_doubt) {
   ++tests_;
   path_.fork = taint;
-  if (may_raise_doubt && path_.doubt.id == 0) {
-    path_.doubt = {make_doubt(Doubt::Kind::LongLivedState), static_cast<std::uint32_t>(depth_),
-                   frame_->facts->blocks[frame_->block].rejoins_at};
+  if (raises_doubt) {
+    path_.doubt = make_doubt(Doubt::Kind::LongLivedState);
+    NestedDoubt& doubt = trace_.doubts.back();
+    doubt.needs_two_sides = true;
+    doubt.depth = depth_;
+    doubt.until = frame_->facts->blocks[frame_->block].rejoins_at;
   }
   frame_->fork = path_;
   steps_ += path_.cells.size() / 32;
@@ -125,16 +137,21 @@ void Interpreter::branch(const ir::Instruction& at) {
     ++safepoints_;
     if (!loop_ || !loop_->repeats) code_bytes_ += test_bytes;
   }
-  const auto is_taken = [&](std::size_t side) { return test.sides[side].possible && may_enter(targets[side]); };
+  const auto is_taken = [&](std::size_t side) {
+    return test.sides[side].possible && may_enter(targets[side]);
+  };
   if (is_taken(0) && is_taken(1)) {
     // A loop over something long-lived is expected to run.
     const bool is_loop_test = loop_ && loop_->frame == frame_ &&
                               (at.block == loop_->header || llvm::is_contained(targets, loop_->header)) &&
                               std::max(targets[0], targets[1]) > loop_->end;
-    begin_fork(test.taint, (test.taint == from_state || test.probes_state) && !is_loop_test);
-    take_side(test.sides[0], targets[0]);
-    std::swap(path_, frame_->fork);
-    take_side(test.sides[1], targets[1]);
+    const bool raises_doubt = (test.taint == from_state || test.probes_state) && !is_loop_test;
+    begin_fork(test.taint, raises_doubt);
+    for (const std::size_t side : {0, 1}) {
+      if (side == 1) std::swap(path_, frame_->fork);
+      if (raises_doubt) record({.kind = Event::Kind::Side});
+      take_side(test.sides[side], targets[side]);
+    }
   } else if (is_taken(0) || is_taken(1)) {
     const std::size_t side = is_taken(0) ? 0 : 1;
     take_side({.refinements = test.sides[side].refinements}, targets[side]);
@@ -159,6 +176,7 @@ void Interpreter::choose(const ir::Instruction& at) {
   for (const BlockId target : targets) {
     if (!spend(1 + frame_->fork.cells.size() / 32)) return;
     path_ = frame_->fork;
+    if (key.taint == from_state) record({.kind = Event::Kind::Side});
     jump(target);
   }
 }

@@ -62,10 +62,10 @@ C2Rules C2Rules::of(unsigned jdk) {
           .reduce_merges = release.reduce_merges,
           .repeats_analysis = release.repeats_analysis,
           .hot_by_frequency = release.hot_by_frequency,
-.replaces_builders = release.replaces_builders,
+          .replaces_builders = release.replaces_builders,
           .inline_depth = release.inline_depth,
           .compiled_size = release.compiled_size,
-.backtrace_slots = release.backtrace_slots};
+          .backtrace_slots = release.backtrace_slots};
 }
 
 llvm::Expected<C2Rules> C2Rules::of(unsigned jdk, const JvmFlags& flags) {
@@ -82,7 +82,8 @@ llvm::Expected<C2Rules> C2Rules::of(unsigned jdk, const JvmFlags& flags) {
   rules.largest_cached_integer = std::max(rules.largest_cached_integer, C2Rules().largest_cached_integer);
   llvm::Expected<std::uint64_t> tier = flags.number("TieredStopAtLevel", 4);
   if (!tier) return tier.takeError();
-  rules.compiles = flags.enabled("UseCompiler", true) && (*tier >= 4 || !flags.enabled("TieredCompilation", true));
+  rules.compiles =
+      flags.enabled("UseCompiler", true) && (*tier >= 4 || !flags.enabled("TieredCompilation", true));
   return rules;
 }
 

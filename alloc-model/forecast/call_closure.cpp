@@ -25,7 +25,8 @@ class Closure {
         for (const OpenCall& call : visits_[caller].compilation->calls)
           if (doubtful || !call.doubt) follow(caller, call);
     if (result_.allocates == Allocates::Yes) result_.doubt = {};
-    if (result_.allocates == Allocates::Depends || result_.has_more_allocations) result_.bytes_per_call = std::nullopt;
+    if (result_.allocates == Allocates::Depends || result_.has_more_allocations)
+      result_.bytes_per_call = std::nullopt;
     if (result_.bytes_per_call) result_.bytes_per_call = total_bytes();
     return std::move(result_);
   }
@@ -49,13 +50,16 @@ class Closure {
   void follow(std::size_t caller, const OpenCall& call) {
     if (index_.contains(call.callee)) return;
     const Doubt doubt = visits_[caller].doubt ? visits_[caller].doubt : call.doubt;
-    const bool is_settled = result_.allocates == Allocates::Yes ? !result_.bytes_per_call : result_.allocates == Allocates::Depends && doubt;
+    const bool is_settled = result_.allocates == Allocates::Yes
+                                ? !result_.bytes_per_call
+                                : result_.allocates == Allocates::Depends && doubt;
     if (visits_.size() > (is_settled ? callees_for_detail : most_callees)) {
       result_.has_more_allocations = true;
       return raise(Allocates::Depends, {Doubt::Kind::TooComplex, call.stack.front(), call.callee});
     }
     index_[call.callee] = visits_.size();
-    visits_.push_back({&compile_(*call.callee), caller, &call, doubt, visits_[caller].in_loop || call.in_loop});
+    visits_.push_back(
+        {&compile_(*call.callee), caller, &call, doubt, visits_[caller].in_loop || call.in_loop});
     const MethodForecast& callee = visits_.back().compilation->forecast;
     if (callee.allocates == Allocates::No) return;
     raise(doubt ? Allocates::Depends : callee.allocates, doubt ? doubt : callee.doubt);
@@ -78,9 +82,11 @@ class Closure {
     for (const Visit* step = &visit; step->call; step = &visits_[step->caller]) {
       const OpenCall& call = *step->call;
       llvm::append_range(allocation.stack, call.stack);
-      allocation.count = allocation.count && call.count ? std::optional(*allocation.count * *call.count) : std::nullopt;
+      allocation.count =
+          allocation.count && call.count ? std::optional(*allocation.count * *call.count) : std::nullopt;
       // It leaves the callee, and it is the call that keeps C2 from following it.
-      if (allocation.cause.obstacle == Obstacle::Escapes && allocation.cause.callee == call.callee) allocation.cause = call.refusal;
+      if (allocation.cause.obstacle == Obstacle::Escapes && allocation.cause.callee == call.callee)
+        allocation.cause = call.refusal;
     }
   }
 
@@ -96,7 +102,8 @@ class Closure {
         for (const OpenCall& call : visits_[id].compilation->calls) {
           const std::optional<std::uint64_t> each = totals[index_.lookup(call.callee)];
           if (each == 0U) continue;
-          if (!total || !each || !call.count || *each * static_cast<double>(*call.count) > 0x1p53) return std::nullopt;
+          if (!total || !each || !call.count || *each * static_cast<double>(*call.count) > 0x1p53)
+            return std::nullopt;
           *total += *each * *call.count;
         }
         changed |= std::exchange(totals[id], total) != total;
@@ -116,7 +123,8 @@ class Closure {
 
 }  // namespace
 
-MethodForecast follow_calls(const Compilation& root, llvm::function_ref<const Compilation&(const Method&)> compile) {
+MethodForecast follow_calls(const Compilation& root,
+                            llvm::function_ref<const Compilation&(const Method&)> compile) {
   return root.calls.empty() ? root.forecast : Closure(root, compile).run();
 }
 

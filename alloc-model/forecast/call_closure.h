@@ -7,8 +7,9 @@
 
 namespace jescape::alloc_model::c2 {
 
-/// Searches outwards from the root, nearest callees first and up to a limit, so that the result does not depend on
-/// where a cycle of calls is entered.
-MethodForecast follow_calls(const Compilation& root, llvm::function_ref<const Compilation&(const Method&)> compile);
+/// Searches outwards from the root, nearest callees first and up to a limit, so that the result does not
+/// depend on where a cycle of calls is entered.
+MethodForecast follow_calls(const Compilation& root,
+                            llvm::function_ref<const Compilation&(const Method&)> compile);
 
 }  // namespace jescape::alloc_model::c2

@@ -20,13 +20,15 @@ void add_once(llvm::SmallVectorImpl<T>& items, T item) {
 
 }  // namespace
 
-Value Interpreter::call_unknown(Doubt::Kind kind, const Method* callee, Values arguments, llvm::StringRef descriptor) {
+Value Interpreter::call_unknown(Doubt::Kind kind, const Method* callee, Values arguments,
+                                llvm::StringRef descriptor) {
   const DoubtId doubt = make_doubt(kind, callee);
   record({.kind = Event::Kind::Unknown, .other = frames_.front().bci, .doubt = doubt});
-  const OpenDoubt before = path_.doubt;
+  const DoubtId before = path_.doubt;
   // With one or two classes in the profile, C2 would inline the call.
-  if (kind == Doubt::Kind::UnknownReceiver) path_.doubt.id = doubt;
-  const Obstacle obstacle = kind == Doubt::Kind::UnknownReceiver ? Obstacle::UnknownReceiver : Obstacle::NotInlinable;
+  if (kind == Doubt::Kind::UnknownReceiver) path_.doubt = doubt;
+  const Obstacle obstacle =
+      kind == Doubt::Kind::UnknownReceiver ? Obstacle::UnknownReceiver : Obstacle::NotInlinable;
   for (const Value& argument : arguments)
     for (const Object* object : argument.objects()) obstruct(*object, {obstacle, here(), callee});
   path_.doubt = before;
@@ -51,13 +53,14 @@ Value Interpreter::invoke(const ir::Instruction& at, Values arguments) {
     return knowledge_->unknown(classfile::return_type(at.member->descriptor), taint_of(arguments));
   }
   if (at.opcode == op::invokestatic) return call(*target, arguments, {});
-  if (!arguments.front().may_be_object()) return abandon();
+  if (!arguments.front().may_be_object()) return contradict();
   if (at.opcode == op::invokespecial) return call(*target, arguments, {});
   return call_virtual(program.owner_of(*at.member), *target, arguments);
 }
 
 /// For what an `invokedynamic` calls.
-Value Interpreter::call_by_name(llvm::StringRef owner, llvm::StringRef name, llvm::StringRef descriptor, Values arguments) {
+Value Interpreter::call_by_name(llvm::StringRef owner, llvm::StringRef name, llvm::StringRef descriptor,
+                                Values arguments) {
   const Class& type = knowledge_->program.find(owner);
   const Method* method = type.declared_method(name, descriptor);
   if (!method) return call_unknown(Doubt::Kind::UnknownCode, nullptr, arguments, descriptor);
@@ -68,12 +71,14 @@ Value Interpreter::call_by_name(llvm::StringRef owner, llvm::StringRef name, llv
 bool Interpreter::infer_classes(Value& receiver) {
   if (!receiver.source && receiver.parameter == 0) return false;
   analysis::ClassFlow& flow = knowledge_->analysis.class_flow();
-  const analysis::ClassSet& set = receiver.source ? flow.of_field(*receiver.source)
-                                                  : flow.of_parameter(*frames_.front().method, receiver.parameter - 1);
+  const analysis::ClassSet& set = receiver.source
+                                      ? flow.of_field(*receiver.source)
+                                      : flow.of_parameter(*frames_.front().method, receiver.parameter - 1);
   if (!set.known || set.classes.size() > most_inferred_classes) return false;
   llvm::SmallVector<const Object*, 8> objects(receiver.objects());
   for (const Class* type : set.classes)
-    if (classfile::may_be_instance(*type, *receiver.bound())) add_once(objects, &knowledge_->facts(*type).any);
+    if (classfile::may_be_instance(*type, *receiver.bound()))
+      add_once(objects, &knowledge_->facts(*type).any);
   if (objects.empty()) return false;
   lattice_.set_objects(receiver, objects);
   receiver.referents.bound = nullptr;
@@ -81,26 +86,33 @@ bool Interpreter::infer_classes(Value& receiver) {
 }
 
 /// With no object, for the unknown instances that run `target`.
-void Interpreter::add_case(llvm::SmallVectorImpl<Case>& cases, const Method* target, const Value& receiver, const Object* object) {
+void Interpreter::add_case(llvm::SmallVectorImpl<Case>& cases, const Method* target, const Value& receiver,
+                           const Object* object) {
   if (target && target->is_abstract()) return;
   Value part = receiver;
   lattice_.set_objects(part, object ? llvm::ArrayRef(object) : llvm::ArrayRef<const Object*>());
-  if (object) part.referents.bound = nullptr;
-  else if (target && classfile::is_subtype(*target->owner, *receiver.bound())) part.referents.bound = target->owner;
+  if (object)
+    part.referents.bound = nullptr;
+  else if (target && classfile::is_subtype(*target->owner, *receiver.bound()))
+    part.referents.bound = target->owner;
   auto* found = llvm::find_if(cases, [&](const Case& known) { return known.target == target; });
-  if (found == cases.end()) cases.push_back({target, part});
-  else lattice_.join(found->receiver, part);
+  if (found == cases.end())
+    cases.push_back({target, part});
+  else
+    lattice_.join(found->receiver, part);
 }
 
 // A profile belongs to the instruction, so it sums up all the turns and all the callers that reach it. One
 // that overflows takes back what was inlined on its evidence.
-Interpreter::Dispatch Interpreter::consult_profile(const Method& resolved, const Value& receiver, llvm::ArrayRef<Case> cases) {
+Interpreter::Dispatch Interpreter::consult_profile(const Method& resolved, const Value& receiver,
+                                                   llvm::ArrayRef<Case> cases) {
   Profile& profile = profiles_[&(*frame_->function)[frame_->instruction]];
   for (const Object* object : receiver.objects()) add_once(profile.classes, object->type);
   for (const Case& known : cases) add_once(profile.targets, known.target);
   if (receiver.folded && receiver.loop == 0 && cases.size() == 1) return {};
   if (profile.classes.size() <= profile_width || profile.targets.size() == 1) return {.by_profile = true};
-  const Cause refusal{Obstacle::ManyReceivers, here(), &resolved, static_cast<std::uint32_t>(profile.classes.size()), profile_width};
+  const Cause refusal{Obstacle::ManyReceivers, here(), &resolved,
+                      static_cast<std::uint32_t>(profile.classes.size()), profile_width};
   for (const ScopeId scope : profile.scopes) {
     trace_.scopes[scope].dissolved = false;
     trace_.scopes[scope].cause = refusal;
@@ -108,19 +120,20 @@ Interpreter::Dispatch Interpreter::consult_profile(const Method& resolved, const
   return {.by_profile = true, .refusal = refusal};
 }
 
-Value Interpreter::call_cases(llvm::ArrayRef<Case> cases, const Method& resolved, Values arguments, const Dispatch& dispatch,
-                              bool guessed) {
+Value Interpreter::call_cases(llvm::ArrayRef<Case> cases, const Method& resolved, Values arguments,
+                              const Dispatch& dispatch, bool guessed) {
   llvm::SmallVector<Value, 8> narrowed(arguments);
   const auto run = [&](const Case& known) {
     narrowed.front() = known.receiver;
-    if (!known.target) return call_unknown(Doubt::Kind::UnknownReceiver, &resolved, narrowed, resolved.descriptor);
+    if (!known.target)
+      return call_unknown(Doubt::Kind::UnknownReceiver, &resolved, narrowed, resolved.descriptor);
     return call(*known.target, narrowed, dispatch);
   };
   if (cases.size() == 1) return run(cases.front());
 
   ++tests_;
-  const OpenDoubt doubt = path_.doubt;
-  if (guessed && doubt.id == 0) path_.doubt = {make_doubt(Doubt::Kind::UnknownReceiver, &resolved)};
+  const DoubtId doubt = path_.doubt;
+  if (guessed) path_.doubt = make_doubt(Doubt::Kind::UnknownReceiver, &resolved);
   path_.fork = arguments.front().taint;
   const Path before = path_;
   Outcome outcome;
@@ -149,15 +162,20 @@ Value Interpreter::call_virtual(const Class& owner, const Method& resolved, Valu
     if (!infer_classes(receiver)) targets = knowledge_->targets(*receiver.bound(), resolved);
   }
   llvm::SmallVector<Case, 4> cases;
-  for (const Object* object : receiver.objects())
+  for (const Object* object : receiver.objects()) {
     if (classfile::may_be_instance(*object->type, owner))
       add_case(cases, classfile::select_method(*object->type, resolved), receiver, object);
+    else if (object->is_guess)
+      add_case(cases, nullptr, receiver, object);
+  }
   for (const Method* target : targets) add_case(cases, target, receiver, nullptr);
-  if (cases.empty()) return abandon();
+  if (cases.empty()) return contradict();
 
   Dispatch dispatch;
-  if (!guessed) dispatch = consult_profile(resolved, receiver, cases);
-  else if (cases.size() > profile_width) dispatch.refusal = {Obstacle::UnknownReceiver, here(), &resolved};
+  if (!guessed)
+    dispatch = consult_profile(resolved, receiver, cases);
+  else if (cases.size() > profile_width)
+    dispatch.refusal = {Obstacle::UnknownReceiver, here(), &resolved};
   return call_cases(cases, resolved, arguments, dispatch, guessed);
 }
 

@@ -9,16 +9,14 @@ namespace {
 
 using Kind = Event::Kind;
 
-/// Counts are worked out for this many allocations and calls of a method, since each takes a pass.
-constexpr std::size_t most_counted = 200;
-
 bool is_call_obstacle(Obstacle obstacle) {
   return obstacle >= Obstacle::CalleeTooLarge && obstacle <= Obstacle::NotInlinable;
 }
 
 /// C2 looks into a callee that it does not inline only if it knows which one runs.
 bool escapes_for_locks(Obstacle obstacle) {
-  return obstacle == Obstacle::Escapes || obstacle == Obstacle::SpecialClass || obstacle == Obstacle::TooComplex ||
+  return obstacle == Obstacle::Escapes || obstacle == Obstacle::SpecialClass ||
+         obstacle == Obstacle::TooComplex ||
          (obstacle >= Obstacle::ManyReceivers && obstacle <= Obstacle::NotInlinable);
 }
 
@@ -30,6 +28,7 @@ struct NodeState {
   /// Over its Allocate events; the doubt is 0 if any of them is sure.
   std::optional<Range> bytes = {};
   DoubtId reached_doubt = 0;
+  llvm::SmallVector<EventId, 2> events = {};
   std::uint32_t elided_locks = 0;
 
   bool stays() const { return cause.obstacle != Obstacle::None; }
@@ -50,6 +49,7 @@ class FateFinder {
     result.forecast.bytes_per_call = 0;
     if (trace.end == none || trace.end == 0) return result;
     find_live_events();
+    settle_doubts();
     keep_loops_with_calls();
     apply_events();
     if (!rules_->repeats_analysis) obstruct_nested();
@@ -64,8 +64,9 @@ class FateFinder {
 
  private:
   auto live_events(Kind kind) const {
-    return llvm::make_filter_range(llvm::map_range(live_, [this](EventId id) -> const Event& { return trace_->events[id]; }),
-                                   [kind](const Event& event) { return event.kind == kind; });
+    return llvm::make_filter_range(
+        llvm::map_range(live_, [this](EventId id) -> const Event& { return trace_->events[id]; }),
+        [kind](const Event& event) { return event.kind == kind; });
   }
 
   void find_live_events() {
@@ -77,11 +78,25 @@ class FateFinder {
       for (; !seen_[id]; id = trace_->events[id].previous) {
         seen_[id] = true;
         const Event& event = trace_->events[id];
-        if ((event.kind == Kind::Join || event.kind == Kind::Repeat) && event.other != none) live_.push_back(event.other);
+        if ((event.kind == Kind::Join || event.kind == Kind::Repeat) && event.other != none)
+          live_.push_back(event.other);
       }
     }
     for (EventId id = 1; id < seen_.size(); ++id)
       if (seen_[id]) live_.push_back(id);
+  }
+
+  /// Gives each event the outermost of its doubts that is not void.
+  void settle_doubts() {
+    settled_.assign(trace_->doubts.size(), 0);
+    for (const Event& side : live_events(Kind::Side)) ++settled_[side.doubt];
+    for (DoubtId id = 1; id < settled_.size(); ++id) {
+      const NestedDoubt& doubt = trace_->doubts[id];
+      const bool holds = !doubt.needs_two_sides || settled_[id] >= 2;
+      settled_[id] = settled_[doubt.outer] != 0 ? settled_[doubt.outer] : holds ? id : 0;
+    }
+    for (const EventId id : live_)
+      if (Event& event = trace_->events[id]; event.kind != Kind::Unknown) event.doubt = settled_[event.doubt];
   }
 
   /// C2 does not unroll a loop that holds a real call, or another loop that stays.
@@ -112,6 +127,7 @@ class FateFinder {
       if (event.kind == Kind::Allocate) {
         NodeState& state = nodes_[event.node];
         if (!state.bytes || event.doubt == 0) state.reached_doubt = event.doubt;
+        state.events.push_back(id);
         state.bytes = state.bytes.value_or(event.amount).hull(event.amount);
       } else if (event.kind == Kind::Obstruct && (event.scope == 0 || !scope.dissolved)) {
         obstruct(event.node, trace_->causes[event.other], event.doubt);
@@ -121,7 +137,8 @@ class FateFinder {
         holds_.push_back(&event);
       }
     }
-    llvm::stable_sort(holds_, [](const Event* left, const Event* right) { return left->other < right->other; });
+    llvm::stable_sort(holds_,
+                      [](const Event* left, const Event* right) { return left->other < right->other; });
   }
 
   llvm::ArrayRef<const Event*> held_by(NodeId holder) const {
@@ -133,14 +150,15 @@ class FateFinder {
     return {obstacle, trace_->causes[hold.amount.low].place};
   }
 
-  // In `new Outer(new Middle(leaf))` the store into Outer comes after its allocation, so C2 sees through it only
-  // once Outer is gone. Without a second analysis that is too late for what Middle holds, as measured.
+  // In `new Outer(new Middle(leaf))` the store into Outer comes after its allocation, so C2 sees through it
+  // only once Outer is gone. Without a second analysis that is too late for what Middle holds, as measured.
   void obstruct_nested() {
     for (const Event* outer : holds_) {
       if (outer->node <= outer->other) continue;
       for (const Event* inner : held_by(outer->node)) {
         obstruct(inner->node, cause_at(*inner, Obstacle::NestedTooDeep), inner->doubt);
-        if (inner->node > outer->other) obstruct(outer->node, cause_at(*outer, Obstacle::NestedTooDeep), inner->doubt);
+        if (inner->node > outer->other)
+          obstruct(outer->node, cause_at(*outer, Obstacle::NestedTooDeep), inner->doubt);
       }
     }
   }
@@ -152,8 +170,9 @@ class FateFinder {
       if (nodes_[node].stays()) pending.push_back(node);
     while (!pending.empty()) {
       const NodeId id = pending.pop_back_val();
-      const NodeState holder = nodes_[id];
-      const bool travels = holder.cause.obstacle == Obstacle::Escapes || is_call_obstacle(holder.cause.obstacle);
+      const NodeState& holder = nodes_[id];
+      const bool travels =
+          holder.cause.obstacle == Obstacle::Escapes || is_call_obstacle(holder.cause.obstacle);
       for (const Event* hold : held_by(id)) {
         const bool newly_shared = holder.is_shared && !std::exchange(nodes_[hold->node].is_shared, true);
         const Cause cause = travels ? holder.cause : cause_at(*hold, Obstacle::HeldByHeapObject);
@@ -165,19 +184,21 @@ class FateFinder {
 
   /// Without the frames of lambdas' classes, which have no source.
   std::vector<Place> stack_of(Place place, ScopeId scope) const {
-    std::vector<Place> stack;
+    llvm::SmallVector<Place, 32> stack;
     const auto add = [&](Place frame) {
-      if (!frame.method->owner->lambda || frame.method == trace_->scopes.front().callee) stack.push_back(frame);
+      if (!frame.method->owner->lambda || frame.method == trace_->scopes.front().callee)
+        stack.push_back(frame);
     };
     add(place);
     for (; scope != 0; scope = trace_->scopes[scope].parent)
       if (trace_->scopes[scope].callee) add(trace_->scopes[scope].place);
-    return stack;
+    return {stack.begin(), stack.end()};
   }
 
   /// The scope of the method that is compiled with this one in it.
   ScopeId unit_of(ScopeId id) const {
-    while (id != 0 && (trace_->scopes[id].dissolved || !trace_->scopes[id].callee)) id = trace_->scopes[id].parent;
+    while (id != 0 && (trace_->scopes[id].dissolved || !trace_->scopes[id].callee))
+      id = trace_->scopes[id].parent;
     return id;
   }
 
@@ -214,36 +235,39 @@ class FateFinder {
       // A box that may come from the cache takes nothing or all of its size.
       const bool may_be_cached = node.kind == analysis::SiteKind::Box && !state.bytes->is_exact();
       if (state.bytes->is_exact() || may_be_cached) allocation.bytes = state.bytes->high;
-      if (!may_be_cached && forecast.allocations.size() <= most_counted)
-        allocation.count = sums_.total([&](const Event& event) { return Range::of(event.node == id); }).exact();
+      if (!may_be_cached) allocation.count = sums_.count(state.events);
       allocation.in_loop = node.in_loop;
       allocation.fate = state.stays() ? Fate::Heap : Fate::ScalarReplaced;
       allocation.cause = state.cause;
-      allocation.doubt = trace_->doubts[state.reached_doubt != 0 ? state.reached_doubt : state.doubt];
+      allocation.doubt = trace_->doubts[state.reached_doubt != 0 ? state.reached_doubt : state.doubt].doubt;
       allocation.elided_locks = state.elided_locks;
     }
   }
 
   void list_calls(Compilation& result) {
-    llvm::SmallVector<std::size_t> listed_at(trace_->scopes.size(), none);
-    for (const Event& call : live_events(Kind::Call)) {
-      const Scope& scope = trace_->scopes[call.scope];
-      if (listed_at[call.scope] != none) {
-        if (call.doubt == 0) result.calls[listed_at[call.scope]].doubt = {};
-        continue;
-      }
-      listed_at[call.scope] = result.calls.size();
-      const auto is_this = [&](const Event& event) { return Range::of(event.kind == Kind::Call && event.scope == call.scope); };
-      result.calls.push_back({scope.callee, stack_of(scope.place, scope.parent),
-                              result.calls.size() < most_counted ? sums_.total(is_this).exact() : std::nullopt,
-                              is_in_loop(call.scope), trace_->doubts[call.doubt], scope.cause});
+    llvm::SmallVector<EventId> calls;
+    llvm::copy_if(live_, std::back_inserter(calls),
+                  [&](EventId id) { return trace_->events[id].kind == Kind::Call; });
+    const auto scope_of = [&](EventId id) { return trace_->events[id].scope; };
+    std::ranges::stable_sort(calls, {}, scope_of);
+    for (llvm::ArrayRef<EventId> rest = calls; !rest.empty();) {
+      const ScopeId id = scope_of(rest.front());
+      const llvm::ArrayRef<EventId> events =
+          rest.take_while([&](EventId event) { return scope_of(event) == id; });
+      rest = rest.drop_front(events.size());
+      DoubtId doubt = none;
+      for (const EventId event : events) doubt = std::min(doubt, trace_->events[event].doubt);
+      const Scope& scope = trace_->scopes[id];
+      result.calls.push_back({scope.callee, stack_of(scope.place, scope.parent), sums_.count(events),
+                              is_in_loop(id), trace_->doubts[doubt].doubt, scope.cause});
     }
     for (const Event& event : live_events(Kind::Unknown))
-      result.unknown_calls.emplace_back(event.other, trace_->doubts[event.doubt]);
+      result.unknown_calls.emplace_back(event.other, trace_->doubts[event.doubt].doubt);
     for (const Event& event : live_events(Kind::Result)) {
       const NodeState& state = nodes_[event.node];
-      result.results.push_back({trace_->scopes[event.scope].place.bci,
-                                {state.stays() ? Fate::Heap : Fate::ScalarReplaced, state.cause, state.elided_locks}});
+      result.results.push_back(
+          {trace_->scopes[event.scope].place.bci,
+           {state.stays() ? Fate::Heap : Fate::ScalarReplaced, state.cause, state.elided_locks}});
     }
   }
 
@@ -257,21 +281,26 @@ class FateFinder {
 
   void conclude(MethodForecast& forecast) {
     const auto unknown = live_events(Kind::Unknown);
-    if (!unknown.empty()) forecast.doubt = trace_->doubts[(*unknown.begin()).doubt];
+    if (!unknown.empty()) forecast.doubt = trace_->doubts[(*unknown.begin()).doubt].doubt;
     const Allocation* culprit = forecast.culprit();
     if (culprit && !forecast.doubt) forecast.doubt = culprit->doubt;
     // Tests of long-lived state raise no doubt if every side of them allocates.
-    if (culprit && (!culprit->doubt || heap_bytes(true).least > 0)) forecast.allocates = Allocates::Yes;
-    else if (forecast.doubt) forecast.allocates = Allocates::Depends;
+    if (culprit && (!culprit->doubt || heap_bytes(true).least > 0))
+      forecast.allocates = Allocates::Yes;
+    else if (forecast.doubt)
+      forecast.allocates = Allocates::Depends;
     if (forecast.allocates == Allocates::Yes) forecast.doubt = {};
-    if (!unknown.empty() || forecast.doubt) forecast.bytes_per_call = std::nullopt;
-    else if (culprit) forecast.bytes_per_call = heap_bytes(false).exact();
+    if (!unknown.empty() || forecast.doubt)
+      forecast.bytes_per_call = std::nullopt;
+    else if (culprit)
+      forecast.bytes_per_call = heap_bytes(false).exact();
   }
 
   const C2Rules* rules_ = nullptr;
   Trace* trace_ = nullptr;
   std::vector<char> seen_;
   std::vector<EventId> live_;
+  std::vector<DoubtId> settled_;
   std::vector<NodeState> nodes_;
   /// Sorted by holder.
   std::vector<const Event*> holds_;

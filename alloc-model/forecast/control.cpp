@@ -24,7 +24,8 @@ bool expects_exception(const Frame& frame) {
 }
 
 bool same_allocations(const Value& left, const Value& right) {
-  return left.bound() == right.bound() && std::ranges::equal(left.objects(), right.objects(), {}, &Object::node, &Object::node);
+  return left.bound() == right.bound() &&
+         std::ranges::equal(left.objects(), right.objects(), {}, &Object::node, &Object::node);
 }
 
 }  // namespace
@@ -49,7 +50,8 @@ void Interpreter::run_block(BlockId id) {
   const ir::Block& block = function.blocks[id];
   frame.block = id;
   frame.bci = function[block.begin].bci;
-  if (path_.doubt.depth == depth_ && path_.doubt.until <= id) path_.doubt = {};
+  while (trace_.doubts[path_.doubt].depth == depth_ && trace_.doubts[path_.doubt].until <= id)
+    path_.doubt = trace_.doubts[path_.doubt].outer;
   const unsigned catches = !block.handlers.empty() && expects_exception(frame);
   catchers_ += catches;
   const bool was_warming_up = std::exchange(warming_up_, warming_up_ || frame.warm_up == id);
@@ -60,8 +62,10 @@ void Interpreter::run_block(BlockId id) {
     const ir::Instruction& at = function[value];
     frame.instruction = value;
     frame.bci = at.bci;
-    if (at.op == Op::Phi) take_phi(value);
-    else frame.values[value] = execute(value, at);
+    if (at.op == Op::Phi)
+      take_phi(value);
+    else
+      frame.values[value] = execute(value, at);
   }
   if (frame.warm_up == id) {
     frame.warm_up = none;
@@ -80,7 +84,8 @@ void Interpreter::run_block(BlockId id) {
 void Interpreter::take_phi(ValueId id) {
   Value& value = frame_->values[id] = frame_->incoming[id];
   note_merge(value);
-  if (!loop_ || frame_->function->blocks[frame_->block].is_loop_header || !(value.folded || value.has_fresh_object()))
+  if (!loop_ || frame_->function->blocks[frame_->block].is_loop_header ||
+      !(value.folded || value.has_fresh_object()))
     return;
   // Turns that each take one side of a test still give C2 a merge.
   const Value& first = phis_.try_emplace(position(nullptr), value).first->second;
@@ -89,7 +94,8 @@ void Interpreter::take_phi(ValueId id) {
   if (rules().reduce_merges || !first.may_be_object()) return;
   for (const Value* merged : {&first, static_cast<const Value*>(&value)})
     for (const Object* object : merged->objects())
-      if (!knowledge_->facts(*object->type).is_box) obstruct(*object, {Obstacle::Merged, here()}, loop_->scope);
+      if (!knowledge_->facts(*object->type).is_box)
+        obstruct(*object, {Obstacle::Merged, here()}, loop_->scope);
 }
 
 void Interpreter::note_merge(const Value& value) {
@@ -109,9 +115,10 @@ void Interpreter::merge(Path& into, Path& from) {
   from.live = false;
   into.fork |= from.fork;
   into.rarity = std::min(into.rarity, from.rarity);
-  if (from.doubt.id == 0) into.doubt = {};
+  into.doubt = std::min(into.doubt, from.doubt);
   if (into.last_event != from.last_event) {
-    trace_.events.push_back({.kind = Event::Kind::Join, .previous = into.last_event, .other = from.last_event});
+    trace_.events.push_back(
+        {.kind = Event::Kind::Join, .previous = into.last_event, .other = from.last_event});
     into.last_event = trace_.events.size() - 1;
   }
   steps_ += from.cells.size() / cells_per_step;
@@ -130,8 +137,10 @@ void Interpreter::merge(Path& into, Path& from) {
 
 void Interpreter::merge(Outcome& into, const Value& value) {
   if (!path_.live) return;
-  if (into.path.live) lattice_.join(into.value, value, into.path.fork | path_.fork);
-  else into.value = value;
+  if (into.path.live)
+    lattice_.join(into.value, value, into.path.fork | path_.fork);
+  else
+    into.value = value;
   merge(into.path, path_);
 }
 
@@ -149,7 +158,8 @@ void Interpreter::jump(BlockId target) {
     const auto edge = llvm::lower_bound(block.predecessors, frame.block) - block.predecessors.begin();
     for (ValueId phi = block.begin; function[phi].op == Op::Phi; ++phi) {
       if (!waiting.live) frame.incoming[phi] = {};
-      lattice_.join(frame.incoming[phi], operand(function[phi], edge), path_.fork | (waiting.live ? waiting.fork : 0));
+      lattice_.join(frame.incoming[phi], operand(function[phi], edge),
+                    path_.fork | (waiting.live ? waiting.fork : 0));
     }
   }
   merge(waiting, path_);
@@ -175,7 +185,8 @@ void Interpreter::terminate(const ir::Instruction& at) {
   if (at.op == Op::Return) {
     const Value result = at.operand_count > 0 ? operand(at, 0) : Value();
     if (depth_ == 1)
- for (const Object* object : result.objects()) obstruct(*object, {Obstacle::Escapes, here(), frame_->method});
+      for (const Object* object : result.objects())
+        obstruct(*object, {Obstacle::Escapes, here(), frame_->method});
     leave_loops(none);
     return merge(frame_->returned, result);
   }

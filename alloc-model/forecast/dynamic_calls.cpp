@@ -24,12 +24,17 @@ Range plus(Range left, Range right) { return evaluate(classfile::opcode::iadd, i
 Value Interpreter::literal(llvm::StringRef text) {
   const Object*& known = literals_[text];
   if (known) return Value::of(*known);
-  Object& string = lattice_.make({.type = &knowledge_->string_class, .is_literal = true, .text = text,
+  Object& string = lattice_.make({.type = &knowledge_->string_class,
+                                  .is_literal = true,
+                                  .text = text,
                                   .summary = &knowledge_->facts(knowledge_->string_class).any});
   if (knowledge_->string_value) {
     const Class& type = *knowledge_->unknown(*knowledge_->string_value, 0).bound();
-    string.contents = &lattice_.make({.type = &type, .is_literal = true, .length = Value::constant(length_of(text).low),
-                                      .text = text, .summary = &knowledge_->facts(type).any});
+    string.contents = &lattice_.make({.type = &type,
+                                      .is_literal = true,
+                                      .length = Value::constant(length_of(text).low),
+                                      .text = text,
+                                      .summary = &knowledge_->facts(type).any});
   }
   return Value::of(*(known = &string));
 }
@@ -40,7 +45,9 @@ Range Interpreter::printed_length(const Value& value, llvm::StringRef descriptor
     case 'Z': return {value.range.high > 0 ? 4 : 5, value.range.low > 0 ? 4 : 5};
     case 'C': return Range::of(1);
     case 'F':
-    case 'D': record({.kind = Event::Kind::Unknown, .doubt = make_doubt(Doubt::Kind::UnknownCode)}); return any_length;
+    case 'D':
+      record({.kind = Event::Kind::Unknown, .doubt = make_doubt(Doubt::Kind::UnknownCode)});
+      return any_length;
     case 'L':
     case '[': break;
     default: return decimal_length(value.range);
@@ -48,7 +55,9 @@ Range Interpreter::printed_length(const Value& value, llvm::StringRef descriptor
   constexpr Range null_length = Range::of(4);
   if (!value.may_be_object() || !knowledge_->string_value) return null_length;
 
-  const Value text = descriptor == "Ljava/lang/String;" ? value : call_by_name("java/lang/Object", "toString", "()Ljava/lang/String;", value);
+  const Value text = descriptor == "Ljava/lang/String;"
+                         ? value
+                         : call_by_name("java/lang/Object", "toString", "()Ljava/lang/String;", value);
   if (!path_.live || !text.may_be_object()) return null_length;
   const Value contents = get_field(text, *knowledge_->string_value);
   if (!contents.may_be_object()) return null_length;
@@ -60,7 +69,8 @@ Range Interpreter::printed_length(const Value& value, llvm::StringRef descriptor
 Value Interpreter::new_string(Range length) {
   if (!path_.live || !knowledge_->string_value) return abandon();
   const Field& field = *knowledge_->string_value;
-  const Value contents = new_array(*knowledge_->unknown(field, 0).bound(), Value::number(length, from_input), SiteKind::Concat);
+  const Value contents =
+      new_array(*knowledge_->unknown(field, 0).bound(), Value::number(length, from_input), SiteKind::Concat);
   if (!path_.live) return {};
   obstruct(contents, Obstacle::StringContents);
   forget(contents);
@@ -84,13 +94,15 @@ std::optional<Value> Interpreter::run_builder_method(const Method& method, Value
   const Object* builder = arguments.front().sole_object();
   if (!builder || !builder->is_fused) {
     // The JDK's own start-up has run the growth and the wide paths of `append`, which stay calls.
-    if (method.name == "append" && !rules().replaces_builders) obstruct(arguments.front(), Obstacle::StringContents);
+    if (method.name == "append" && !rules().replaces_builders)
+      obstruct(arguments.front(), Obstacle::StringContents);
     return std::nullopt;
   }
   if (cells_of(*builder).empty()) return knowledge_->unknown_result(method, from_input);
   if (method.name == "toString") return new_string(cells_of(*builder).front().range);
   if (arguments.size() > 1 && method.descriptor != "(I)V") {
-    const Range added = printed_length(arguments.back(), classfile::parameter_types(method.descriptor).back());
+    const Range added =
+        printed_length(arguments.back(), classfile::parameter_types(method.descriptor).back());
     if (!path_.live) return Value();
     Value& length = cells_of(*builder).front();
     length = Value::number(plus(length.range, added));
@@ -111,7 +123,8 @@ Value Interpreter::run_record_method(const DynamicCall& call, Values arguments) 
     const Value value = get_field(self, *field);
     taint |= value.taint;
     if (call.name == "toString") {
-      length = plus(plus(length, Range::of(length_of(field->name).low + 3)), printed_length(value, field->descriptor));
+      length = plus(plus(length, Range::of(length_of(field->name).low + 3)),
+                    printed_length(value, field->descriptor));
     } else if (compares) {
       const std::array pair{value, get_field(other, *field)};
       taint |= pair.back().taint;
@@ -133,7 +146,9 @@ Value Interpreter::switch_on_type(const DynamicCall& call, Values arguments) {
   std::int64_t index = std::max<std::int64_t>(arguments.back().range.low, 0);
   for (; index < std::ssize(call.arguments); ++index) {
     const Constant& label = call.arguments[index];
-    const Range matches = label.kind == Constant::Kind::Class ? instance_of(subject, knowledge_->program.find(label.text)).range : Range{0, 1};
+    const Range matches = label.kind == Constant::Kind::Class
+                              ? instance_of(subject, knowledge_->program.find(label.text)).range
+                              : Range{0, 1};
     if (matches.low == 1 && index >= arguments.back().range.high) break;
     if (matches.high == 1) cases = cases.hull(Range::of(index));
   }
@@ -145,17 +160,21 @@ Value Interpreter::invoke_dynamic(const DynamicCall& call, Values arguments) {
   const bool takes_object = !arguments.empty() && arguments.front().is_reference();
   if (call.kind == DynamicCall::Kind::Lambda && gives_object) {
     const Class& type = knowledge_->program.lambda_class(call);
-    Value lambda = Value::of(arguments.empty() ? knowledge_->facts(type).any : new_instance(type, SiteKind::Lambda));
+    Value lambda =
+        Value::of(arguments.empty() ? knowledge_->facts(type).any : new_instance(type, SiteKind::Lambda));
     lambda.folded = true;
     for (const auto [field, value] : llvm::zip(type.fields, arguments)) put_field(lambda, field, value);
     return lambda;
   }
   if (call.kind == DynamicCall::Kind::Concat && gives_object) return concatenate(call, arguments);
-  if (call.kind == DynamicCall::Kind::RecordMethod && takes_object && gives_object == (call.name == "toString"))
+  if (call.kind == DynamicCall::Kind::RecordMethod && takes_object &&
+      gives_object == (call.name == "toString"))
     return run_record_method(call, arguments);
-  if (call.kind == DynamicCall::Kind::PatternSwitch && takes_object && !gives_object && !arguments.back().is_reference())
+  if (call.kind == DynamicCall::Kind::PatternSwitch && takes_object && !gives_object &&
+      !arguments.back().is_reference())
     return switch_on_type(call, arguments);
-  return call_unknown(Doubt::Kind::UnknownCode, knowledge_->program.resolve_method(*call.bootstrap), arguments, call.descriptor);
+  return call_unknown(Doubt::Kind::UnknownCode, knowledge_->program.resolve_method(*call.bootstrap),
+                      arguments, call.descriptor);
 }
 
 }  // namespace jescape::alloc_model::c2

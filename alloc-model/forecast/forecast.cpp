@@ -19,16 +19,41 @@ bool needs_compiling(const analysis::Site& site) {
 
 bool leads_to_throw(const ir::Function& function, Place place) {
   return llvm::any_of(function.blocks, [&](const ir::Block& block) {
-    return block.ends_in_throw && function[block.begin].bci <= place.bci && place.bci <= function[block.terminator()].bci &&
-           block.begin != block.terminator();
+    return block.ends_in_throw && function[block.begin].bci <= place.bci &&
+           place.bci <= function[block.terminator()].bci && block.begin != block.terminator();
   });
+}
+
+auto distance_of(const Allocation& allocation) {
+  return std::pair(static_cast<bool>(allocation.doubt), allocation.stack.size());
+}
+auto distance_of(const LockForecast& lock) { return std::pair(false, lock.stack.size()); }
+bool is_free(const Allocation& allocation) { return !allocation.costs_heap(); }
+bool is_free(const LockForecast& lock) { return lock.elided; }
+
+/// Keeps their order, and what costs something before what does not. Says whether it dropped any.
+template <typename Item>
+bool keep_nearest(std::vector<Item>& items, std::size_t count) {
+  if (items.size() <= count) return false;
+  std::vector<Item*> order(llvm::make_pointer_range(items).begin(), llvm::make_pointer_range(items).end());
+  std::ranges::stable_sort(order, {},
+                           [](const Item* item) { return std::pair(is_free(*item), distance_of(*item)); });
+  order.resize(count);
+  std::ranges::sort(order);
+  std::vector<Item> kept;
+  kept.reserve(count);
+  for (Item* item : order) kept.push_back(std::move(*item));
+  items = std::move(kept);
+  return true;
 }
 
 void worsen(SiteFate& known, const SiteFate& other) {
   if (other.fate > known.fate) known = other;
 }
 
-SiteFate fate_of(const Allocation& allocation) { return {allocation.fate, allocation.cause, allocation.elided_locks}; }
+SiteFate fate_of(const Allocation& allocation) {
+  return {allocation.fate, allocation.cause, allocation.elided_locks};
+}
 
 /// A site is as costly as the costliest of the objects that it gives: a string may go while its array stays.
 SiteFate find_fate(const Compilation& compilation, const analysis::Site& site) {
@@ -36,7 +61,8 @@ SiteFate find_fate(const Compilation& compilation, const analysis::Site& site) {
   if (compilation.forecast.doubt.kind == Doubt::Kind::TooComplex && compilation.forecast.allocations.empty())
     fate = {Fate::Heap, {Obstacle::TooComplex, compilation.forecast.doubt.place}};
   for (const Allocation& allocation : compilation.forecast.allocations)
-    if (allocation.stack.size() == 1 && allocation.stack.front() == site.place) worsen(fate, fate_of(allocation));
+    if (allocation.stack.size() == 1 && allocation.stack.front() == site.place)
+      worsen(fate, fate_of(allocation));
   if (site.kind != analysis::SiteKind::Call) return fate;
   for (const c2::CallResult& result : compilation.results)
     if (result.bci == site.place.bci) worsen(fate, result.fate);
@@ -45,7 +71,8 @@ SiteFate find_fate(const Compilation& compilation, const analysis::Site& site) {
   for (const c2::OpenCall& call : compilation.calls)
     if (call.stack.back() == site.place) worsen(fate, {Fate::Heap, call.refusal});
   for (const auto& [bci, doubt] : compilation.unknown_calls)
-    if (bci == site.place.bci) worsen(fate, {Fate::Heap, {Obstacle::UnknownReceiver, doubt.place, doubt.callee}});
+    if (bci == site.place.bci)
+      worsen(fate, {Fate::Heap, {Obstacle::UnknownReceiver, doubt.place, doubt.callee}});
   return fate;
 }
 
@@ -55,7 +82,8 @@ const Allocation* find_sampled(const MethodForecast& forecast, llvm::ArrayRef<Pl
   for (const Allocation& allocation : forecast.allocations) {
     const std::size_t size = allocation.stack.size();
     if (size > sample.size() || sample.take_back(size) != llvm::ArrayRef(allocation.stack)) continue;
-    if (!best || std::pair(size, allocation.fate) > std::pair(best->stack.size(), best->fate)) best = &allocation;
+    if (!best || std::pair(size, allocation.fate) > std::pair(best->stack.size(), best->fate))
+      best = &allocation;
   }
   return best;
 }
@@ -63,10 +91,10 @@ const Allocation* find_sampled(const MethodForecast& forecast, llvm::ArrayRef<Pl
 }  // namespace
 
 const Allocation* MethodForecast::culprit() const {
-  const auto rank = [](const Allocation& allocation) { return std::pair(static_cast<bool>(allocation.doubt), allocation.stack.size()); };
   const Allocation* best = nullptr;
   for (const Allocation& allocation : allocations)
-    if (allocation.costs_heap() && (!best || rank(allocation) < rank(*best))) best = &allocation;
+    if (allocation.costs_heap() && (!best || distance_of(allocation) < distance_of(*best)))
+      best = &allocation;
   return best;
 }
 
@@ -74,7 +102,8 @@ struct Forecaster::State {
   State(analysis::Analysis& analysis, const C2Rules& rules) : knowledge(analysis, rules) {}
 
   Compilation compile(const Method& method, Mode mode) {
-    return c2::decide_fates(knowledge, method, c2::Interpreter::at_level(c2::static_levels).compile(knowledge, method, mode));
+    return c2::decide_fates(knowledge, method,
+                            c2::Interpreter::at_level(c2::static_levels).compile(knowledge, method, mode));
   }
 
   const Compilation& compiled(const Method& method, Mode mode) {
@@ -92,18 +121,24 @@ struct Forecaster::State {
   std::deque<Compilation> compilations;
 };
 
-Forecaster::Forecaster(analysis::Analysis& analysis, const C2Rules& rules) : state_(std::make_unique<State>(analysis, rules)) {}
+Forecaster::Forecaster(analysis::Analysis& analysis, const C2Rules& rules)
+    : state_(std::make_unique<State>(analysis, rules)) {}
 Forecaster::~Forecaster() = default;
 
 const C2Rules& Forecaster::rules() const { return state_->knowledge.rules; }
 Layout& Forecaster::layout() const { return state_->knowledge.layout; }
 
-std::vector<MethodForecast> Forecaster::forecast(llvm::ArrayRef<const Method*> methods, const Progress& progress) {
+std::vector<MethodForecast> Forecaster::forecast(llvm::ArrayRef<const Method*> methods,
+                                                 const Progress& progress, std::size_t most_listed) {
   std::vector<MethodForecast> forecasts(methods.size());
   std::atomic<std::size_t> done = 0;
-  const auto compile = [&](const Method& method) -> const Compilation& { return state_->compiled(method, Mode::Calls); };
+  const auto compile = [&](const Method& method) -> const Compilation& {
+    return state_->compiled(method, Mode::Calls);
+  };
   parallel_for(methods.size(), [&](std::size_t index) {
     forecasts[index] = c2::follow_calls(compile(*methods[index]), compile);
+    forecasts[index].has_more_allocations |= keep_nearest(forecasts[index].allocations, most_listed);
+    keep_nearest(forecasts[index].locks, most_listed);
     if (progress) progress(++done, methods.size());
   });
   return forecasts;
@@ -114,9 +149,7 @@ void Forecaster::judge(llvm::MutableArrayRef<MethodForecast> forecasts) {
   std::vector<std::vector<Place>> stacks;
   for (MethodForecast& forecast : forecasts) {
     for (Allocation& allocation : forecast.allocations) {
-      // What leaves the root for sure needs no proof that it does.
-      const bool leaves = allocation.cause.obstacle == Obstacle::Escapes && allocation.cause.place.method == forecast.method;
-      if (allocation.fate != Fate::Heap || leaves) continue;
+      if (allocation.fate != Fate::Heap || allocation.cause.obstacle == Obstacle::Escapes) continue;
       kept.push_back(&allocation);
       stacks.push_back(allocation.stack);
     }
@@ -135,15 +168,19 @@ MethodFates Forecaster::fates_of(const analysis::MethodResult& result) {
   const ir::Function* function = state_->knowledge.analysis.functions().of(*result.method);
   for (const analysis::Site& site : result.sites) {
     SiteFate fate{Fate::Heap, {Obstacle::Escapes}};
-    if (function && leads_to_throw(*function, site.place)) fate = {Fate::NotReached};
-    else if (needs_compiling(site)) fate = find_fate(compilation(), site);
-    if (fate.fate == Fate::Heap && site.verdict == analysis::Verdict::NoEscape) fate.fate = Fate::CouldBeOnStack;
+    if (function && leads_to_throw(*function, site.place))
+      fate = {Fate::NotReached};
+    else if (needs_compiling(site))
+      fate = find_fate(compilation(), site);
+    if (fate.fate == Fate::Heap && site.verdict == analysis::Verdict::NoEscape)
+      fate.fate = Fate::CouldBeOnStack;
     fates.sites.push_back(fate);
   }
   for (const analysis::Lock& lock : result.locks) {
-    fates.locks_elided.push_back(lock.elidable && llvm::any_of(compilation().forecast.locks, [&](const LockForecast& other) {
-      return other.elided && other.stack.size() == 1 && other.stack.front() == lock.place;
-    }));
+    fates.locks_elided.push_back(
+        lock.elidable && llvm::any_of(compilation().forecast.locks, [&](const LockForecast& other) {
+          return other.elided && other.stack.size() == 1 && other.stack.front() == lock.place;
+        }));
   }
   return fates;
 }
@@ -161,7 +198,8 @@ SiteFate Forecaster::fate_under(llvm::ArrayRef<Place> stack) {
       if (fate.cause.obstacle != Obstacle::Escapes && fate.cause.obstacle != Obstacle::UnknownReceiver) break;
     }
     for (const c2::OpenCall& call : compilation.calls) {
-      if (call.stack.size() >= size || sample.take_back(call.stack.size()) != llvm::ArrayRef(call.stack)) continue;
+      if (call.stack.size() >= size || sample.take_back(call.stack.size()) != llvm::ArrayRef(call.stack))
+        continue;
       if (call.callee != sample[size - call.stack.size() - 1].method) continue;
       return fate.cause.callee ? SiteFate{Fate::Heap, call.refusal} : fate;
     }
@@ -169,6 +207,8 @@ SiteFate Forecaster::fate_under(llvm::ArrayRef<Place> stack) {
   return fate;
 }
 
-std::vector<LockForecast> Forecaster::locks_of(const Method& method) { return state_->compiled(method, Mode::Inlined).forecast.locks; }
+std::vector<LockForecast> Forecaster::locks_of(const Method& method) {
+  return state_->compiled(method, Mode::Inlined).forecast.locks;
+}
 
 }  // namespace jescape::alloc_model

@@ -125,7 +125,7 @@ struct MethodForecast {
   Doubt doubt = {};
   /// In the method and its callees, in the order in which they are reached. None is NotReached.
   std::vector<Allocation> allocations;
-  /// Those of callees that are not inlined are listed up to a limit; this says that there are more.
+  /// The list was cut short, or some callees were not explored.
   bool has_more_allocations = false;
   std::vector<LockForecast> locks;
 
@@ -155,8 +155,9 @@ class Forecaster {
   Layout& layout() const;
 
   /// One for each method, in the order given, each compiled as a root. It needs no verdicts.
+  /// Of more than `most_listed` allocations or locks, it lists the surest and nearest.
   std::vector<MethodForecast> forecast(llvm::ArrayRef<const classfile::Method*> methods,
-                                       const Progress& progress = {});
+                                       const Progress& progress = {}, std::size_t most_listed = SIZE_MAX);
 
   /// Turns Heap into CouldBeOnStack where the escape analysis proves that the object dies within the call.
   void judge(llvm::MutableArrayRef<MethodForecast> forecasts);

@@ -18,13 +18,6 @@ struct Refinement {
   Value value = {};
 };
 
-/// The doubt that a path is under, and the block of the frame at `depth` where it ends.
-struct OpenDoubt {
-  DoubtId id = 0;
-  std::uint32_t depth = 0;
-  ir::BlockId until = none;
-};
-
 /// All the ways to one point, joined. Paths are swapped, not moved, so that their memory is reused.
 struct Path {
   bool live = false;
@@ -33,7 +26,7 @@ struct Path {
   /// It is taken in about one of so many calls of the current method.
   std::uint32_t rarity = 1;
   EventId last_event = 0;
-  OpenDoubt doubt = {};
+  DoubtId doubt = 0;
   /// The fields and elements of the objects made so far. Unset for one that another path made.
   std::vector<Value> cells;
   std::vector<Refinement> refinements;
@@ -71,7 +64,7 @@ struct Loop {
   ir::BlockId end = 0;
   unsigned turns = 0;
   /// Of the path into the loop, to which each turn returns.
-  OpenDoubt doubt = {};
+  DoubtId doubt = 0;
   /// The header's phis and the cells at the start of the turn.
   llvm::SmallVector<Value, 4> phis = {};
   std::vector<Value> cells = {};

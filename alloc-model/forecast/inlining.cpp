@@ -25,7 +25,8 @@ Cause Interpreter::refusal_to_inline(const Method& target, const MethodFacts& fa
   if (!rules().inlines) return refuse(Obstacle::Disabled);
   if (facts.dont_inline) return refuse(Obstacle::NotInlinable);
   std::uint32_t activations = 0;
-  for (std::size_t level = 0; level <= frame_->inline_level; ++level) activations += frames_[depth_ - 1 - level].method == &target;
+  for (std::size_t level = 0; level <= frame_->inline_level; ++level)
+    activations += frames_[depth_ - 1 - level].method == &target;
   if (activations > rules().recursive_inline_depth) return refuse(Obstacle::Recursion);
   if (facts.force_inline) return {};
 
@@ -51,7 +52,8 @@ bool Interpreter::should_explore(const Method& target, Values arguments) const {
   if (mode_ == Mode::Inlined || is_tired()) return false;
   std::size_t activations = 0;
   for (std::size_t depth = 0; depth < depth_; ++depth) activations += frames_[depth].method == &target;
-  if (activations >= most_nested_activations || (activations > 0 && target.is_static() && !initialized_)) return false;
+  if (activations >= most_nested_activations || (activations > 0 && target.is_static() && !initialized_))
+    return false;
   if (activations > 0 && !target.is_static() && !arguments.front().sole_object()) return false;
   return initialized_ || llvm::any_of(arguments, is_informative);
 }
@@ -59,7 +61,8 @@ bool Interpreter::should_explore(const Method& target, Values arguments) const {
 void Interpreter::cross(Values values, ScopeId scope) {
   for (const Value& value : values)
     for (const Object* object : value.objects())
-      if (object->is_fresh() && !initialized_) record({.kind = Event::Kind::Cross, .scope = scope, .node = object->node});
+      if (object->is_fresh() && !initialized_)
+        record({.kind = Event::Kind::Cross, .scope = scope, .node = object->node});
 }
 
 Value Interpreter::pass_over(const Method& target, Values arguments, ScopeId scope) {
@@ -83,7 +86,8 @@ Value Interpreter::enter(const Method& target, const MethodFacts& facts, Values 
   Scope& entered = trace_.scopes[scope];
   if (entered.dissolved && !facts.force_inline && code_bytes_ - code_before > rules().compiled_size) {
     entered.dissolved = false;
-    entered.cause = {Obstacle::CalleeCompiledLarge, here(), &target, code_bytes_ - code_before, rules().compiled_size};
+    entered.cause = {Obstacle::CalleeCompiledLarge, here(), &target, code_bytes_ - code_before,
+                     rules().compiled_size};
   }
   if (!entered.dissolved) {
     code_bytes_ = code_before;
@@ -112,7 +116,8 @@ Value Interpreter::call(const Method& target, Values arguments, const Dispatch& 
 
   const auto [scope, is_new] = find_scope(&target);
   if (gave_up_at_) return abandon();
-  const bool is_affordable = !facts.too_complex && depth_ < deepest_call && steps_ < (initialized_ ? budget_ : 3 * budget_);
+  const bool is_affordable =
+      !facts.too_complex && depth_ < deepest_call && steps_ < (initialized_ ? budget_ : 3 * budget_);
   Cause refusal = dispatch.refusal;
   if (is_new && refusal.obstacle == Obstacle::None) refusal = refusal_to_inline(target, facts);
   if (!is_affordable && refusal.obstacle == Obstacle::None) refusal = {Obstacle::TooComplex, here(), &target};
@@ -122,20 +127,23 @@ Value Interpreter::call(const Method& target, Values arguments, const Dispatch& 
   }
   const bool is_inlined = trace_.scopes[scope].dissolved;
   if (is_new && is_inlined) frame_->unit->inlined_bytes += target.bytecode.size();
-  if (is_new && dispatch.by_profile) profiles_[&(*frame_->function)[frame_->instruction]].scopes.push_back(scope);
+  if (is_new && dispatch.by_profile)
+    profiles_[&(*frame_->function)[frame_->instruction]].scopes.push_back(scope);
   if (!is_inlined) {
     ++safepoints_;
     ++barriers_;
     if (is_new) code_bytes_ += call_bytes;
   }
 
-  const OpenDoubt doubt = path_.doubt;
-  if (trace_.scopes[scope].cause.obstacle == Obstacle::TooComplex) path_.doubt.id = make_doubt(Doubt::Kind::TooComplex, &target);
+  const DoubtId doubt = path_.doubt;
+  if (trace_.scopes[scope].cause.obstacle == Obstacle::TooComplex)
+    path_.doubt = make_doubt(Doubt::Kind::TooComplex, &target);
   cross(arguments, scope);
   path_.doubt = doubt;
   if (target.is_synchronized())
     lock(target.is_static() ? Value::of(knowledge_->facts(*target.owner).mirror) : arguments.front(), scope);
-  if (is_affordable && (is_inlined || should_explore(target, arguments))) return enter(target, facts, arguments, scope);
+  if (is_affordable && (is_inlined || should_explore(target, arguments)))
+    return enter(target, facts, arguments, scope);
   return pass_over(target, arguments, scope);
 }
 

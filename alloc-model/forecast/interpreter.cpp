@@ -9,7 +9,9 @@ namespace {
 
 using ir::Op;
 
-constexpr std::uint32_t method_budget = 6'000, initializer_budget = 30'000, jdk_initializer_budget = 2'000;
+constexpr std::uint32_t method_budget = 4'000;
+/// For each static field, and for all of them.
+constexpr std::uint32_t field_budget = 12'000, initializer_limit = 100'000;
 constexpr std::uint32_t limit_per_budget = 5, limit_per_instruction = 40;
 
 /// Roughly the bytes of x86-64 code that C2 emits under G1, slow paths and traps included.
@@ -67,14 +69,17 @@ void Interpreter::start(Knowledge& knowledge, const Method& root, Mode mode) {
   path_.live = true;
   path_.fork = 0;
   path_.last_event = 0;
-  path_.doubt = {};
+  path_.doubt = 0;
   path_.cells.clear();
   path_.refinements.clear();
   endless_.path.live = skipped_rare_path_ = false;
   gave_up_at_.reset();
+  confused_at_.reset();
+  keeps_object_ = bytes_vary_ = skipped_entry_ = saw_removal_ = false;
   scope_ = next_cell_ = steps_ = safepoints_ = tests_ = barriers_ = code_bytes_ = 0;
-  budget_ = !initialized_ ? method_budget : is_jdk(*initialized_) ? jdk_initializer_budget : initializer_budget;
-  limit_ = limit_per_budget * budget_ + limit_per_instruction * root.bytecode.size();
+  budget_ = initialized_ ? field_budget : method_budget;
+  limit_ = (initialized_ ? initializer_limit : limit_per_budget * budget_) +
+           limit_per_instruction * root.bytecode.size();
 }
 
 void Interpreter::run_root(const Method& root) {
@@ -88,22 +93,31 @@ void Interpreter::run_root(const Method& root) {
     arguments.back().parameter = arguments.size();
   }
   const MethodFacts& facts = knowledge_->facts(root);
-  if (facts.function && !facts.too_complex) run_method(root, facts, arguments, 0);
-  else gave_up_at_ = Place{&root, 0};
+  if (facts.function && !facts.too_complex)
+    run_method(root, facts, arguments, 0);
+  else
+    gave_up_at_ = Place{&root, 0};
 }
 
 Trace& Interpreter::compile(Knowledge& knowledge, const Method& root, Mode mode) {
-  for (const bool skip : {true, false}) {
+  skips_rare_paths_ = skips_new_entries_ = true;
+  for (bool again = true; again;) {
     start(knowledge, root, mode);
-    skips_rare_paths_ = skip;
     run_root(root);
     if (endless_.path.live) merge(path_, endless_.path);
-    if (path_.live || !skipped_rare_path_ || gave_up_at_) break;
+    if (skipped_entry_ && (saw_removal_ || !path_.live))
+      skips_new_entries_ = false;
+    else if (skipped_rare_path_ && !path_.live && !gave_up_at_)
+      skips_rare_paths_ = false;
+    else
+      again = false;
   }
+  if (!path_.live && !gave_up_at_) gave_up_at_ = confused_at_;
   if (gave_up_at_) {
-    trace_.doubts.push_back({Doubt::Kind::TooComplex, *gave_up_at_});
+    trace_.doubts.push_back({{Doubt::Kind::TooComplex, *gave_up_at_}});
     path_.last_event = 0;
-    trace_.end = record({.kind = Event::Kind::Unknown, .doubt = static_cast<DoubtId>(trace_.doubts.size() - 1)});
+    trace_.end =
+        record({.kind = Event::Kind::Unknown, .doubt = static_cast<DoubtId>(trace_.doubts.size() - 1)});
   } else if (path_.live) {
     trace_.end = path_.last_event;
   }
@@ -113,15 +127,18 @@ Trace& Interpreter::compile(Knowledge& knowledge, const Method& root, Mode mode)
 llvm::ArrayRef<Value> Interpreter::initialize(Knowledge& knowledge, const Method& initializer) {
   start(knowledge, initializer, Mode::Initializer);
   for (const Field& field : initialized_->fields) {
-    if (field.is_static() && classfile::constant_value(field)) path_.cells.push_back(knowledge.unknown(field, 0));
-    else path_.cells.push_back(field.is_reference() ? Value::null() : Value::constant(0));
+    if (field.is_static() && classfile::constant_value(field))
+      path_.cells.push_back(knowledge.unknown(field, 0));
+    else
+      path_.cells.push_back(field.is_reference() ? Value::null() : Value::constant(0));
   }
   next_cell_ = path_.cells.size();
   run_root(initializer);
   return path_.live && !gave_up_at_ ? llvm::ArrayRef(path_.cells) : llvm::ArrayRef<Value>();
 }
 
-Value Interpreter::run_method(const Method& method, const MethodFacts& facts, Values arguments, ScopeId scope) {
+Value Interpreter::run_method(const Method& method, const MethodFacts& facts, Values arguments,
+                              ScopeId scope) {
   if (depth_ == frames_.size()) frames_.emplace_back();
   Frame* const caller = std::exchange(frame_, &frames_[depth_++]);
   Frame& frame = *frame_;
@@ -144,7 +161,7 @@ Value Interpreter::run_method(const Method& method, const MethodFacts& facts, Va
 
   const ScopeId outer_scope = std::exchange(scope_, scope);
   const std::uint32_t rarity = std::exchange(path_.rarity, 1);
-  const OpenDoubt doubt = path_.doubt;
+  const DoubtId doubt = path_.doubt;
   frame.outer_refinements.swap(path_.refinements);
   path_.refinements.clear();
   run_block(0);
@@ -167,8 +184,10 @@ Value Interpreter::run_method(const Method& method, const MethodFacts& facts, Va
 Value Interpreter::arithmetic(const ir::Instruction& at) {
   const Value& left = operand(at, 0);
   const Value& right = operand(at, at.operand_count - 1);
-  if (at.opcode >= classfile::opcode::idiv && at.opcode <= classfile::opcode::drem && !right.folded) ++safepoints_;
-  Value result = Value::number(evaluate(at.opcode, at.type, left.range, right.range), left.taint | right.taint);
+  if (at.opcode >= classfile::opcode::idiv && at.opcode <= classfile::opcode::drem && !right.folded)
+    ++safepoints_;
+  Value result =
+      Value::number(evaluate(at.opcode, at.type, left.range, right.range), left.taint | right.taint);
   result.folded = result.range.is_exact();
   result.depend_on(left);
   result.depend_on(right);
@@ -209,9 +228,10 @@ Value Interpreter::execute(ir::ValueId id, const ir::Instruction& at) {
     case Op::ArrayLoad: {
       index_into(operand(at, 0), operand(at, 1), false);
       Value element = read_elements(operand(at, 0), operand(at, 1).range);
-      if (!element.is_set()) return abandon();
+      if (!element.is_set()) return contradict();
       if (element.is_reference() != (at.type == ir::Type::Reference))
-        element = knowledge_->unknown(at.type == ir::Type::Reference ? "Ljava/lang/Object;" : "I", element.taint);
+        element =
+            knowledge_->unknown(at.type == ir::Type::Reference ? "Ljava/lang/Object;" : "I", element.taint);
       if (!element.is_reference()) element.range = element.range.within(range_of(at.type));
       element.depend_on(operand(at, 1));
       element.taint |= operand(at, 1).taint;
@@ -228,9 +248,14 @@ Value Interpreter::execute(ir::ValueId id, const ir::Instruction& at) {
       const Field* field = knowledge_->program.resolve_field(*at.member);
       if (at.type == ir::Type::Void) {
         const Value& value = operand(at, at.operand_count - 1);
-        if (!field) obstruct(value, Obstacle::Escapes);
-        else if (at.op == Op::PutField) put_field(operand(at, 0), *field, value);
-        else put_static(*field, value);
+        if (!field)
+          obstruct(value, Obstacle::Escapes);
+        else if (at.op == Op::PutField)
+          put_field(operand(at, 0), *field, value);
+        else
+          put_static(*field, value);
+        if (initialized_ && depth_ == 1 && at.op == Op::PutStatic && !loop_)
+          budget_ = std::min(steps_ + field_budget, initializer_limit / 2);
         return {};
       }
       if (!field) return knowledge_->unknown(at.member->descriptor, from_state);
@@ -246,21 +271,26 @@ Value Interpreter::execute(ir::ValueId id, const ir::Instruction& at) {
 
 EventId Interpreter::record(Event event) {
   event.previous = path_.last_event;
-  if (event.doubt == 0) event.doubt = path_.doubt.id;
+  if (event.doubt == 0) event.doubt = path_.doubt;
   trace_.events.push_back(event);
+  bytes_vary_ |= event.kind == Event::Kind::Unknown ||
+                 (event.kind == Event::Kind::Allocate && event.amount.width() > 1000);
   ++steps_;
   return path_.last_event = trace_.events.size() - 1;
 }
 
 DoubtId Interpreter::make_doubt(Doubt::Kind kind, const Method* callee) {
-  trace_.doubts.push_back({kind, here(), callee});
+  trace_.doubts.push_back({{kind, here(), callee}, path_.doubt});
   return trace_.doubts.size() - 1;
 }
 
 void Interpreter::obstruct(const Object& object, const Cause& cause, ScopeId unless) {
   if (!object.is_fresh() || initialized_) return;
+  keeps_object_ |= unless == 0 && path_.doubt == 0;
   trace_.causes.push_back(cause);
-  record({.kind = Event::Kind::Obstruct, .scope = unless, .node = object.node,
+  record({.kind = Event::Kind::Obstruct,
+          .scope = unless,
+          .node = object.node,
           .other = static_cast<std::uint32_t>(trace_.causes.size() - 1)});
 }
 

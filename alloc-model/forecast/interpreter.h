@@ -68,7 +68,8 @@ class Interpreter {
   /// The scope within the current one for the current instruction, and whether it is new.
   std::pair<ScopeId, bool> find_scope(const Method* callee);
   bool spend(std::uint32_t steps);
-  bool is_tired() const { return steps_ > budget_; }
+  /// Exploring is no use once it is clear that the method allocates, and that the bytes vary.
+  bool is_tired() const { return steps_ > budget_ || (keeps_object_ && bytes_vary_); }
   Place here() const { return {frame_->method, frame_->bci}; }
   const C2Rules& rules() const { return knowledge_->rules; }
   const Value& operand(const ir::Instruction& at, std::size_t index) const {
@@ -83,6 +84,11 @@ class Interpreter {
   Value abandon() {
     path_.live = false;
     return {};
+  }
+
+  Value contradict() {
+    confused_at_ = here();
+    return abandon();
   }
 
   // control.cpp
@@ -102,7 +108,7 @@ class Interpreter {
   Test test_references(const ir::Instruction& at);
   void choose(const ir::Instruction& at);
   void take_side(const Side& side, ir::BlockId target);
-  void begin_fork(Taint taint, bool may_raise_doubt);
+  void begin_fork(Taint taint, bool raises_doubt);
 
   // loops.cpp
   void run_loop(ir::BlockId header);
@@ -143,17 +149,22 @@ class Interpreter {
   Value read_elements(const Value& array, Range indexes);
   void write_elements(const Value& array, Range indexes, const Value& value);
   void index_into(const Value& array, const Value& index, bool is_store);
-  void copy_elements(const Value& source, const Value& from, const Value& target, const Value& to, const Value& count);
-  Value copy_of(const Class& type, const Value& source, const Value& from, const Value& length, bool is_clone);
+  void copy_elements(const Value& source, const Value& from, const Value& target, const Value& to,
+                     const Value& count);
+  Value copy_of(const Class& type, const Value& source, const Value& from, const Value& length,
+                bool is_clone);
 
   // calls.cpp
   Value invoke(const ir::Instruction& at, Values arguments);
   Value call_virtual(const Class& owner, const Method& resolved, Values arguments);
-  Value call_by_name(llvm::StringRef owner, llvm::StringRef name, llvm::StringRef descriptor, Values arguments);
+  Value call_by_name(llvm::StringRef owner, llvm::StringRef name, llvm::StringRef descriptor,
+                     Values arguments);
   bool infer_classes(Value& receiver);
-  void add_case(llvm::SmallVectorImpl<Case>& cases, const Method* target, const Value& receiver, const Object* object);
+  void add_case(llvm::SmallVectorImpl<Case>& cases, const Method* target, const Value& receiver,
+                const Object* object);
   Dispatch consult_profile(const Method& resolved, const Value& receiver, llvm::ArrayRef<Case> cases);
-  Value call_cases(llvm::ArrayRef<Case> cases, const Method& resolved, Values arguments, const Dispatch& dispatch, bool guessed);
+  Value call_cases(llvm::ArrayRef<Case> cases, const Method& resolved, Values arguments,
+                   const Dispatch& dispatch, bool guessed);
   Value call_unknown(Doubt::Kind kind, const Method* callee, Values arguments, llvm::StringRef descriptor);
   // inlining.cpp
   Value call(const Method& target, Values arguments, const Dispatch& dispatch);
@@ -169,7 +180,12 @@ class Interpreter {
   Value box(const Method& method, const Value& value);
   Value class_of(const Value& value);
   Value clone(const Value& original);
-  const Class& array_class(const Value& mirror, bool of_elements);
+  Value copy_as(const Value& mirror, Values arguments);
+  Value new_array_of(const Value& element, const Value& length);
+  Value component_type(const Method& method, const Value& mirror);
+  Value enum_constants(const Method& method, const Value& mirror);
+  std::optional<Value> new_entry(const Method& method, Values arguments);
+  Value guess(const Value& made);
   void capture_stack_trace(const Value& exception);
   // dynamic_calls.cpp
   Value invoke_dynamic(const classfile::DynamicCall& call, Values arguments);
@@ -189,6 +205,10 @@ class Interpreter {
   /// Off in a second run, if the first found no way to the end.
   bool skips_rare_paths_ = true;
   bool skipped_rare_path_ = false;
+  /// A long-lived map soon has all of a few constant keys, unless the method also removes some.
+  bool skips_new_entries_ = true;
+  bool skipped_entry_ = false;
+  bool saw_removal_ = false;
 
   Trace trace_;
   Lattice lattice_;
@@ -213,6 +233,10 @@ class Interpreter {
   std::uint32_t budget_ = 0;
   std::uint32_t limit_ = 0;
   std::optional<Place> gave_up_at_;
+  /// Where a path ended in a way that real code would not, which shows that a guess was wrong.
+  std::optional<Place> confused_at_;
+  bool keeps_object_ = false;
+  bool bytes_vary_ = false;
   /// Running counts of what the compiled code holds.
   std::uint32_t safepoints_ = 0;
   std::uint32_t tests_ = 0;

@@ -43,8 +43,10 @@ constexpr Row rows[] = {
      "isLetterOrDigit isWhitespace isSpaceChar isLowerCase isUpperCase isAlphabetic isJavaIdentifierStart "
      "isJavaIdentifierPart", Pure},
     {"java/lang/Class", "getComponentType componentType", ComponentType},
-    {"java/lang/Class", "isInstance isAssignableFrom isArray isPrimitive isInterface getSuperclass getModifiers "
-     "getName getSimpleName desiredAssertionStatus getEnumConstantsShared enumConstantDirectory", Pure},
+    {"java/lang/Class", "getSuperclass", Superclass},
+    {"java/lang/Class", "getEnumConstantsShared", EnumConstants},
+    {"java/lang/Class", "isInstance isAssignableFrom isArray isPrimitive isInterface getModifiers "
+     "getName getSimpleName desiredAssertionStatus enumConstantDirectory", Pure},
     {"java/lang/Thread", "currentThread currentCarrierThread", Pure},
     {"java/lang/ref/Reference", "get refersTo refersTo0 reachabilityFence", Pure},
     {"java/lang/reflect/Array", "getLength", Pure},
@@ -82,6 +84,9 @@ constexpr Row rows[] = {
     {"java/util/HashMap java/util/IdentityHashMap java/util/WeakHashMap java/util/Hashtable", "resize rehash", Growth},
     {"java/util/concurrent/ConcurrentHashMap", "initTable transfer tryPresize", Growth},
     {"java/lang/AbstractStringBuilder", "newCapacity expandCapacity", Growth},
+    {"java/util/HashMap java/util/LinkedHashMap", "newNode", NewEntry},
+    {"java/util/HashMap", "removeNode clear", Removal},
+    {"java/util/ArrayList", "add(Ljava/lang/Object;[Ljava/lang/Object;I)", ListAdd},
     {"java/util/BitSet java/io/ByteArrayOutputStream", "ensureCapacity", CapacityCheck},
 };
 // clang-format on
@@ -111,7 +116,8 @@ Intrinsic intrinsic_of(const classfile::Method& method) {
   }
   for (const Row& row : rows) {
     if (lists(row.owners, method.owner->name) &&
-        llvm::any_of(llvm::split(row.methods, ' '), [&](llvm::StringRef pattern) { return matches(pattern, method); }))
+        llvm::any_of(llvm::split(row.methods, ' '),
+                     [&](llvm::StringRef pattern) { return matches(pattern, method); }))
       return row.intrinsic;
   }
   return None;
@@ -127,13 +133,17 @@ std::optional<int> assumed_value(const classfile::Field& field) {
 
 bool only_reads(const classfile::MemberRef& method, bool is_receiver, std::size_t operand) {
   if (is_receiver) {
-    return lists("get getOrDefault getFirst getLast peek size isEmpty contains containsKey containsValue containsAll "
-                 "indexOf iterator stream forEach subList toArray clone equals hashCode toString entrySet keySet values",
-                 method.name);
+    return lists(
+        "get getOrDefault getFirst getLast peek size isEmpty contains containsKey containsValue containsAll "
+        "indexOf iterator stream forEach subList toArray clone equals hashCode toString entrySet keySet "
+        "values",
+        method.name);
   }
   if (method.name == "arraycopy") return operand == 0;
-  if (method.name == "<init>") return method.owner.starts_with("java/util/") || method.owner == "java/lang/String";
-  return lists("binarySearch stream toString hashCode equals copyOf copyOfRange of join max min", method.name) ||
+  if (method.name == "<init>")
+    return method.owner.starts_with("java/util/") || method.owner == "java/lang/String";
+  return lists("binarySearch stream toString hashCode equals copyOf copyOfRange of join max min",
+               method.name) ||
          (operand > 0 && lists("addAll putAll containsAll", method.name));
 }
 

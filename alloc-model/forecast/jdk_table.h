@@ -9,13 +9,13 @@ namespace jescape::alloc_model::c2 {
 
 enum class Intrinsic : std::uint8_t {
   None,
-  Rare,             ///< A steady state never calls it.
-  Growth,           ///< Rare if its receiver is long-lived.
-  CapacityCheck,    ///< Does nothing if its receiver is long-lived.
-  Pure,             ///< Reads its arguments; neither keeps nor allocates anything.
-  Opaque,           ///< A real call that allocates nothing.
-  Bulk,             ///< Reads or writes the arrays that it is given as a whole.
-  Raw,              ///< Unsafe and VarHandle.
+  Rare,           ///< A steady state never calls it.
+  Growth,         ///< Rare if its receiver is long-lived.
+  CapacityCheck,  ///< Does nothing if its receiver is long-lived.
+  Pure,           ///< Reads its arguments; neither keeps nor allocates anything.
+  Opaque,         ///< A real call that allocates nothing.
+  Bulk,           ///< Reads or writes the arrays that it is given as a whole.
+  Raw,            ///< Unsafe and VarHandle.
   ReturnsNull,
   IdentityHash,
   GetClass,
@@ -25,6 +25,11 @@ enum class Intrinsic : std::uint8_t {
   NewArray,
   NewBytes,
   ComponentType,
+  Superclass,
+  EnumConstants,
+  NewEntry,
+  Removal,
+  ListAdd,
   Box,
   Minimum,
   Maximum,

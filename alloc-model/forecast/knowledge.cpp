@@ -4,6 +4,7 @@
 
 #include "alloc-model/forecast/ranges.h"
 #include "alloc-model/forecast/statics.h"
+#include "classfile/attributes.h"
 #include "classfile/descriptor.h"
 #include "ir/boxes.h"
 
@@ -47,7 +48,11 @@ const ClassFacts* Knowledge::make_facts(const Class& type) {
   made.fields = arena.copy(fields);
   made.is_special |= type.has_finalizer || fields.size() > most_fields;
   made.is_box = type.name.starts_with("java/lang/") && ir::find_box(type.name);
-  made.any = {.type = &type, .is_many = true, .length = Value::number(any_length), .summary = &made.any, .self = &made.any};
+  made.any = {.type = &type,
+              .is_many = true,
+              .length = Value::number(any_length),
+              .summary = &made.any,
+              .self = &made.any};
   const Object* any_class = &type == &class_class_ ? &made.any : &facts(class_class_).any;
   made.mirror = {.type = &class_class_, .mirrored = &type, .summary = any_class, .self = &made.mirror};
   return &made;
@@ -78,12 +83,19 @@ Value Knowledge::static_value(const Field& field, unsigned level) {
   const Value otherwise = unknown(field, from_state);
   if (level == 0 || !field.is_static() || !field.is_final() || otherwise.folded) return otherwise;
   const Class& owner = *field.owner;
-  const Value* values = statics_[level - 1].get_or_make(owner.id, [&] { return evaluate_statics(*this, owner, level); });
+  const Value* values =
+      statics_[level - 1].get_or_make(owner.id, [&] { return evaluate_statics(*this, owner, level); });
   const Value& value = values[&field - owner.fields.data()];
   return value.is_set() ? value : otherwise;
 }
 
 llvm::SmallVector<const Method*, 4> Knowledge::targets(const Class& bound, const Method& resolved) {
+  // The JDK reaches into java.lang through one anonymous class of System.
+  if (bound.name.ends_with("/JavaLangAccess") && is_jdk(bound)) {
+    for (const llvm::StringRef name : classfile::nest_members(program.find("java/lang/System")))
+      if (classfile::is_subtype(program.find(name), bound))
+        return {classfile::select_method(program.find(name), resolved)};
+  }
   const classfile::Targets* found = &analysis.hierarchy().targets(bound, resolved);
   // A class that others could extend is taken for what is in sight. An interface or an abstract method
   // is there to be implemented elsewhere.

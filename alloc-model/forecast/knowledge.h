@@ -24,8 +24,8 @@ struct ClassFacts {
   bool is_box = false;
 };
 
-/// A class initialiser is evaluated with the statics of other classes as the level below gives them, and at the
-/// lowest level without them. That ends cycles in a way that does not depend on who asks first.
+/// A class initialiser is evaluated with the statics of other classes as the level below gives them, and at
+/// the lowest level without them. That ends cycles in a way that does not depend on who asks first.
 inline constexpr unsigned static_levels = 2;
 
 class Knowledge {

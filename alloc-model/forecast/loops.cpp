@@ -14,8 +14,8 @@ using ir::ValueId;
 constexpr unsigned most_turns = 24, most_initializer_turns = 1024;
 constexpr unsigned most_passes = 8, deepest_nest = 32;
 
-/// C2 unrolls up to 3 turns whatever they hold, and more up to a size (opto/loopTransform.cpp). The size is in
-/// our estimate of code bytes, and set so that 16 turns of a sum over an array fit, and 32 do not.
+/// C2 unrolls up to 3 turns whatever they hold, and more up to a size (opto/loopTransform.cpp). The size is
+/// in our estimate of code bytes, and set so that 16 turns of a sum over an array fit, and 32 do not.
 constexpr unsigned always_unrolled = 3, unrolled_bytes = 1100, turn_overhead_bytes = 10;
 
 llvm::MutableArrayRef<Value> incoming_phis(Frame& frame, BlockId header) {
@@ -63,7 +63,8 @@ void Interpreter::carry(Loop& loop, Value& next, const Value& previous) {
   const auto is_box = [&](const Object* object) { return knowledge_->facts(*object->type).is_box; };
   for (const Value* value : {static_cast<const Value*>(&next), &previous})
     for (const Object* object : value->objects())
-      if (!is_box(object)) obstruct(*object, {Obstacle::LoopCarried, trace_.scopes[loop.scope].place}, loop.scope);
+      if (!is_box(object))
+        obstruct(*object, {Obstacle::LoopCarried, trace_.scopes[loop.scope].place}, loop.scope);
 }
 
 /// Leaves the path that jumps back, if there is one, waiting at the header.
@@ -117,7 +118,8 @@ void Interpreter::run_to_fixpoint(Loop& loop) {
   Path& head = frame_->waiting[loop.header];
   const llvm::MutableArrayRef<Value> phis = incoming_phis(*frame_, loop.header);
   const bool is_counted = loop.exits == 0 && loop.turns_left && loop.turns_left->is_exact();
-  const Range times = is_counted ? Range::of(std::max<std::int64_t>(loop.turns_left->low - 1, 0)) : Range{0, INT64_MAX};
+  const Range times =
+      is_counted ? Range::of(std::max<std::int64_t>(loop.turns_left->low - 1, 0)) : Range{0, INT64_MAX};
   const EventId entry = head.last_event;
   const std::vector<Refinement> refinements = head.refinements;
   const std::size_t older_cells = loop.cells.size();
@@ -149,12 +151,18 @@ void Interpreter::run_loop(BlockId header) {
   const BlockFacts& facts = frame.facts->blocks[header];
   Path& head = frame.waiting[header];
   // An irreducible loop may be entered elsewhere than at its header.
-  if (llvm::none_of(llvm::ArrayRef(frame.waiting).slice(header, facts.loop_end - header + 1), std::mem_fn(&Path::live)))
+  if (llvm::none_of(llvm::ArrayRef(frame.waiting).slice(header, facts.loop_end - header + 1),
+                    std::mem_fn(&Path::live)))
     return;
   frame.instruction = frame.function->blocks[header].begin;
   frame.bci = (*frame.function)[frame.instruction].bci;
-  Loop loop{.outer = loop_, .frame = &frame, .depth = loop_ ? loop_->depth + 1 : 1, .scope = find_scope(nullptr).first,
-            .header = header, .end = facts.loop_end, .doubt = head.live ? head.doubt : OpenDoubt(),
+  Loop loop{.outer = loop_,
+            .frame = &frame,
+            .depth = loop_ ? loop_->depth + 1 : 1,
+            .scope = find_scope(nullptr).first,
+            .header = header,
+            .end = facts.loop_end,
+            .doubt = head.live ? head.doubt : 0,
             .repeats = loop_ && loop_->repeats};
   if (loop.depth > deepest_nest) spend(limit_);
   if (gave_up_at_) {
@@ -170,9 +178,11 @@ void Interpreter::run_loop(BlockId header) {
   do run_turn(loop);
   while (head.live && should_turn_again(loop));
   const std::uint32_t size = (code_bytes_ - code_before + turn_overhead_bytes) * loop.turns;
-  const bool unrolls = !head.live && loop.counter_is_folded && (loop.turns <= always_unrolled || size <= unrolled_bytes);
+  const bool unrolls =
+      !head.live && loop.counter_is_folded && (loop.turns <= always_unrolled || size <= unrolled_bytes);
   if (loop.turns > 0 && !unrolls) trace_.scopes[loop.scope].dissolved = false;
-  if (unrolls && code_bytes_ > code_before) code_bytes_ = code_before + std::max(size, code_bytes_ - code_before);
+  if (unrolls && code_bytes_ > code_before)
+    code_bytes_ = code_before + std::max(size, code_bytes_ - code_before);
   if (head.live) run_to_fixpoint(loop);
 
   loop_ = loop.outer;

@@ -71,13 +71,14 @@ void find_rejoins(const ir::Function& function, llvm::MutableArrayRef<BlockFacts
 }
 
 bool is_new_builder(const ir::Instruction& at) {
-  return at.op == Op::New &&
-         (at.class_operand->name == "java/lang/StringBuilder" || at.class_operand->name == "java/lang/StringBuffer");
+  return at.op == Op::New && (at.class_operand->name == "java/lang/StringBuilder" ||
+                              at.class_operand->name == "java/lang/StringBuffer");
 }
 
 bool continues_chain(const classfile::MemberRef& call) {
   const llvm::StringRef parameters = call.descriptor.take_until([](char letter) { return letter == ')'; });
-  if (parameters == "(Ljava/lang/String;" || parameters == "(I") return call.name == "append" || call.name == "<init>";
+  if (parameters == "(Ljava/lang/String;" || parameters == "(I")
+    return call.name == "append" || call.name == "<init>";
   return parameters == "(C" ? call.name == "append" : parameters == "(" && call.name == "<init>";
 }
 
@@ -87,7 +88,8 @@ std::vector<ValueId> find_fused_builders(const ir::Function& function) {
   std::vector<ValueId> next(function.instructions.size(), none), fused;
   for (const auto [id, user] : llvm::enumerate(function.instructions)) {
     for (const auto [index, value] : llvm::enumerate(function.operands(user))) {
-      const bool is_link = user.op == Op::Invoke && index == 0 && user.opcode != classfile::opcode::invokestatic &&
+      const bool is_link = user.op == Op::Invoke && index == 0 &&
+                           user.opcode != classfile::opcode::invokestatic &&
                            (continues_chain(*user.member) || user.member->name == "toString");
       if (is_link && user.member->name == "<init>") continue;
       next[value] = is_link && next[value] == none ? id : misused;
@@ -105,7 +107,8 @@ std::vector<ValueId> find_fused_builders(const ir::Function& function) {
 }  // namespace
 
 const MethodFacts* find_facts(const Method& method, ir::Functions& functions, Arena& arena) {
-  MethodFacts& facts = *arena.make<MethodFacts>(functions.of(method), intrinsic_of(method), is_jdk(*method.owner));
+  MethodFacts& facts =
+      *arena.make<MethodFacts>(functions.of(method), intrinsic_of(method), is_jdk(*method.owner));
   if (facts.is_jdk && !method.owner->lambda) {
     for (const llvm::StringRef annotation : classfile::annotations_of(method)) {
       facts.force_inline |= annotation.ends_with("/ForceInline;");
@@ -120,9 +123,11 @@ const MethodFacts* find_facts(const Method& method, ir::Functions& functions, Ar
 
   const auto blocks = arena.make_array<BlockFacts>(function.blocks.size());
   facts.blocks = blocks;
-  facts.too_complex = llvm::any_of(function.blocks, [](const ir::Block& block) { return block.loop_depth > deepest_loop; });
+  facts.too_complex =
+      llvm::any_of(function.blocks, [](const ir::Block& block) { return block.loop_depth > deepest_loop; });
   if (facts.too_complex) return &facts;
-  if (llvm::any_of(function.blocks, std::mem_fn(&ir::Block::is_loop_header))) find_loop_results(function, blocks, arena);
+  if (llvm::any_of(function.blocks, std::mem_fn(&ir::Block::is_loop_header)))
+    find_loop_results(function, blocks, arena);
   find_rejoins(function, blocks);
   return &facts;
 }
@@ -132,9 +137,11 @@ std::int64_t counter_step(const ir::Function& function, BlockId header, ValueId 
   if (function[phi].op != Op::Phi || function[phi].block != header) return 0;
   const ValueId next = function.operands(phi).back();
   const bool adds = function[next].opcode == classfile::opcode::iadd;
-  if (function[next].op != Op::Arithmetic || (!adds && function[next].opcode != classfile::opcode::isub)) return 0;
+  if (function[next].op != Op::Arithmetic || (!adds && function[next].opcode != classfile::opcode::isub))
+    return 0;
   const ir::Instruction& step = function[function.operands(next).back()];
-  if (function.operands(next).front() != phi || step.op != Op::Number || (value != phi && value != next)) return 0;
+  if (function.operands(next).front() != phi || step.op != Op::Number || (value != phi && value != next))
+    return 0;
   return adds ? step.number : -step.number;
 }
 

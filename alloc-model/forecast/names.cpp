@@ -15,10 +15,31 @@ llvm::StringRef name_of(Fate fate) {
 }
 
 llvm::StringRef name_of(Obstacle obstacle) {
-  constexpr std::array names{"none", "escapes", "callee-too-large", "callee-rarely-called", "callee-compiled-large",
-    "inlining-too-deep", "inlining-budget", "recursion", "many-receivers", "unknown-receiver", "not-inlinable",
-    "variable-length", "array-too-long", "variable-index", "bulk-access", "raw-access", "identity-hash", "merged",
-    "loop-carried", "held-by-heap-object", "nested-too-deep", "string-contents", "special-class", "disabled", "too-complex"};
+  constexpr std::array names{"none",
+                             "escapes",
+                             "callee-too-large",
+                             "callee-rarely-called",
+                             "callee-compiled-large",
+                             "inlining-too-deep",
+                             "inlining-budget",
+                             "recursion",
+                             "many-receivers",
+                             "unknown-receiver",
+                             "not-inlinable",
+                             "variable-length",
+                             "array-too-long",
+                             "variable-index",
+                             "bulk-access",
+                             "raw-access",
+                             "identity-hash",
+                             "merged",
+                             "loop-carried",
+                             "held-by-heap-object",
+                             "nested-too-deep",
+                             "string-contents",
+                             "special-class",
+                             "disabled",
+                             "too-complex"};
   static_assert(names.size() == static_cast<std::size_t>(Obstacle::TooComplex) + 1);
   return names[static_cast<std::size_t>(obstacle)];
 }

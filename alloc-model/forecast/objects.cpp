@@ -30,8 +30,8 @@ bool has_one_class(const Value& value) {
 /// C2 trusts these final fields to be constants (ci/ciField.cpp).
 bool is_trusted(const Field& field) {
   const Class& owner = *field.owner;
-  return field.is_final() &&
-         (owner.lambda || owner.package() == "java/lang" || is_immutable(owner) || (owner.super && owner.super->name == "java/lang/Record"));
+  return field.is_final() && (owner.lambda || owner.package() == "java/lang" || is_immutable(owner) ||
+                              (owner.super && owner.super->name == "java/lang/Record"));
 }
 
 }  // namespace
@@ -59,18 +59,22 @@ Object& Interpreter::allocate(const Class& type, SiteKind kind, Range bytes, std
   const auto fresh = static_cast<NodeId>(trace_.nodes.size());
   const NodeId id = loop_ ? nodes_.try_emplace(position(&type), fresh).first->second : fresh;
   if (id == fresh) {
-    Object& summary = lattice_.make({.type = &type, .node = id, .is_many = true, .length = Value::number(any_length)});
+    Object& summary =
+        lattice_.make({.type = &type, .node = id, .is_many = true, .length = Value::number(any_length)});
     summary.summary = &summary;
-    trace_.nodes.push_back({.scope = scope_, .place = here(), .kind = kind, .in_loop = loop_ != nullptr, .summary = &summary});
+    trace_.nodes.push_back(
+        {.scope = scope_, .place = here(), .kind = kind, .in_loop = loop_ != nullptr, .summary = &summary});
   }
   Node& node = trace_.nodes[id];
-  Object& object = lattice_.make({.type = &type, .node = id, .safepoints = ++safepoints_, .summary = node.summary});
+  Object& object =
+      lattice_.make({.type = &type, .node = id, .safepoints = ++safepoints_, .summary = node.summary});
   give_cells(object, cell_count);
   record({.kind = Event::Kind::Allocate, .node = id, .amount = bytes});
   const bool is_enabled = rules().escape_analysis && rules().eliminate_allocations;
   if (!rules().compiles || (kind == SiteKind::Box && !(is_enabled && rules().eliminate_boxes)))
     obstruct(object, {Obstacle::Disabled, here()});
-  else if (!is_enabled) node.unless_unused = {Obstacle::Disabled, here()};
+  else if (!is_enabled)
+    node.unless_unused = {Obstacle::Disabled, here()};
   return object;
 }
 
@@ -97,7 +101,8 @@ Interpreter::Values Interpreter::readable_cells(const Object& object) {
 
 void Interpreter::touch(const Object& object) {
   if (!object.is_fresh() || object.safepoints == safepoints_) return;
-  if (const Cause cause = trace_.nodes[object.node].unless_unused; cause.obstacle != Obstacle::None) obstruct(object, cause);
+  if (const Cause cause = trace_.nodes[object.node].unless_unused; cause.obstacle != Obstacle::None)
+    obstruct(object, cause);
 }
 
 void Interpreter::use(const Value& value, Use kind) {
@@ -109,7 +114,8 @@ void Interpreter::use(const Value& value, Use kind) {
     const Node& node = trace_.nodes[object->node];
     if (node.kind == SiteKind::Box && one_class) continue;
     // Before JDK 22 a merge comes apart only where a test of the class splits it.
-    const bool survives = rules().reduce_merges ? kind == Use::Read && !object->type->is_array() : kind == Use::ClassTest;
+    const bool survives =
+        rules().reduce_merges ? kind == Use::Read && !object->type->is_array() : kind == Use::ClassTest;
     if (!survives) obstruct(*object, {Obstacle::Merged, node.merge.method ? node.merge : here()});
   }
 }
@@ -120,7 +126,8 @@ Value Interpreter::loaded(const Object& holder, Value value) {
   for (const Object* object : value.objects()) {
     // Past a barrier the load is no longer answered from the store, and one analysis cannot make up for it.
     if (rules().repeats_analysis || !object->is_fresh() || object->node <= holder.node) continue;
-    if (const std::uint32_t stored = trace_.nodes[object->node].barriers_at_store; stored != none && stored != barriers_)
+    if (const std::uint32_t stored = trace_.nodes[object->node].barriers_at_store;
+        stored != none && stored != barriers_)
       obstruct(*object, {Obstacle::NestedTooDeep, here()});
   }
   // The object was made by the caller of a method that is compiled by itself.
@@ -146,24 +153,32 @@ Value Interpreter::read_field(const Value& base, const Object& object, const Fie
   if (object.frozen) {
     // What a collection holds for its user, it holds as an Object, and that may change.
     value.settled = (base.settled || is_immutable(*object.type)) && field.descriptor != "Ljava/lang/Object;";
-    value.folded = base.folded && is_trusted(field) && (value.is_reference() ? value.sole_object() != nullptr : value.range.is_exact());
+    value.folded = base.folded && is_trusted(field) &&
+                   (value.is_reference() ? value.sole_object() != nullptr : value.range.is_exact());
     if (!field.is_final() && value.is_reference()) value.source = &field;
   }
   return value;
 }
 
 Value Interpreter::get_field(const Value& base, const Field& field) {
-  if (!base.may_be_object()) return abandon();
+  if (!base.may_be_object()) return contradict();
   use(base, Use::Read);
   Value result = base.bound() ? knowledge_->unknown(field, base.taint) : Value();
-  for (const Object* object : base.objects()) lattice_.join(result, read_field(base, *object, field), base.taint);
+  for (const Object* object : base.objects())
+    lattice_.join(result, read_field(base, *object, field), base.taint);
   result.depend_on(base.loop);
   return result;
 }
 
 void Interpreter::store_into(const Value& base, const Value& value) {
   use(base, Use::Write);
-  for (const Object* holder : base.objects()) touch(*holder);
+  for (const Object* holder : base.objects()) {
+    touch(*holder);
+    // A write to a nested temporary hides it from later loads if it is in a loop, or takes the collector's
+    // barrier.
+    const bool is_nested = holder->is_fresh() && trace_.nodes[holder->node].barriers_at_store != none;
+    if (is_nested && (loop_ || (holder->type->is_array() && value.may_be_object()))) ++barriers_;
+  }
   if (!value.is_reference() || initialized_) return;
   const bool reaches_heap = base.bound() || !llvm::all_of(base.objects(), std::mem_fn(&Object::is_fresh));
   if (reaches_heap) {
@@ -178,22 +193,26 @@ void Interpreter::store_into(const Value& base, const Value& value) {
     for (const Object* held : value.objects()) {
       if (!held->is_fresh()) continue;
       touch(*held);
-      trace_.nodes[held->node].barriers_at_store = barriers_;
-      record({.kind = Event::Kind::Hold, .node = held->node, .other = holder->node,
+      if (held->node > holder->node) trace_.nodes[held->node].barriers_at_store = barriers_;
+      record({.kind = Event::Kind::Hold,
+              .node = held->node,
+              .other = holder->node,
               .amount = Range::of(std::ssize(trace_.causes) - 1)});
     }
   }
 }
 
 void Interpreter::put_field(const Value& base, const Field& field, const Value& value) {
-  path_.live = base.may_be_object();
+  if (!base.may_be_object()) contradict();
   store_into(base, value);
   for (const Object* object : base.objects()) {
     const llvm::MutableArrayRef<Value> cells = cells_of(*object);
     const std::size_t index = index_in(knowledge_->facts(*object->type), field);
     if (index >= cells.size() || object->is_fused) continue;
-    if (base.sole_object()) cells[index] = value;
-    else lattice_.join(cells[index], value, base.taint);
+    if (base.sole_object())
+      cells[index] = value;
+    else
+      lattice_.join(cells[index], value, base.taint);
   }
 }
 
@@ -203,8 +222,10 @@ Value Interpreter::get_static(const Field& field) {
 }
 
 void Interpreter::put_static(const Field& field, const Value& value) {
-  if (field.owner == initialized_) path_.cells[&field - initialized_->fields.data()] = value;
-  else store_into(Value::instance_of(&knowledge_->object_class, 0), value);
+  if (field.owner == initialized_)
+    path_.cells[&field - initialized_->fields.data()] = value;
+  else
+    store_into(Value::instance_of(&knowledge_->object_class, 0), value);
 }
 
 /// Code that is not explored may change all that it can reach.
@@ -223,8 +244,10 @@ void Interpreter::forget(Values values, bool even_finals) {
     if (object.is_fused || (!is_unborn && is_immutable(*object.type))) continue;
     for (auto [index, cell] : llvm::enumerate(cells_of(object))) {
       reach(cell);
-      if (object.type->is_array()) cell = unknown_element(object.type, taint);
-      else if (is_unborn || !fields[index]->is_final()) cell = knowledge_->unknown(*fields[index], taint);
+      if (object.type->is_array())
+        cell = unknown_element(object.type, taint);
+      else if (is_unborn || !fields[index]->is_final())
+        cell = knowledge_->unknown(*fields[index], taint);
     }
   }
 }
@@ -232,20 +255,22 @@ void Interpreter::forget(Values values, bool even_finals) {
 Value Interpreter::cast(const Value& value, const Class& type) {
   Value result = value;
   llvm::SmallVector<const Object*, 8> objects(value.objects());
-  llvm::erase_if(objects, [&](const Object* object) { return !classfile::may_be_instance(*object->type, type); });
+  llvm::erase_if(objects, [&](const Object* object) {
+    return !object->is_guess && !classfile::may_be_instance(*object->type, type);
+  });
   lattice_.set_objects(result, objects);
   if (const Class* bound = value.bound(); bound && !classfile::is_subtype(*bound, type)) {
     ++safepoints_;
     // Of a class and an interface that it need not implement, the one that will be called is kept.
     result.referents.bound = classfile::may_overlap(*bound, type) ? &type : nullptr;
   }
-  return result.may_be_object() || result.may_be_null ? result : abandon();
+  return result.may_be_object() || result.may_be_null ? result : contradict();
 }
 
 Value Interpreter::instance_of(const Value& value, const Class& type) {
   bool may_pass = false, may_fail = false;
   for (const Object* object : value.objects()) {
-    may_pass |= classfile::may_be_instance(*object->type, type);
+    may_pass |= object->is_guess || classfile::may_be_instance(*object->type, type);
     may_fail |= !classfile::is_subtype(*object->type, type);
   }
   if (const Class* bound = value.bound()) {

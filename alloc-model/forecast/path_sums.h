@@ -27,21 +27,32 @@ class PathSums {
   /// `weigh` is asked about Allocate and Call events.
   Sum total(llvm::function_ref<Range(const Event&)> weigh);
 
+  /// How many of these events each call runs, if that is a constant.
+  std::optional<std::uint64_t> count(llvm::ArrayRef<EventId> events);
+
  private:
   /// An event that matters for sums. `previous` and `other` are steps too.
   struct Step {
     const Event* event = nullptr;
     std::uint32_t previous = 0;
     std::uint32_t other = 0;
+    /// The last step before it on every path.
+    std::uint32_t dominator = 0;
+    bool is_on_every_path = false;
+    bool is_repeated = false;
     Sum own = {};
     Sum so_far = {};
   };
+  void classify_steps();
   void accumulate();
   bool update_repeats();
 
   std::vector<Step> steps_;
   std::vector<std::uint32_t> step_of_;
   std::uint32_t last_ = 0;
+  const Event* events_ = nullptr;
+  /// How many more counts may take a pass of their own, which only counted loops need.
+  unsigned passes_left_ = 0;
 };
 
 }  // namespace jescape::alloc_model::c2

@@ -34,7 +34,8 @@ Range saturate(Wide low, Wide high, Range limits) {
 
 Range quotient(Range a, Range b, Range limits) {
   if (b.contains(Range::of(0))) return a.low >= 0 && b.low >= 0 ? Range{0, a.high} : limits;
-  return fit({Wide{a.low} / b.low, Wide{a.low} / b.high, Wide{a.high} / b.low, Wide{a.high} / b.high}, limits);
+  return fit({Wide{a.low} / b.low, Wide{a.low} / b.high, Wide{a.high} / b.low, Wide{a.high} / b.high},
+             limits);
 }
 
 Range remainder(Range a, Range b, Range limits) {
@@ -56,14 +57,16 @@ Range shift(unsigned opcode, Range a, Range b, Range limits) {
 
 Range bitwise(unsigned opcode, Range a, Range b, Range limits) {
   const bool is_and = opcode < op::ior, is_or = !is_and && opcode < op::ixor;
-  if (a.is_exact() && b.is_exact()) return Range::of(is_and ? a.low & b.low : is_or ? a.low | b.low : a.low ^ b.low);
+  if (a.is_exact() && b.is_exact())
+    return Range::of(is_and ? a.low & b.low : is_or ? a.low | b.low : a.low ^ b.low);
   if (is_and) {
     if (a.low < 0 && b.low < 0) return limits;
     return {0, std::min(a.low >= 0 ? a.high : limits.high, b.low >= 0 ? b.high : limits.high)};
   }
   if (a == Range::of(0) || b == Range::of(0)) return a == Range::of(0) ? b : a;
   if (a.low < 0 || b.low < 0) return limits;
-  const auto ones = static_cast<std::int64_t>(std::bit_ceil(static_cast<std::uint64_t>(a.high | b.high) + 1) - 1);
+  const auto ones =
+      static_cast<std::int64_t>(std::bit_ceil(static_cast<std::uint64_t>(a.high | b.high) + 1) - 1);
   return {is_or ? std::max(a.low, b.low) : 0, ones};
 }
 
@@ -120,15 +123,15 @@ Range evaluate(std::uint8_t opcode, Type result, Range left, Range right) {
   const Range limits = range_of(result);
   const Wide low = left.low, high = left.high;
   switch (opcode) {
-    case op::iadd ... op::ladd: return saturate(low + right.low, high + right.high, limits);
-    case op::isub ... op::lsub: return saturate(low - right.high, high - right.low, limits);
-    case op::imul ... op::lmul:
+    case op::iadd... op::ladd: return saturate(low + right.low, high + right.high, limits);
+    case op::isub... op::lsub: return saturate(low - right.high, high - right.low, limits);
+    case op::imul... op::lmul:
       return fit({low * right.low, low * right.high, high * right.low, high * right.high}, limits);
-    case op::idiv ... op::ldiv: return quotient(left, right, limits);
-    case op::irem ... op::lrem: return remainder(left, right, limits);
-    case op::ineg ... op::lneg: return saturate(-high, -low, limits);
-    case op::ishl ... op::lushr: return shift(opcode, left, right, limits);
-    case op::iand ... op::lxor: return bitwise(opcode, left, right, limits);
+    case op::idiv... op::ldiv: return quotient(left, right, limits);
+    case op::irem... op::lrem: return remainder(left, right, limits);
+    case op::ineg... op::lneg: return saturate(-high, -low, limits);
+    case op::ishl... op::lushr: return shift(opcode, left, right, limits);
+    case op::iand... op::lxor: return bitwise(opcode, left, right, limits);
     case op::i2l: return left;
     case op::l2i: return narrow<std::int32_t>(left);
     case op::i2b: return narrow<std::int8_t>(left);
@@ -140,8 +143,12 @@ Range evaluate(std::uint8_t opcode, Type result, Range left, Range right) {
 }
 
 Range decimal_length(Range number) {
-  const auto length = [](std::int64_t value) { return Range::of(static_cast<std::int64_t>(fmt::format_int(value).size())); };
-  return length(number.low).hull(length(number.high)).hull(length(std::clamp<std::int64_t>(0, number.low, number.high)));
+  const auto length = [](std::int64_t value) {
+    return Range::of(static_cast<std::int64_t>(fmt::format_int(value).size()));
+  };
+  return length(number.low)
+      .hull(length(number.high))
+      .hull(length(std::clamp<std::int64_t>(0, number.low, number.high)));
 }
 
 Relation mirrored(Relation relation) {
@@ -165,7 +172,8 @@ Range restrict(Range left, Relation relation, Range right) {
   }
 }
 
-std::optional<std::int64_t> passes(std::int64_t counter, std::int64_t step, Relation relation, std::int64_t limit) {
+std::optional<std::int64_t> passes(std::int64_t counter, std::int64_t step, Relation relation,
+                                   std::int64_t limit) {
   if (step == 0 || !any_int.contains(Range::of(counter).hull(Range::of(limit)))) return std::nullopt;
   if (step < 0) relation = mirrored(relation);
   const std::int64_t distance = step < 0 ? counter - limit : limit - counter, stride = std::abs(step);

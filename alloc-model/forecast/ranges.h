@@ -20,12 +20,15 @@ Range decimal_length(Range number);
 /// In the order of the JVM's opcodes.
 enum class Relation : std::uint8_t { Equal, NotEqual, Less, GreaterOrEqual, Greater, LessOrEqual };
 
-inline Relation negated(Relation relation) { return static_cast<Relation>(static_cast<unsigned>(relation) ^ 1); }
+inline Relation negated(Relation relation) {
+  return static_cast<Relation>(static_cast<unsigned>(relation) ^ 1);
+}
 /// The same relation, with its sides exchanged.
 Relation mirrored(Relation relation);
 /// The part of `left` that can stand in that relation to `right`; it may be empty.
 Range restrict(Range left, Relation relation, Range right);
 /// How often a counter passes its test against a limit, if it ever fails it.
-std::optional<std::int64_t> passes(std::int64_t counter, std::int64_t step, Relation relation, std::int64_t limit);
+std::optional<std::int64_t> passes(std::int64_t counter, std::int64_t step, Relation relation,
+                                   std::int64_t limit);
 
 }  // namespace jescape::alloc_model::c2

@@ -36,7 +36,8 @@ class Freezer {
     while (!unfilled_.empty()) {
       const auto [original, copy] = unfilled_.pop_back_val();
       if (original->contents) copy->contents = copy_of(*original->contents, nullptr);
-      if (original->first_cell == none || original->first_cell + original->cell_count > cells_.size()) continue;
+      if (original->first_cell == none || original->first_cell + original->cell_count > cells_.size())
+        continue;
       const auto frozen = knowledge_.arena.copy(cells_.slice(original->first_cell, original->cell_count));
       for (Value& cell : frozen) cell = freeze(cell, nullptr);
       copy->frozen = frozen.data();
@@ -78,7 +79,8 @@ bool leaves_unchanged(const ir::Instruction& user, std::size_t operand) {
     case Op::MonitorExit: return true;
     case Op::Invoke:
       return (user.member->owner.starts_with("java/") || user.member->owner.starts_with("[")) &&
-             only_reads(*user.member, operand == 0 && user.opcode != classfile::opcode::invokestatic, operand);
+             only_reads(*user.member, operand == 0 && user.opcode != classfile::opcode::invokestatic,
+                        operand);
     default: return false;
   }
 }
@@ -88,7 +90,8 @@ llvm::StringSet<> find_changed_statics(Knowledge& knowledge, const Class& type) 
   const llvm::StringRef host_name = classfile::nest_host(type);
   const Class& host = host_name.empty() ? type : knowledge.program.find(host_name);
   llvm::SmallVector<const Class*> nest{&host};
-  for (const llvm::StringRef name : classfile::nest_members(host)) nest.push_back(&knowledge.program.find(name));
+  for (const llvm::StringRef name : classfile::nest_members(host))
+    nest.push_back(&knowledge.program.find(name));
   llvm::StringSet<> changed;
   for (const Class* member : nest) {
     for (const Method& method : member->methods) {
@@ -111,14 +114,16 @@ llvm::StringSet<> find_changed_statics(Knowledge& knowledge, const Class& type) 
 /// An array that is full of objects from the start is a table, not a cache or a buffer.
 bool is_full_table(const Object& object) {
   return object.type->element && object.frozen &&
-         llvm::none_of(llvm::ArrayRef(object.frozen, object.cell_count), [](const Value& cell) { return cell.may_be_null; });
+         llvm::none_of(llvm::ArrayRef(object.frozen, object.cell_count),
+                       [](const Value& cell) { return cell.may_be_null; });
 }
 
 void mark_settled(Knowledge& knowledge, const Class& type, llvm::MutableArrayRef<Value> values) {
   std::optional<llvm::StringSet<>> changed;
   for (auto [field, value] : llvm::zip(type.fields, values)) {
     const Object* object = value.sole_object();
-    if (!object || is_immutable(*object->type) || !(object->type->is_array() || is_jdk(*object->type))) continue;
+    if (!object || is_immutable(*object->type) || !(object->type->is_array() || is_jdk(*object->type)))
+      continue;
     if (is_jdk(type) || field.has(classfile::access::synthetic)) {
       value.settled = is_full_table(*object);
     } else if (field.is_private() || is_full_table(*object)) {
@@ -130,8 +135,8 @@ void mark_settled(Knowledge& knowledge, const Class& type, llvm::MutableArrayRef
 
 /// The JVM writes some static finals itself, after the initialiser has cleared them.
 bool is_set_by_jvm(const Field& field, const Value& value) {
-  return is_jdk(*field.owner) &&
-         (field.owner->name.ends_with("/UnsafeConstants") || (value.is_reference() && !value.may_be_object()));
+  return is_jdk(*field.owner) && (field.owner->name.ends_with("/UnsafeConstants") ||
+                                  (value.is_reference() && !value.may_be_object()));
 }
 
 }  // namespace

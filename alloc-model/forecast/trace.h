@@ -44,7 +44,8 @@ struct Node {
 };
 
 struct LockSite {
-  /// The scope of the instruction, and that in which the lock is held: the callee's, for a synchronized method.
+  /// The scope of the instruction, and that in which the lock is held: the callee's, for a synchronized
+  /// method.
   ScopeId scope = 0;
   ScopeId held_in = 0;
   Place place = {};
@@ -55,6 +56,7 @@ struct Event {
     Start,
     Join,      ///< `other` is the second way here.
     Repeat,    ///< A loop's body runs from here to `other`, `amount` times over.
+    Side,      ///< One side of the test that raised `doubt` begins.
     Allocate,  ///< `node` takes `amount` bytes.
     Obstruct,  ///< Cause number `other` keeps `node` on the heap; if `scope` is not 0, unless that dissolves.
     Cross,     ///< `node` enters or leaves the call `scope`.
@@ -73,12 +75,22 @@ struct Event {
   Range amount = {};
 };
 
+/// A doubt within another. One that a test raised is void unless two sides of the test reach the end.
+struct NestedDoubt {
+  Doubt doubt = {};
+  DoubtId outer = 0;
+  bool needs_two_sides = false;
+  /// It ends at this block of the frame at this depth.
+  std::uint32_t depth = 0;
+  std::uint32_t until = none;
+};
+
 struct Trace {
   std::vector<Event> events;
   std::vector<Scope> scopes;
   std::vector<Node> nodes;
   std::vector<Cause> causes;
-  std::vector<Doubt> doubts;
+  std::vector<NestedDoubt> doubts;
   std::vector<LockSite> locks;
   /// `none` if no call of the root comes to a normal end.
   EventId end = none;

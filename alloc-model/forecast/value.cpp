@@ -15,7 +15,8 @@ constexpr std::size_t distinct_limit = 12;
 constexpr std::size_t hard_limit = 64;
 
 void add(Objects& objects, const Object* object) {
-  if (!llvm::is_contained(objects, object) && !llvm::is_contained(objects, object->summary)) objects.push_back(object);
+  if (!llvm::is_contained(objects, object) && !llvm::is_contained(objects, object->summary))
+    objects.push_back(object);
 }
 
 void summarize(Objects& objects, bool fresh) {
@@ -36,7 +37,8 @@ Truth are_identical(const Object& left, const Object& right) {
 
 bool may_alias_unknown(const Value& known, const Class* bound) {
   return bound && llvm::any_of(known.objects(), [&](const Object* object) {
-           return (!object->is_fresh() || object->is_many) && classfile::may_be_instance(*object->type, *bound);
+           return (!object->is_fresh() || object->is_many) &&
+                  classfile::may_be_instance(*object->type, *bound);
          });
 }
 
@@ -45,7 +47,8 @@ bool may_alias_unknown(const Value& known, const Class* bound) {
 bool same_contents(const Value& left, const Value& right) {
   if (left.kind != right.kind) return false;
   if (!left.is_reference()) return left.range == right.range;
-  return left.may_be_null == right.may_be_null && left.bound() == right.bound() && left.objects() == right.objects();
+  return left.may_be_null == right.may_be_null && left.bound() == right.bound() &&
+         left.objects() == right.objects();
 }
 
 Truth are_identical(const Value& left, const Value& right) {
@@ -53,7 +56,8 @@ Truth are_identical(const Value& left, const Value& right) {
   if (both_null) return left.may_be_object() || right.may_be_object() ? Truth::Unknown : Truth::True;
   if (left.sole_object() && right.sole_object() && !left.may_be_null && !right.may_be_null)
     return are_identical(*left.sole_object(), *right.sole_object());
-  if ((left.bound() && right.bound()) || may_alias_unknown(left, right.bound()) || may_alias_unknown(right, left.bound()))
+  if ((left.bound() && right.bound()) || may_alias_unknown(left, right.bound()) ||
+      may_alias_unknown(right, left.bound()))
     return Truth::Unknown;
   for (const Object* one : left.objects())
     for (const Object* other : right.objects())
@@ -64,8 +68,10 @@ Truth are_identical(const Value& left, const Value& right) {
 void Lattice::set_objects(Value& value, llvm::ArrayRef<const Object*> objects) {
   if (objects == value.objects()) return;
   value.object_count = objects.size();
-  if (objects.size() <= 1) value.referents.objects = objects.empty() ? nullptr : &objects.front()->self;
-  else value.referents.objects = objects.copy(memory_).data();
+  if (objects.size() <= 1)
+    value.referents.objects = objects.empty() ? nullptr : &objects.front()->self;
+  else
+    value.referents.objects = objects.copy(memory_).data();
 }
 
 void Lattice::join_references(Value& into, const Value& other) {
@@ -73,8 +79,10 @@ void Lattice::join_references(Value& into, const Value& other) {
   if (other.bound()) {
     if (!bound || into.source != other.source) into.source = bound ? nullptr : other.source;
     if (!bound || into.parameter != other.parameter) into.parameter = bound ? 0 : other.parameter;
-    if (!bound || classfile::is_subtype(*bound, *other.bound())) bound = other.bound();
-    else if (!classfile::is_subtype(*other.bound(), *bound)) bound = top_;
+    if (!bound || classfile::is_subtype(*bound, *other.bound()))
+      bound = other.bound();
+    else if (!classfile::is_subtype(*other.bound(), *bound))
+      bound = top_;
   }
   into.may_be_null = into.may_be_null || other.may_be_null;
   if (other.object_count == 0) return;
@@ -112,8 +120,10 @@ bool Lattice::join(Value& into, const Value& other, Taint test) {
   into.taint |= test;
   into.folded = false;
   const Value before = into;
-  if (into.is_reference()) join_references(into, other);
-  else into.range = into.range.hull(other.range);
+  if (into.is_reference())
+    join_references(into, other);
+  else
+    into.range = into.range.hull(other.range);
   return !same_contents(before, into);
 }
 

@@ -39,7 +39,8 @@ struct Range {
   bool operator==(const Range&) const = default;
 };
 
-inline constexpr Range any_int{INT32_MIN, INT32_MAX}, any_long{INT64_MIN, INT64_MAX}, any_length{0, INT32_MAX};
+inline constexpr Range any_int{INT32_MIN, INT32_MAX}, any_long{INT64_MIN, INT64_MAX},
+    any_length{0, INT32_MAX};
 
 /// What an unknown value depends on.
 using Taint = std::uint8_t;
@@ -113,7 +114,9 @@ struct Value {
     depend_on(other.loop);
   }
   /// An outer loop has the lower id, and is unrolled only if those inside it are.
-  void depend_on(ScopeId unrolled) { loop = loop == 0 || unrolled == 0 ? loop | unrolled : std::min(loop, unrolled); }
+  void depend_on(ScopeId unrolled) {
+    loop = loop == 0 || unrolled == 0 ? loop | unrolled : std::min(loop, unrolled);
+  }
 };
 
 /// An object made during the run, one that a class initialiser left behind, or a stand-in for many.
@@ -129,6 +132,8 @@ struct Object {
   /// One cell stands for all elements of the array.
   bool has_joint_cell = false;
   bool is_many = false;
+  /// Its class is unknown, and `type` has the same layout or is a supertype.
+  bool is_guess = false;
   /// A StringBuilder that C2 turns into a concatenation. Its one cell is its length.
   bool is_fused = false;
   /// A string constant or its array, which hold `text`.
@@ -139,7 +144,7 @@ struct Object {
   std::uint32_t safepoints = 0;
   Value length = {};
   llvm::StringRef text = {};
-  /// The array of a string constant.
+  /// The array of a string constant. For the class of a primitive type, that of its arrays.
   const Object* contents = nullptr;
   /// What a java.lang.Class object stands for.
   const Class* mirrored = nullptr;
@@ -187,6 +192,9 @@ class Lattice {
     object->self = object;
     return *object;
   }
+
+  /// An object that `make` gave.
+  static Object& own(const Object& object) { return const_cast<Object&>(object); }
 
   /// Says whether `into` now allows more. If the two differ, it also takes on the taint of the `test`.
   bool join(Value& into, const Value& other, Taint test = 0);
