@@ -47,6 +47,8 @@ struct Call {
     /// No call: the first argument escapes if it is an instance of one of `types`. Like a virtual
     /// call, it waits for a caller that knows the class.
     EscapeIfInstance,
+    /// Likewise, but all the arguments escape, unless the first is of an internal class of the JDK.
+    EscapeUnlessOfJdk,
   };
   Kind kind = Kind::Direct;
   /// If not, any unknown object will do for the result, and the callee need not be read for it.

@@ -108,8 +108,10 @@ class ModelCompiler {
       out_.escape(var(words[1]), reason_named(words[2]));
     } else if (verb == "unknown") {
       unknown(reason_named(words[1]));
+    } else if (verb == "trust") {
+      test_class(Call::Kind::EscapeUnlessOfJdk, {var(words[1]), var(words[2])}, {});
     } else if (verb == "expose") {
-      expose(var(words[1]), words.drop_front(2));
+      test_class(Call::Kind::EscapeIfInstance, var(words[1]), words.drop_front(2));
     } else if (verb == "return") {
       if (result_) out_.give_back(var(words[1]));
     } else if (const auto [base, field] = verb.split('.'); !field.empty()) {
@@ -175,10 +177,10 @@ class ModelCompiler {
                        .arguments = arguments});
   }
 
-  void expose(Var objects, Words names) {
+  void test_class(Call::Kind kind, llvm::ArrayRef<Var> objects, Words names) {
     llvm::SmallVector<const Class*, 8> classes;
     for (const llvm::StringRef name : names) classes.push_back(&program_.find(name));
-    out_.call(none, {.kind = Call::Kind::EscapeIfInstance,
+    out_.call(none, {.kind = kind,
                      .result_matters = false,
                      .place = {&method_, 0},
                      .method = &method_,

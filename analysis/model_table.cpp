@@ -72,6 +72,10 @@ void add_reflection(Rows& rows) {
            "unknown reflection"},
           // The sort of primitives forks only for `parallelSort`.
           {"java/util/Arrays", "sort([B* sort([C* sort([D* sort([F* sort([I* sort([J* sort([S*", harmless},
+          // Only a foreign charset gets to see the array.
+          {"java/lang/String",
+           "<init>([BLjava/nio/charset/Charset;)V <init>([BIILjava/nio/charset/Charset;)V", "trust last a1"},
+          {"java/lang/String", "getBytes(Ljava/nio/charset/Charset;)*", "r = new [B, trust a1 r, return r"},
           // Its converters come out of a ThreadLocal, and only append characters.
           {"jdk/internal/math/FloatingDecimal sun/misc/FloatingDecimal", "appendTo",
            "call java/lang/Appendable.append(C)Ljava/lang/Appendable; a1 _"},
@@ -102,22 +106,36 @@ void add_unread_code(Rows& rows) {
 /// A tree bin holds the same entries as the list that it replaces, and each caller handles lists too,
 /// in the same method. All that a tree adds is the calls of `compareTo`.
 void add_tree_bins(Rows& rows) {
-  const std::string next = "java/util/HashMap$Node#next";
-  const std::string key = "java/util/HashMap$Node#key";
   const std::string compare = "peers java/lang/Comparable.compareTo(Ljava/lang/Object;)I ";
-  const std::string keys_in_bin = "node = node." + next + ", key = node." + key + ", ";
-  const std::string keys_below = "node = a0, " + keys_in_bin;
-  rows.insert(
-      rows.end(),
-      {
-          {"java/util/HashMap", "treeifyBin",
-           "node = a1.[], " + keys_in_bin + compare +
-               "key key, tree = new java/util/HashMap$TreeNode, tree." + next + " = node, a1.[] = tree"},
-          {"java/util/HashMap$TreeNode", "getTreeNode", keys_below + compare + "a2 key, return node"},
-          {"java/util/HashMap$TreeNode", "putTreeVal", keys_below + compare + "a4 key, return node"},
-
-          {"java/util/HashMap$TreeNode", "split removeTreeNode", ""},
-      });
+  const std::string plain = "java/util/HashMap$";
+  const std::string concurrent = "java/util/concurrent/ConcurrentHashMap$";
+  const auto keys_from = [](const std::string& first, const std::string& map) {
+    return "node = " + first + ", node = node." + map + "Node#next, key = node." + map + "Node#key, ";
+  };
+  const auto treeify = [&](const std::string& map) {
+    return keys_from("a1.[]", map) + compare + "key key, tree = new " + map + "TreeNode, tree." + map +
+           "Node#next = node, ";
+  };
+  const auto look_up = [&](const std::string& first, const std::string& map, const std::string& key) {
+    return keys_from(first, map) + compare + key +
+           " key, call java/lang/Object.equals(Ljava/lang/Object;)Z " + key + " key, return node";
+  };
+  const std::string root = concurrent + "TreeBin#root";
+  const char* const bin = "java/util/concurrent/ConcurrentHashMap$TreeBin";
+  rows.insert(rows.end(),
+              {
+                  {"java/util/HashMap", "treeifyBin", treeify(plain) + "a1.[] = tree"},
+                  {"java/util/HashMap$TreeNode", "getTreeNode", look_up("a0", plain, "a2")},
+                  {"java/util/HashMap$TreeNode", "putTreeVal", look_up("a0", plain, "a4")},
+                  {"java/util/HashMap$TreeNode", "split removeTreeNode", ""},
+                  {"java/util/concurrent/ConcurrentHashMap", "treeifyBin",
+                   treeify(concurrent) + "bin = new " + bin + ", bin." + root + " = tree, a1.[] = bin"},
+                  {bin, "<init>", "a0." + root + " = a1"},
+                  {bin, "find putTreeVal", look_up("a0." + root, concurrent, "a2")},
+                  {bin, "removeTreeNode", ""},
+                  {"java/util/concurrent/ConcurrentHashMap$TreeNode", "findTreeNode",
+                   look_up("a0", concurrent, "a2")},
+              });
 }
 
 /// A Formatter calls `toString` or `hashCode` of an argument, and more of those that it knows.

@@ -14,6 +14,7 @@
 //   catch x           what later calls throw goes to x
 //   escape x REASON   unknown REASON   for all arguments, with a shared result
 //   expose x CLASS...     x escapes if it is an instance of one of these
+//   trust x y             both escape unless x is of an internal class of the JDK
 //   return x
 #pragma once
 

@@ -206,8 +206,14 @@ void Solver::dispatch(CallId id, NodeId receiver) {
 
 void Solver::test_instance(CallState& call, NodeId id) {
   const Node& node = graph_[id];
-  const auto may_be = [&](const Class* type) { return may_pass_cast(*node.type, node.exact, *type); };
-  if (node.state == Node::State::Escaped || llvm::none_of(call_of(call).types, may_be)) return;
+  if (call_of(call).kind == Call::Kind::EscapeIfInstance) {
+    const auto may_be = [&](const Class* type) { return may_pass_cast(*node.type, node.exact, *type); };
+    if (node.state == Node::State::Escaped || llvm::none_of(call_of(call).types, may_be)) return;
+  } else {
+    const auto is_of_jdk = [](const Class* type) { return type->name.starts_with("sun/"); };
+    const ClassSet* classes = node.field ? classes_of(node) : nullptr;
+    if (node.exact ? is_of_jdk(node.type) : classes && llvm::all_of(classes->classes, is_of_jdk)) return;
+  }
   if (node.exact || !defer(call, id, *node.type)) call_unknown_code(call, id, Reason::UnknownCallee);
 }
 
@@ -240,8 +246,9 @@ void Solver::want_class(NodeId id) {
 
 bool Solver::defer(CallState& call, NodeId receiver, const Class& bound) {
   const Node& node = graph_[receiver];
-  if (goal_ != Goal::Summary || !solution_.body().function || !node.is_external() ||
-      node.depth > max_deferred_depth ||
+  // The many targets of a group would fill the quota with calls on their fields.
+  const bool may_wait = solution_.body().function ? node.is_external() : node.kind == Node::Kind::Parameter;
+  if (goal_ != Goal::Summary || !may_wait || node.depth > max_deferred_depth ||
       (node.state == Node::State::Escaped && node.kind != Node::Kind::Parameter)) {
     return false;
   }

@@ -5,8 +5,10 @@ import java.lang.invoke.*;
 import java.lang.ref.WeakReference;
 import java.lang.reflect.*;
 import java.nio.ByteBuffer;
+import java.nio.charset.*;
 import java.text.MessageFormat;
 import java.util.*;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.*;
 import java.util.zip.*;
 
@@ -104,6 +106,49 @@ public final class Models {
     new FileOutputStream(name).write(bytes);
     new CRC32().update(bytes, 0, 8);
     new Deflater().deflate(bytes);
+  }
+
+  static int charsets(String text, Charset any) {
+    new String(new byte[1], StandardCharsets.UTF_8); // expect NoEscape byte[]
+    new String(new byte[1], 0, 1, any); // expect GlobalEscape byte[]
+    text.getBytes(any); // expect GlobalEscape byte[]
+    return text.getBytes(StandardCharsets.ISO_8859_1).length; // expect NoEscape byte[]
+  }
+
+  static void bodiesThatKeepNothing() {
+    Arrays.sort(new double[9]); // expect NoEscape double[]
+    new StringBuilder().append(1.5); // expect NoEscape StringBuilder
+  }
+
+  static void codeThatIsNotRead() {
+    MethodType.methodType(void.class, new Class<?>[0]); // expect GlobalEscape Class[] reflection
+  }
+
+  static final class Ranked implements Comparable<Ranked> {
+    @Override
+    public int compareTo(Ranked other) {
+      sink = this;
+      return 0;
+    }
+  }
+
+  private final Map<Object, String> plain = new HashMap<>();
+  private final Map<Object, String> concurrent = new ConcurrentHashMap<>();
+
+  void treeBinsCompareKeys() {
+    plain.put(new Quiet(), ""); // expect ArgEscape Quiet
+    plain.get(new Ranked()); // expect GlobalEscape Ranked
+    concurrent.get(new Quiet()); // expect NoEscape Quiet
+    concurrent.get(new Ranked()); // expect GlobalEscape Ranked
+  }
+
+  static void treeBinsOfLocalMaps() {
+    Map<Object, String> map = new HashMap<>();
+    map.put(new Ranked(), ""); // expect GlobalEscape Ranked
+    map.remove(new Ranked()); // expect GlobalEscape Ranked
+    Map<Object, String> other = new ConcurrentHashMap<>();
+    other.put(new Ranked(), ""); // expect GlobalEscape Ranked
+    other.remove(new Ranked()); // expect GlobalEscape Ranked
   }
 
   static final class Quiet {}
