@@ -71,6 +71,7 @@ llvm::Error JvmFlags::add(StringRef word) {
     }
     set(option.flag, size);
   }
+  if (word == "-Xint") set("UseCompiler", "false");
   StringRef flag = word;
   if (!flag.consume_front("-XX:")) return llvm::Error::success();
   if (flag.starts_with("+") || flag.starts_with("-")) {

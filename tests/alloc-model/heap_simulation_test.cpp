@@ -71,6 +71,7 @@ TEST(JvmFlags, ReadsAPastedCommandLine) {
   EXPECT_EQ(must(flags.number("MaxHeapSize", 0)), 2 * gib);
   EXPECT_EQ(must(flags.number("InitialHeapSize", 0)), gib);
   EXPECT_FALSE(flags.enabled("UseG1GC", true));
+  EXPECT_FALSE(must(JvmFlags::parse("-Xint")).enabled("UseCompiler", true));
   EXPECT_EQ(must(flags.number("NewRatio", 2)), 2U);
 }
 
