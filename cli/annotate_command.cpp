@@ -107,7 +107,7 @@ llvm::Expected<std::vector<Rewrite>> unmarked(report::Sources& sources) {
 }
 
 llvm::Expected<std::vector<Rewrite>> marked(Session& session, const Selected& selected) {
-  auto findings = collect_findings(session, selected, {.all_captors = false});
+  auto findings = collect_findings(session, selected, {.caller_levels = 0});
   if (!findings) return findings.takeError();
   const std::vector<report::FileFindings> files = report::group_by_file(*findings, session.sources());
   std::vector<Rewrite> rewrites(files.size());

@@ -129,6 +129,7 @@ class ExplainCommand final : public Command {
                   "CLASS#METHOD, CLASS, FILE:LINE or FILE; the package may be left out");
     options.sources();
     options.flag("--all-frames", all_frames_, "Show the steps inside libraries and the JDK too");
+    declare_caller_levels(options, caller_levels_);
     options.jvm();
     options.formats({"text", "json", "ssa", "dot"});
     options.out();
@@ -156,7 +157,7 @@ class ExplainCommand final : public Command {
  private:
   llvm::Error explain(Session& session, const Selected& selected,
                       const std::optional<FileTarget>& file) const {
-    auto findings = collect_findings(session, selected);
+    auto findings = collect_findings(session, selected, {.caller_levels = caller_levels_});
     if (!findings) return findings.takeError();
     if (file && file->line) {
       llvm::erase_if(findings->sites, [&](const report::Finding& each) {
@@ -195,6 +196,7 @@ class ExplainCommand final : public Command {
 
   std::string target_;
   bool all_frames_ = false;
+  unsigned caller_levels_ = by_size_of_input;
 };
 
 const Registration<ExplainCommand> registration({

@@ -15,7 +15,16 @@ namespace {
 
 using analysis::MethodResult;
 
-constexpr unsigned caller_levels = 4;
+/// As far as the analysis follows an object.
+constexpr unsigned all_levels = 4;
+
+/// Four levels of callers can be most of a large program, and the point of a selection is to spare that.
+unsigned caller_levels(Session& session, const Selected& selected, unsigned asked) {
+  constexpr std::size_t small_input = 300;
+  if (selected.is_everything) return all_levels;
+  if (asked != by_size_of_input) return std::min(asked, all_levels);
+  return session.program().input_names().size() <= small_input ? all_levels : 1;
+}
 
 std::string title_of(llvm::ArrayRef<std::string> inputs) {
   std::vector<std::string> names;
@@ -30,9 +39,9 @@ std::string title_of(llvm::ArrayRef<std::string> inputs) {
 
 /// Scans the callers too where that can show who captures an object, and drops their results.
 llvm::Expected<std::vector<MethodResult>> scan_selected(Session& session, const Selected& selected,
-                                                        bool all_captors) {
+                                                        unsigned levels) {
   auto results = session.scan(selected.methods);
-  if (!results || selected.is_everything || !all_captors) return results;
+  if (!results || selected.is_everything || levels == 0) return results;
   std::vector<const classfile::Method*> giving;
   for (const MethodResult& result : *results) {
     const auto may_be_captured = [](const analysis::Site& site) {
@@ -43,7 +52,7 @@ llvm::Expected<std::vector<MethodResult>> scan_selected(Session& session, const 
   if (giving.empty()) return results;
   std::vector<const classfile::Method*> methods = selected.methods;
   llvm::DenseSet<const classfile::Method*> listed(methods.begin(), methods.end());
-  for (const classfile::Method* caller : session.analysis().callers_of(giving, caller_levels)) {
+  for (const classfile::Method* caller : session.analysis().callers_of(giving, levels)) {
     if (listed.insert(caller).second) methods.push_back(caller);
   }
   auto wider = session.scan(methods);
@@ -86,6 +95,11 @@ void list_findings(llvm::ArrayRef<MethodResult> results, alloc_model::Layout& la
 
 }  // namespace
 
+void declare_caller_levels(Options& options, unsigned& levels) {
+  options.number("--callers", levels,
+                 "Look this many calls up, at most 4, for callers that capture an object");
+}
+
 llvm::Expected<alloc_model::C2Rules> c2_rules(Session& session) {
   auto flags = alloc_model::JvmFlags::parse(session.settings().jvm);
   if (!flags) return in_context("--jvm", flags.takeError());
@@ -95,13 +109,15 @@ llvm::Expected<alloc_model::C2Rules> c2_rules(Session& session) {
 llvm::Expected<report::Findings> collect_findings(Session& session, const Selected& selected, Wanted wanted) {
   auto rules = c2_rules(session);
   if (!rules) return rules.takeError();
-  auto results = scan_selected(session, selected, wanted.all_captors);
+  const unsigned levels = caller_levels(session, selected, wanted.caller_levels);
+  auto results = scan_selected(session, selected, levels);
   if (!results) return results.takeError();
 
   report::Findings findings;
   findings.title = title_of(session.settings().inputs);
   findings.world = session.world();
   findings.jdk_version = session.program().jdk().version;
+  findings.has_all_captors = levels == all_levels;
   findings.classes = selected.classes;
   findings.method_count = selected.methods.size();
   if (wanted.fates) findings.fates = fates_of(session, *rules, *results);

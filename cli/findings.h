@@ -3,6 +3,8 @@
 
 #include <llvm/Support/Error.h>
 
+#include <limits>
+
 #include "cli/selection.h"
 #include "cli/session.h"
 #include "report/findings.h"
@@ -12,12 +14,16 @@ namespace jescape::cli {
 /// For the session's JDK and `--jvm`.
 llvm::Expected<alloc_model::C2Rules> c2_rules(Session& session);
 
+inline constexpr unsigned by_size_of_input = std::numeric_limits<unsigned>::max();
+
 /// What costs extra work.
 struct Wanted {
   bool fates = true;
-  /// `captured_by` names callers outside the selection too.
-  bool all_captors = true;
+  /// How many calls above the selection to look for `captured_by`.
+  unsigned caller_levels = by_size_of_input;
 };
+
+void declare_caller_levels(Options& options, unsigned& levels);
 
 llvm::Expected<report::Findings> collect_findings(Session& session, const Selected& selected,
                                                   Wanted wanted = {});

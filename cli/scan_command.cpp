@@ -66,6 +66,7 @@ class ScanCommand final : public Command {
     options.number("--top", top_, "How many sites the summary points at (default: 5)");
     options.flag("--fates", with_fates_, "In JSON, add each site's fate under C2");
     options.flag("--paths", with_paths_, "In JSON, add each site's escape path");
+    declare_caller_levels(options, caller_levels_);
     options.sources();
     options.jvm();
     options.formats({"text", "json", "sarif"});
@@ -79,8 +80,9 @@ class ScanCommand final : public Command {
     auto selected = selection_.apply(*session);
     if (!selected) return selected.takeError();
     const bool is_text = settings.format == "text";
-    auto findings =
-        collect_findings(*session, *selected, {.fates = is_text || with_fates_ || !fates_.empty()});
+    auto findings = collect_findings(
+        *session, *selected,
+        {.fates = is_text || with_fates_ || !fates_.empty(), .caller_levels = caller_levels_});
     if (!findings) return findings.takeError();
     if (is_text) report::sort_by_file_and_line(*findings);
     if (filters_sites()) filter(*findings);
@@ -143,6 +145,7 @@ class ScanCommand final : public Command {
   bool with_fates_ = false;
   bool with_paths_ = false;
   unsigned top_ = 5;
+  unsigned caller_levels_ = by_size_of_input;
 };
 
 const Registration<ScanCommand> registration({

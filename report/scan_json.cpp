@@ -169,7 +169,8 @@ void write_records(llvm::raw_ostream& out, llvm::ArrayRef<Record> records, std::
 
 void write_scan_json(llvm::raw_ostream& out, const Findings& findings, std::optional<Frames> paths) {
   out << R"({"schema":1,"world":")" << name_of(findings.world) << R"(","jdk":)"
-      << quoted(classfile::to_utf8(findings.jdk_version)) << R"(,"missing_classes":[)";
+      << quoted(classfile::to_utf8(findings.jdk_version)) << R"(,"all_captors":)"
+      << llvm::toStringRef(findings.has_all_captors) << R"(,"missing_classes":[)";
   llvm::interleave(
       findings.missing, out, [&](const Class* type) { out << quoted(classfile::java_name(*type)); }, ",");
   out << "],\n\"sites\":[";

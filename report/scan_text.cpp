@@ -135,6 +135,16 @@ void write_locks(Terminal& out, llvm::ArrayRef<LockFinding> locks, Sources& sour
   }
 }
 
+void write_last_line(Terminal& out, const Findings& findings) {
+  std::string text =
+      fmt::format("{} ({})", count_of(findings.sites.size(), "site"), assumptions_text(findings));
+  const auto may_be_captured = [](const Finding& each) { return each.site->verdict == Verdict::ArgEscape; };
+  if (!findings.has_all_captors && llvm::any_of(findings.sites, may_be_captured)) {
+    text += "; --callers 4 looks further up for callers that capture";
+  }
+  out.line(Span(text, Style::Faint));
+}
+
 void write_explanation(Terminal& out, const Finding& finding, Sources& sources, Frames frames) {
   const analysis::Site& site = *finding.site;
   Explanation explanation = explain(site, frames);
@@ -174,8 +184,7 @@ void write_scan_summary(Terminal& out, const Findings& findings, Sources& source
 void write_scan_list(Terminal& out, const Findings& findings, Sources& sources) {
   for (const Finding& finding : findings.sites) write_list_line(out, finding, sources);
   write_locks(out, findings.locks, sources);
-  out.line(Span(fmt::format("{} ({})", count_of(findings.sites.size(), "site"), assumptions_text(findings)),
-                Style::Faint));
+  write_last_line(out, findings);
 }
 
 void write_explanations(Terminal& out, const Findings& findings, Sources& sources, Frames frames) {
@@ -185,8 +194,7 @@ void write_explanations(Terminal& out, const Findings& findings, Sources& source
   }
   write_locks(out, findings.locks, sources);
   if (!findings.locks.empty()) out.line();
-  out.line(Span(fmt::format("{} ({})", count_of(findings.sites.size(), "site"), assumptions_text(findings)),
-                Style::Faint));
+  write_last_line(out, findings);
 }
 
 }  // namespace jescape::report

@@ -165,6 +165,17 @@ TEST_F(Explain, AMethodIncludesItsLambdasAndAFileItsOtherClasses) {
   }
 }
 
+TEST_F(Explain, SaysWhenItDidNotLookAtAllCallers) {
+  workspace.compile({{"Chain.java",
+                      "class Chain { static int[] make() { return new int[1]; }\n"
+                      "  static int[] pass() { return make(); }\n"
+                      "  static int use() { return pass().length; } }"}});
+  EXPECT_THAT(output_of({"explain", "classes", "Chain#make"}),
+              AllOf(HasSubstr("captured by `Chain.use`"), Not(HasSubstr("--callers"))));
+  EXPECT_THAT(output_of({"explain", "classes", "Chain#make", "--callers", "1"}),
+              AllOf(Not(HasSubstr("captured by")), HasSubstr("--callers 4")));
+}
+
 TEST_F(Explain, OffersTheNearestNames) {
   EXPECT_THAT(error_of({"explain", jar("shop"), "Checkout#totl"}), HasSubstr("\n  com.acme.Checkout#total"));
   EXPECT_THAT(error_of({"explain", jar("shop"), "Chekout#total"}), HasSubstr("\n  com.acme.Checkout"));
