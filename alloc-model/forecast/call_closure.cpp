@@ -7,7 +7,7 @@ namespace jescape::alloc_model::c2 {
 namespace {
 
 /// How many callees are compiled: at most, and once more of them cannot change the answer.
-constexpr std::size_t most_callees = 200, callees_for_detail = 4;
+constexpr std::size_t most_callees = 200, callees_for_detail = 8;
 constexpr std::size_t most_listed = 24;
 
 class Closure {
@@ -85,7 +85,8 @@ class Closure {
       allocation.count =
           allocation.count && call.count ? std::optional(*allocation.count * *call.count) : std::nullopt;
       // It leaves the callee, and it is the call that keeps C2 from following it.
-      if (allocation.cause.obstacle == Obstacle::Escapes && allocation.cause.callee == call.callee)
+      if (allocation.cause.obstacle == Obstacle::Escapes && allocation.cause.callee == call.callee &&
+          call.refusal.obstacle != Obstacle::None)
         allocation.cause = call.refusal;
     }
   }

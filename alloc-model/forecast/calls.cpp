@@ -11,6 +11,8 @@ namespace op = classfile::opcode;
 
 /// TypeProfileWidth.
 constexpr std::uint32_t profile_width = 2;
+/// With their traps, and set so that the pipeline of a stream is too large to inline, as it is on a real JVM.
+constexpr std::uint32_t class_check_bytes = 170, null_check_bytes = 25;
 constexpr std::size_t most_inferred_classes = 8;
 
 template <typename T>
@@ -154,6 +156,8 @@ Value Interpreter::call_virtual(const Class& owner, const Method& resolved, Valu
   if (resolved.is_final() || resolved.is_private() || resolved.owner->is_final() || owner.is_array())
     return call_cases({{&resolved, receiver}}, resolved, arguments, {}, false);
 
+  // Compiled by itself, the caller checks the class here even if its own caller would know it.
+  if (!loop_ || !loop_->repeats) code_bytes_ += resolved.is_abstract() ? class_check_bytes : null_check_bytes;
   use(receiver, Use::Dispatch);
   const bool guessed = receiver.bound();
   llvm::SmallVector<const Method*, 4> targets;

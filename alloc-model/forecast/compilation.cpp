@@ -53,6 +53,7 @@ class FateFinder {
     keep_loops_with_calls();
     apply_events();
     if (!rules_->repeats_analysis) obstruct_nested();
+    obstruct_cycles();
     spread_to_held();
     sums_.reset(trace, live_);
     list_locks(result.forecast);
@@ -161,6 +162,23 @@ class FateFinder {
           obstruct(outer->node, cause_at(*outer, Obstacle::NestedTooDeep), inner->doubt);
       }
     }
+  }
+
+  /// C2 removes an object only after all that hold it, so what holds itself, directly or not, stays.
+  void obstruct_cycles() {
+    if (holds_.empty()) return;
+    llvm::SmallVector<std::uint32_t, 32> holders(nodes_.size());
+    for (const Event* hold : holds_) ++holders[hold->node];
+    llvm::SmallVector<NodeId, 32> removable;
+    for (NodeId node = 0; node < nodes_.size(); ++node)
+      if (holders[node] == 0) removable.push_back(node);
+    while (!removable.empty()) {
+      for (const Event* hold : held_by(removable.pop_back_val()))
+        if (--holders[hold->node] == 0) removable.push_back(hold->node);
+    }
+    for (const Event* hold : holds_)
+      if (holders[hold->other] > 0)
+        obstruct(hold->node, cause_at(*hold, Obstacle::HeldByHeapObject), hold->doubt);
   }
 
   /// Ends because a node is queued again only when its state has grown graver.

@@ -69,7 +69,8 @@ SiteFate find_fate(const Compilation& compilation, const analysis::Site& site) {
   if (fate.fate != Fate::NotReached) return fate;
   // The object is made in a call that stays, or in one whose receiver is unknown.
   for (const c2::OpenCall& call : compilation.calls)
-    if (call.stack.back() == site.place) worsen(fate, {Fate::Heap, call.refusal});
+    if (call.stack.back() == site.place && call.refusal.obstacle != Obstacle::None)
+      worsen(fate, {Fate::Heap, call.refusal});
   for (const auto& [bci, doubt] : compilation.unknown_calls)
     if (bci == site.place.bci)
       worsen(fate, {Fate::Heap, {Obstacle::UnknownReceiver, doubt.place, doubt.callee}});
@@ -201,7 +202,8 @@ SiteFate Forecaster::fate_under(llvm::ArrayRef<Place> stack) {
       if (call.stack.size() >= size || sample.take_back(call.stack.size()) != llvm::ArrayRef(call.stack))
         continue;
       if (call.callee != sample[size - call.stack.size() - 1].method) continue;
-      return fate.cause.callee ? SiteFate{Fate::Heap, call.refusal} : fate;
+      return fate.cause.callee && call.refusal.obstacle != Obstacle::None ? SiteFate{Fate::Heap, call.refusal}
+                                                                          : fate;
     }
   }
   return fate;

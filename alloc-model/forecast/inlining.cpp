@@ -10,6 +10,8 @@ constexpr std::uint32_t inlining_budget = 8000, trivial_size = 6;
 constexpr std::uint32_t hot_rarity = 4, ignored_rarity = 118;
 constexpr std::size_t deepest_call = 64, most_nested_activations = 4;
 constexpr std::uint32_t call_bytes = 40;
+/// Steps, bytes of bytecode and frames, for `effort_for`.
+constexpr std::uint32_t short_run = 250, small_callee = 12, shallow_call = 3, deep_call = 6;
 
 bool is_informative(const Value& value) {
   if (!value.is_reference()) return value.range.width() < 256;
@@ -47,9 +49,29 @@ Cause Interpreter::refusal_to_inline(const Method& target, const MethodFacts& fa
   return {};
 }
 
+// Inlining decides only the fates of the objects that cross the call. If none does, the callee's own
+// forecast, which all its callers share, loses no more than the values of the arguments. The longer the run,
+// the less those are worth.
+Interpreter::Effort Interpreter::effort_for(const Method& target, const MethodFacts& facts,
+                                            Values arguments) const {
+  if (facts.too_complex || depth_ >= deepest_call || steps_ > (initialized_ ? budget_ : 2 * budget_))
+    return Effort::GiveUp;
+  if (initialized_ || steps_ < short_run || (target.bytecode.size() <= small_callee && facts.blocks.empty()))
+    return Effort::Enter;
+  const bool is_spent = is_tired() || (is_settled() && steps_ > 2 * short_run);
+  const bool carries_object = llvm::any_of(arguments, [&](const Value& argument) {
+    return llvm::any_of(argument.objects(), [&](const Object* object) {
+      return object->is_fresh() && !(is_spent && trace_.nodes[object->node].seems_kept);
+    });
+  });
+  if (!carries_object && !knowledge_->unknown_result(target, 0).is_reference())
+    return is_spent || llvm::none_of(arguments, is_informative) ? Effort::PassOver : Effort::Enter;
+  return is_spent && depth_ >= (carries_object ? deep_call : shallow_call) ? Effort::GiveUp : Effort::Enter;
+}
+
 /// A callee that gets nothing but unknown values does what its own forecast says, which is shared.
 bool Interpreter::should_explore(const Method& target, Values arguments) const {
-  if (mode_ == Mode::Inlined || is_tired()) return false;
+  if (mode_ == Mode::Inlined || is_tired() || is_settled()) return false;
   std::size_t activations = 0;
   for (std::size_t depth = 0; depth < depth_; ++depth) activations += frames_[depth].method == &target;
   if (activations >= most_nested_activations || (activations > 0 && target.is_static() && !initialized_))
@@ -116,11 +138,11 @@ Value Interpreter::call(const Method& target, Values arguments, const Dispatch& 
 
   const auto [scope, is_new] = find_scope(&target);
   if (gave_up_at_) return abandon();
-  const bool is_affordable =
-      !facts.too_complex && depth_ < deepest_call && steps_ < (initialized_ ? budget_ : 3 * budget_);
+  const Effort effort = effort_for(target, facts, arguments);
   Cause refusal = dispatch.refusal;
   if (is_new && refusal.obstacle == Obstacle::None) refusal = refusal_to_inline(target, facts);
-  if (!is_affordable && refusal.obstacle == Obstacle::None) refusal = {Obstacle::TooComplex, here(), &target};
+  if (effort == Effort::GiveUp && refusal.obstacle == Obstacle::None)
+    refusal = {Obstacle::TooComplex, here(), &target};
   if (refusal.obstacle != Obstacle::None && trace_.scopes[scope].dissolved) {
     trace_.scopes[scope].dissolved = false;
     trace_.scopes[scope].cause = refusal;
@@ -142,7 +164,7 @@ Value Interpreter::call(const Method& target, Values arguments, const Dispatch& 
   path_.doubt = doubt;
   if (target.is_synchronized())
     lock(target.is_static() ? Value::of(knowledge_->facts(*target.owner).mirror) : arguments.front(), scope);
-  if (is_affordable && (is_inlined || should_explore(target, arguments)))
+  if (effort == Effort::Enter && (is_inlined || should_explore(target, arguments)))
     return enter(target, facts, arguments, scope);
   return pass_over(target, arguments, scope);
 }

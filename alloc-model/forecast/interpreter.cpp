@@ -18,7 +18,7 @@ constexpr std::uint32_t limit_per_budget = 5, limit_per_instruction = 40;
 std::uint32_t code_bytes_of(const ir::Instruction& at) {
   switch (at.op) {
     case Op::New:
-    case Op::InvokeDynamic: return 130;
+    case Op::InvokeDynamic: return 90;
     case Op::NewArray: return 200;
     case Op::ArrayLoad:
     case Op::ArrayStore:
@@ -287,6 +287,7 @@ DoubtId Interpreter::make_doubt(Doubt::Kind kind, const Method* callee) {
 void Interpreter::obstruct(const Object& object, const Cause& cause, ScopeId unless) {
   if (!object.is_fresh() || initialized_) return;
   keeps_object_ |= unless == 0 && path_.doubt == 0;
+  trace_.nodes[object.node].seems_kept |= unless == 0;
   trace_.causes.push_back(cause);
   record({.kind = Event::Kind::Obstruct,
           .scope = unless,

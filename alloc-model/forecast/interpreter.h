@@ -37,6 +37,8 @@ class Interpreter {
   using SiteKind = analysis::SiteKind;
   /// How a reference is used, which decides whether C2 can see through a merge.
   enum class Use : std::uint8_t { Read, Write, ClassTest, Dispatch };
+  /// What a call that C2 inlines is worth: a run, the callee's own forecast, or less than it needs.
+  enum class Effort : std::uint8_t { Enter, PassOver, GiveUp };
   /// What is known of a virtual call beyond its target.
   struct Dispatch {
     /// Set if only the profile tells C2 the class.
@@ -68,8 +70,9 @@ class Interpreter {
   /// The scope within the current one for the current instruction, and whether it is new.
   std::pair<ScopeId, bool> find_scope(const Method* callee);
   bool spend(std::uint32_t steps);
-  /// Exploring is no use once it is clear that the method allocates, and that the bytes vary.
-  bool is_tired() const { return steps_ > budget_ || (keeps_object_ && bytes_vary_); }
+  bool is_tired() const { return steps_ > budget_; }
+  /// It is clear that the method allocates, and that the bytes vary: only detail is left to find.
+  bool is_settled() const { return mode_ == Mode::Calls && keeps_object_ && bytes_vary_; }
   Place here() const { return {frame_->method, frame_->bci}; }
   const C2Rules& rules() const { return knowledge_->rules; }
   const Value& operand(const ir::Instruction& at, std::size_t index) const {
@@ -169,6 +172,7 @@ class Interpreter {
   // inlining.cpp
   Value call(const Method& target, Values arguments, const Dispatch& dispatch);
   Cause refusal_to_inline(const Method& target, const MethodFacts& facts) const;
+  Effort effort_for(const Method& target, const MethodFacts& facts, Values arguments) const;
   bool should_explore(const Method& target, Values arguments) const;
   Value enter(const Method& target, const MethodFacts& facts, Values arguments, ScopeId scope);
   Value pass_over(const Method& target, Values arguments, ScopeId scope);

@@ -61,8 +61,9 @@ std::optional<Value> hash_of_literal(const Value& string) {
 
 Value Interpreter::keep_arguments(const Method& method, Values arguments, Obstacle obstacle) {
   ++safepoints_;
-  // A loop that holds such an operation is not unrolled.
-  if (loop_) trace_.scopes[loop_->scope].dissolved = false;
+  // A hash is a loop or a call, and a loop that holds one is not unrolled.
+  if (loop_ && (obstacle != Obstacle::BulkAccess || method.name.contains("ashCode")))
+    trace_.scopes[loop_->scope].dissolved = false;
   for (const Value& argument : arguments) {
     for (const Object* object : argument.objects()) {
       const bool is_text = method.owner->package() == "java/lang" && obstacle == Obstacle::BulkAccess;

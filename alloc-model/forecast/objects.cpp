@@ -86,6 +86,11 @@ Object& Interpreter::new_instance(const Class& type, SiteKind kind, bool may_be_
   Object& object = allocate(type, kind, bytes, facts.fields.size());
   for (auto [cell, field] : llvm::zip(cells_of(object), facts.fields))
     cell = field->is_reference() ? Value::null() : Value::constant(0);
+  // The barrier after a constructor that sets a final field keeps even an unused object, unless it is
+  // analysed.
+  if (!(rules().escape_analysis && rules().eliminate_allocations) &&
+      llvm::any_of(facts.fields, std::mem_fn(&Field::is_final)))
+    obstruct(object, {Obstacle::Disabled, here()});
   if (facts.is_special) obstruct(object, {Obstacle::SpecialClass, here()});
   return object;
 }

@@ -19,7 +19,8 @@ class Freezer {
       : knowledge_(knowledge), cells_(cells), level_(level) {}
 
   Value freeze(Value value, const Field* holder) {
-    value.taint = value.may_be_object() || !value.range.is_exact() ? from_state : 0;
+    value.taint =
+        (value.is_reference() ? value.bound() != nullptr : !value.range.is_exact()) ? from_state : 0;
     value.loop = 0;
     if (value.object_count == 0) return value;
     llvm::SmallVector<const Object*> copies;

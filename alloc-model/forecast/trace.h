@@ -33,6 +33,8 @@ struct Node {
   Place place = {};
   analysis::SiteKind kind = analysis::SiteKind::New;
   bool in_loop = false;
+  /// Some path has put it on the heap. That path may yet throw, so this only steers effort.
+  bool seems_kept = false;
   const Object* summary = nullptr;
   /// Keeps it on the heap unless all its uses come before the next safepoint.
   Cause unless_unused = {};
