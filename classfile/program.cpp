@@ -29,7 +29,7 @@ void sort_by_name(std::vector<const Class*>& classes) {
 }
 
 void keep_readable(std::vector<const Class*>& classes) {
-  std::erase_if(classes, [](const Class* type) { return type->is_missing(); });
+  std::erase_if(classes, [](const Class* type) { return type->kind != ClassKind::Ordinary; });
   sort_by_name(classes);
 }
 
@@ -101,9 +101,9 @@ llvm::Expected<std::vector<const Class*>> Program::load_inputs(llvm::ArrayRef<ll
   parallel_for(names.size(), [&](std::size_t index) { classes[index] = &find(names[index]); });
   std::erase_if(classes, [](const Class* type) { return LoadedClass::of(*type).is_stray; });
   for (const Class* type : classes) {
-    if (!type->is_missing()) continue;
+    if (type->kind == ClassKind::Ordinary) continue;
     const llvm::StringRef problem = LoadedClass::of(*type).problem;
-    return make_error(location_of(*type) + ": " + (problem.empty() ? "no such class" : problem));
+    return make_error(location_of(*type) + ": " + (problem.empty() ? "no readable class has this name" : problem));
   }
   return classes;
 }

@@ -17,7 +17,7 @@ bool is_unusual(llvm::StringRef name) {
   std::uint8_t found = 0;
   for (const std::uint8_t letter : name)
     found |= (letter >= 0x80) | (letter == ' ') | (letter == '.') | (letter == '\\');
-  return found != 0 || name.empty();
+  return found != 0 || name.empty() || name.front() == '[';
 }
 
 /// Leaves the name empty if the file holds no class. True if the name was right.

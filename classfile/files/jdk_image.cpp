@@ -1,5 +1,6 @@
 #include "classfile/files/jdk_image.h"
 
+#include <llvm/ADT/BitVector.h>
 #include <llvm/ADT/SmallString.h>
 #include <llvm/ADT/StringExtras.h>
 
@@ -72,16 +73,15 @@ llvm::Expected<llvm::StringMap<JdkImage::Locations>> JdkImage::list_packages() {
 
   // Strings are shared, so their offsets stand for them. In the order of locations, neighbours share a
   // package.
-  std::vector<bool> is_location(locations_.size());
+  llvm::BitVector is_location(locations_.size());
   for (std::size_t at = 0; at < table.size(); at += 4) {
     if (const std::uint32_t offset = read32le(table.data() + at); offset < locations_.size())
-      is_location[offset] = true;
+      is_location.set(offset);
   }
   llvm::StringMap<Locations> packages;
   Locations* package = nullptr;
   Location previous{};
-  for (std::uint32_t offset = 0; offset < locations_.size(); ++offset) {
-    if (!is_location[offset]) continue;
+  for (const std::uint32_t offset : is_location.set_bits()) {
     const Location location = decode_location(locations_, offset, Extension);
     if (!package || location[Parent] != previous[Parent] || location[Extension] != previous[Extension] ||
         location[Module] != previous[Module]) {
