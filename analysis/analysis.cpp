@@ -42,8 +42,9 @@ struct Analysis::State {
   std::vector<MethodVerdicts> judge_all(llvm::ArrayRef<const Method*> methods, bool all_deliveries,
                                         const Progress& progress) {
     std::vector<MethodVerdicts> verdicts(methods.size());
+    std::atomic<std::size_t> started = 0;
     const auto method_at = [&](std::size_t index) {
-      if (progress && index % 256 == 0) progress(index, methods.size());
+      if (progress && index % 256 == 0) progress(started.fetch_add(256), methods.size());
       const Method* method = verdicts[index].method = methods[index];
       const ir::Function* function = environment.functions.of(*method);
       return function && may_have_results(*function, environment.program) ? method : nullptr;

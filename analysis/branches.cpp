@@ -29,12 +29,16 @@ Branches::Branches(const Solution& solution, llvm::function_ref<bool(NodeId)> ou
   for (const auto& [op, arguments] : solution.passed_over) {
     for (const Var argument : arguments) add(argument, op, none);
   }
+  // One holder stands for all of a store: if there is one that is not fresh, that one.
+  llvm::SmallVector<NodeId, 32> holders(graph.stores().size(), none);
   for (NodeId holder = 0; holder < graph.node_count(); ++holder) {
     if (graph[holder].stores.size() == 0 || !outlives(holder)) continue;
     for (const std::uint32_t index : graph[holder].stores.items()) {
-      const Store& store = graph.stores()[index];
-      if (!store.cold) add(store.value, store.op, holder);
+      if (holders[index] == none || graph[holder].kind != Node::Kind::Fresh) holders[index] = holder;
     }
+  }
+  for (const auto [store, holder] : llvm::zip(graph.stores(), holders)) {
+    if (holder != none && !store.cold) add(store.value, store.op, holder);
   }
   llvm::sort(exits_, [](const Exit& left, const Exit& right) {
     return std::tie(left.node, left.op, left.holder) < std::tie(right.node, right.op, right.holder);

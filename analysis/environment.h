@@ -16,7 +16,7 @@ struct Environment {
       : functions(all_functions),
         program(functions.program()),
         hierarchy(program, world),
-        types(program),
+        types(program, arena),
         class_flow(functions, hierarchy),
         models(program, types, arena) {}
 

@@ -33,13 +33,13 @@ void Graph::clear() {
   shared_nodes_.clear();
   loaded_nodes_.clear();
   first_fresh_root_ = none;
-  steps_ = 0;
+  steps_ = shared_mask_ = 0;
   exposes_fresh_objects_ = false;
 }
 
 Var Graph::new_vars(std::uint32_t count) {
   const Var first = sets_.size();
-  for (std::uint32_t made = 0; made < count; ++made) sets_.emplace_back();
+  sets_.resize(first + count);
   return first;
 }
 
@@ -75,27 +75,27 @@ NodeId Graph::shared_node(const Objects& objects, NodeId anchor) {
   const NodeId node = entry->second;
   if (!is_new) return node;
   new_node(Node::Kind::Shared, shared);
+  if (node < 64) shared_mask_ |= std::uint64_t{1} << node;
   nodes_[node].parent = anchor;
   if (anchor != none) nodes_[anchor].children.push(memory_, {&any_field, node});
   return node;
 }
 
-bool Graph::holds(Var var, NodeId node) const {
-  if (var == none) return false;
-  return node < 64 ? (sets_[var].mask >> node & 1) != 0 : large_members_.contains({var, node});
+void Graph::add(Var var, NodeId node) {
+  if (!holds(var, node)) insert(var, node);
 }
 
-void Graph::add(Var var, NodeId node) {
-  if (nodes_[node].kind == Node::Kind::Shared) {
-    if (sets_[var].shared_count > max_shared_nodes || holds(var, node)) return;
-    if (sets_[var].shared_count++ == max_shared_nodes) node = shared_node({&environment_.types.object});
-  }
+void Graph::insert(Var var, NodeId node) {
   Set& set = sets_[var];
+  if (node < 64 ? (shared_mask_ >> node & 1) != 0 : nodes_[node].kind == Node::Kind::Shared) {
+    if (set.shared_count > max_shared_nodes) return;
+    if (set.shared_count++ == max_shared_nodes) node = shared_node({&environment_.types.object});
+    if (holds(var, node)) return;
+  }
   if (node < 64) {
-    if (set.mask >> node & 1) return;
     set.mask |= std::uint64_t{1} << node;
-  } else if (!large_members_.insert({var, node}).second) {
-    return;
+  } else {
+    large_members_.insert({var, node});
   }
   if (set.delivered == set.nodes.size()) grown_.push_back(var);
   set.nodes.push(memory_, node);
@@ -138,32 +138,45 @@ void Graph::subscribe(Var var, const Rule& rule) {
   Set& set = sets_[var];
   set.rules.push(memory_, rule);
   const auto nodes = set.nodes.items().take_front(set.delivered);
-  if (!nodes.empty()) apply(rule, nodes, mask_of(nodes));
+  if (nodes.empty()) return;
+  apply(rule, nodes, nodes.size() == set.nodes.size() && nodes_.size() <= 64 ? set.mask : mask_of(nodes));
 }
 
+/// `mask` is that of the nodes, or zero.
 void Graph::apply(const Rule& rule, llvm::ArrayRef<NodeId> nodes, std::uint64_t mask) {
-  const bool is_copy = rule.kind == Rule::Kind::Copy || rule.kind == Rule::Kind::Cast;
-  if (is_copy && mask != 0 && (mask & ~sets_[rule.operand].mask) == 0) return spend(1);
-  if (rule.kind == Rule::Kind::Notify) nodes = nodes.take_front();
-  for (const NodeId node : nodes) apply(rule, node);
-}
-
-void Graph::apply(const Rule& rule, NodeId node) {
-  ++steps_;
+  const std::uint32_t operand = rule.operand;
+  const bool only_adds = rule.kind == Rule::Kind::Copy || rule.kind == Rule::Kind::Cast;
+  if (only_adds && mask != 0 && (mask & ~sets_[operand].mask) == 0) return spend(1);
+  spend(nodes.size());
   switch (rule.kind) {
-    case Rule::Kind::Copy: return add(rule.operand, node);
+    case Rule::Kind::Copy:
+      for (const NodeId node : nodes) add(operand, node);
+      return;
     case Rule::Kind::Cast:
-      if (!holds(rule.operand, node) && may_pass_cast(*nodes_[node].type, nodes_[node].exact, *rule.type))
-        add(rule.operand, node);
+      for (const NodeId node : nodes) {
+        if (!holds(operand, node) && may_pass_cast(*nodes_[node].type, nodes_[node].exact, *rule.type))
+          insert(operand, node);
+      }
       return;
     case Rule::Kind::Reject:
-      if (!classfile::is_subtype(*nodes_[node].type, *rule.type)) add(rule.operand, node);
+      for (const NodeId node : nodes) {
+        if (!classfile::is_subtype(*nodes_[node].type, *rule.type)) add(operand, node);
+      }
       return;
-    case Rule::Kind::Load: return read(node, rule.operand);
-    case Rule::Kind::Store: return write(node, rule.operand);
-    case Rule::Kind::Expose: return raise_node(node, Node::State::Exposed, rule.operand);
-    case Rule::Kind::Escape: return raise_node(node, Node::State::Escaped, rule.operand);
-    case Rule::Kind::Notify: return notices_.push_back(rule.operand);
+    case Rule::Kind::Load:
+      for (const NodeId node : nodes) read(node, operand);
+      return;
+    case Rule::Kind::Store:
+      for (const NodeId node : nodes) write(node, operand);
+      return;
+    case Rule::Kind::Expose:
+    case Rule::Kind::Escape:
+      for (const NodeId node : nodes) {
+        raise_node(node, rule.kind == Rule::Kind::Expose ? Node::State::Exposed : Node::State::Escaped,
+                   operand);
+      }
+      return;
+    case Rule::Kind::Notify: return notices_.push_back(operand);
   }
 }
 
@@ -196,10 +209,12 @@ void Graph::propagate(std::uint64_t step_limit) {
     }
     if (next == grown_.size()) break;
     const Var var = grown_[next++];
-    const auto nodes = sets_[var].nodes.items().drop_front(sets_[var].delivered);
-    sets_[var].delivered += nodes.size();
+    Set& set = sets_[var];
+    const auto nodes = set.nodes.items().drop_front(set.delivered);
+    set.delivered += nodes.size();
+    if (set.rules.size() == 0) continue;
     const std::uint64_t mask = mask_of(nodes);
-    for (const Rule& rule : sets_[var].rules.items()) apply(rule, nodes, mask);
+    for (const Rule& rule : set.rules.items()) apply(rule, nodes, mask);
   }
   grown_.clear();
 }

@@ -138,7 +138,10 @@ class Graph {
   llvm::ArrayRef<NodeId> nodes_of(Var var) const {
     return var == none ? llvm::ArrayRef<NodeId>() : sets_[var].nodes.items();
   }
-  bool holds(Var var, NodeId node) const;
+  bool holds(Var var, NodeId node) const {
+    if (var == none) return false;
+    return node < 64 ? (sets_[var].mask >> node & 1) != 0 : large_members_.contains({var, node});
+  }
   /// A type that all objects of the Var were cast to, or null.
   const Class* cast_type(Var var) const { return sets_[var].cast_type; }
   void set_cast_type(Var var, const Class& type) { sets_[var].cast_type = &type; }
@@ -175,9 +178,11 @@ class Graph {
     Var target;
   };
 
+  /// The Var does not hold the node yet.
+  void insert(Var var, NodeId node);
   void subscribe(Var var, const Rule& rule);
   void apply(const Rule& rule, llvm::ArrayRef<NodeId> nodes, std::uint64_t mask);
-  void apply(const Rule& rule, NodeId node);
+
   void raise_node(NodeId node, Node::State state, NodeId root);
   void spread_state(NodeId node);
 
@@ -193,8 +198,8 @@ class Graph {
 
   Environment& environment_;
   llvm::BumpPtrAllocator& memory_;
-  std::vector<Set> sets_;
-  std::vector<Node> nodes_;
+  llvm::SmallVector<Set, 0> sets_;
+  llvm::SmallVector<Node, 0> nodes_;
   std::vector<Load> loads_;
   std::vector<Store> stores_;
   std::vector<Var> grown_;
@@ -203,6 +208,8 @@ class Graph {
   llvm::DenseSet<std::pair<Var, NodeId>> large_members_;
   llvm::DenseMap<std::tuple<const Class*, const Field*, const Field*, std::uint64_t>, NodeId> shared_nodes_;
   llvm::DenseMap<std::tuple<NodeId, const Field*, const Class*>, NodeId> loaded_nodes_;
+  /// Which of the first 64 nodes are Shared.
+  std::uint64_t shared_mask_ = 0;
   NodeId first_fresh_root_ = none;
   std::uint64_t steps_ = 0;
   bool exposes_fresh_objects_ = false;

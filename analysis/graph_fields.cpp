@@ -21,6 +21,7 @@ bool Graph::is_empty_array(const Node& node) const {
 
 /// The field that an access of `base` touches; null if there is none.
 const Field* Graph::field_in(const Node& base, const Field& field) const {
+  if (field.owner == base.type) return &field;
   if (!environment_.types.may_have(*base.type, base.exact, field) || is_empty_array(base)) return nullptr;
   return &field == &any_field && base.type->is_array() ? &array_elements : &field;
 }

@@ -15,8 +15,9 @@ std::uint32_t rank_of(Reason reason) {
 
 }  // namespace
 
-Leaks::Leaks(const Solution& solution, Verdict level)
+Leaks::Leaks(const Solution& solution, Verdict level, bool is_needed)
     : solution_(solution), leaks_(solution.graph.node_count()) {
+  if (!is_needed) return;
   seed(level);
   while (!queue_.empty()) {
     std::pop_heap(queue_.begin(), queue_.end(), std::greater<>());

@@ -12,7 +12,8 @@ namespace jescape::analysis {
 class Leaks {
  public:
   /// `level` is GlobalEscape or ArgEscape, and picks the ways out that count.
-  Leaks(const Solution& solution, Verdict level);
+  /// Unless it `is_needed`, nothing is searched and no node is reached.
+  Leaks(const Solution& solution, Verdict level, bool is_needed = true);
 
   bool reaches(NodeId node) const { return leaks_[node].cost != none; }
   /// It gets out on a path that does not end in a throw.

@@ -191,7 +191,7 @@ class ModelCompiler {
   classfile::Program& program_;
   Types& types_;
   const Method& method_;
-  llvm::SmallVector<const Class*, 8> parameters_;
+  llvm::ArrayRef<const Class*> parameters_;
   const Class* result_;
   BodyBuilder<Arena> out_;
   llvm::StringMap<Var> locals_;

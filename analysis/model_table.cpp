@@ -72,6 +72,9 @@ void add_reflection(Rows& rows) {
            "unknown reflection"},
           // The sort of primitives forks only for `parallelSort`.
           {"java/util/Arrays", "sort([B* sort([C* sort([D* sort([F* sort([I* sort([J* sort([S*", harmless},
+          // The parser is a large cycle, and all that it makes ends up in the pattern.
+          {"java/util/regex/Pattern", "compile(Ljava/lang/String;*",
+           "r = new result, parts = shared java/lang/Object, r.* = parts, r.* = a0, return r"},
           // Only a foreign charset gets to see the array.
           {"java/lang/String",
            "<init>([BLjava/nio/charset/Charset;)V <init>([BIILjava/nio/charset/Charset;)V", "trust last a1"},

@@ -50,17 +50,29 @@ class Scheduler {
   Scheduler(Environment& environment, SummaryTable& summaries, std::size_t count,
             llvm::function_ref<const Method*(std::size_t)> method_at,
             llvm::function_ref<void(std::size_t, const Solution&)> use)
-      : environment_(environment), summaries_(summaries), count_(count), method_at_(method_at), use_(use) {}
+      : environment_(environment), summaries_(summaries), method_at_(method_at), use_(use) {
+    for (unsigned thread = 0; thread < job_count_; ++thread) {
+      stretches_.push_back({count * thread / job_count_, count * (thread + 1) / job_count_});
+    }
+  }
 
-  void work() {
+  void work(unsigned thread) {
     Worker worker;
+    worker.thread = thread;
     while (Task* task = next_task(worker)) {
       while (task) task = step(worker, *task);
     }
   }
 
  private:
+  /// Each thread starts in its own part of the methods, so that two seldom wait for one package's index.
+  struct Stretch {
+    std::size_t next;
+    std::size_t end;
+  };
+
   struct Worker {
+    unsigned thread = 0;
     std::vector<Task*> spare_tasks;
     std::vector<std::unique_ptr<Solver>> spare_solvers;
     std::size_t next_index = 0;
@@ -102,7 +114,10 @@ class Scheduler {
       }
       std::unique_lock lock(mutex_);
       if (ready_.empty() && worker.next_index < worker.end_index) continue;
-      if (ready_.empty() && next_index_ == count_) {
+      const auto has_methods = [](const Stretch& stretch) { return stretch.next < stretch.end; };
+      Stretch* stretch = &stretches_[worker.thread];
+      if (!has_methods(*stretch)) stretch = llvm::find_if(stretches_, has_methods);
+      if (ready_.empty() && stretch == stretches_.end()) {
         // A task that waits is part of a chain whose head is running, so all is done when all are idle.
         if (++idle_workers_ == job_count_) changed_.notify_all();
         changed_.wait(lock, [&] { return !ready_.empty() || idle_workers_ == job_count_; });
@@ -110,8 +125,12 @@ class Scheduler {
         --idle_workers_;
       }
       if (!ready_.empty()) return take_ready();
-      worker.next_index = next_index_;
-      worker.end_index = next_index_ = std::min(next_index_ + methods_per_turn, count_);
+      // A thread that has finished its own stretch takes from the far end of another's.
+      const std::size_t length = std::min(methods_per_turn, stretch->end - stretch->next);
+      const bool is_own = stretch == &stretches_[worker.thread];
+      worker.next_index =
+          is_own ? std::exchange(stretch->next, stretch->next + length) : stretch->end -= length;
+      worker.end_index = worker.next_index + length;
     }
   }
 
@@ -227,7 +246,7 @@ class Scheduler {
 
   Environment& environment_;
   SummaryTable& summaries_;
-  const std::size_t count_;
+
   const unsigned job_count_ = job_count();
   llvm::function_ref<const Method*(std::size_t)> method_at_;
   llvm::function_ref<void(std::size_t, const Solution&)> use_;
@@ -239,7 +258,7 @@ class Scheduler {
   std::condition_variable changed_;
   std::vector<Task*> ready_;
   std::atomic<bool> has_ready_{false};
-  std::size_t next_index_ = 0;
+  llvm::SmallVector<Stretch> stretches_;
   std::size_t waiting_count_ = 0;
   unsigned idle_workers_ = 0;
 };
@@ -250,7 +269,7 @@ void solve_all(Environment& environment, SummaryTable& summaries, std::size_t co
                llvm::function_ref<const Method*(std::size_t)> method_at,
                llvm::function_ref<void(std::size_t, const Solution&)> use) {
   Scheduler scheduler(environment, summaries, count, method_at, use);
-  on_all_threads([&](unsigned) { scheduler.work(); });
+  on_all_threads([&](unsigned thread) { scheduler.work(thread); });
 }
 
 }  // namespace jescape::analysis

@@ -21,7 +21,7 @@ bool is_link(const Field& field) {
 const Field array_elements;
 const Field any_field;
 
-Types::Types(classfile::Program& program)
+Types::Types(classfile::Program& program, Arena& arena)
     : object(program.find("java/lang/Object")),
       string(program.find("java/lang/String")),
       to_string(object.declared_method("toString", "()Ljava/lang/String;")),
@@ -30,7 +30,8 @@ Types::Types(classfile::Program& program)
       finalize(object.declared_method("finalize", "()V")),
       program_(program),
       thread_(program.find("java/lang/Thread")),
-      reference_(program.find("java/lang/ref/Reference")) {}
+      reference_(program.find("java/lang/ref/Reference")),
+      arena_(arena) {}
 
 const Class& Types::of_field(const Field& field, const Class& holder) {
   if (field.owner)
@@ -43,13 +44,14 @@ const Class* Types::of_result(const Method& method) {
       method.id, [&] { return program_.type_of(classfile::return_type(method.descriptor)); });
 }
 
-llvm::SmallVector<const Class*, 8> Types::of_parameters(const Method& method) {
-  llvm::SmallVector<const Class*, 8> types;
-  if (!method.is_static()) types.push_back(method.owner);
-  for (const llvm::StringRef type : classfile::parameter_types(method.descriptor)) {
-    types.push_back(program_.type_of(type));
-  }
-  return types;
+llvm::ArrayRef<const Class*> Types::of_parameters(const Method& method) {
+  return *parameter_types_.get_or_make(method.id, [&] {
+    llvm::SmallVector<const Class*, 8> types;
+    if (!method.is_static()) types.push_back(method.owner);
+    for (const llvm::StringRef type : classfile::parameter_types(method.descriptor))
+      types.push_back(program_.type_of(type));
+    return arena_.make<llvm::ArrayRef<const Class*>>(arena_.copy(types));
+  });
 }
 
 const Class* Types::linked_family(const Class& type) {

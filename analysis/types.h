@@ -3,6 +3,7 @@
 
 #include "analysis/flow.h"
 #include "classfile/program.h"
+#include "support/arena.h"
 #include "support/side_table.h"
 
 namespace jescape::analysis {
@@ -10,14 +11,14 @@ namespace jescape::analysis {
 /// Safe to use from any thread.
 class Types {
  public:
-  explicit Types(classfile::Program& program);
+  Types(classfile::Program& program, Arena& arena);
 
   /// The type of what `field` holds in an object of type `holder`.
   const Class& of_field(const Field& field, const Class& holder);
   /// Null for a primitive or void.
   const Class* of_result(const Method& method);
   /// With `this` first, and null for each primitive.
-  llvm::SmallVector<const Class*, 8> of_parameters(const Method& method);
+  llvm::ArrayRef<const Class*> of_parameters(const Method& method);
 
   /// The topmost superclass of `type`, or itself, that has a field of its own type, as a list's node has; or
   /// null.
@@ -45,6 +46,8 @@ class Types {
   classfile::Program& program_;
   const Class& thread_;
   const Class& reference_;
+  Arena& arena_;
+  SideTable<const llvm::ArrayRef<const Class*>> parameter_types_;
   SideTable<const Class> field_types_;
   SideTable<const Class> result_types_;
   SideTable<const Class> families_;

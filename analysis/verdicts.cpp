@@ -48,8 +48,8 @@ class Judge {
         environment_(solution.environment),
         graph_(solution.graph),
         function_(*solution.body().function),
-        global_(solution, Verdict::GlobalEscape),
-        argument_(solution, Verdict::ArgEscape) {
+        global_(solution, Verdict::GlobalEscape, !solution.made.empty()),
+        argument_(solution, Verdict::ArgEscape, !solution.made.empty()) {
     for (const Made& made : solution.made) made_.emplace_back(solution.root_flow(made.op).value, &made);
     llvm::sort(made_);
     dispatched_.assign(solution.dispatched.begin(), solution.dispatched.end());

@@ -10,6 +10,7 @@ import java.text.MessageFormat;
 import java.util.*;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.*;
+import java.util.regex.Pattern;
 import java.util.zip.*;
 
 /** The models of natives, reflection and formatting. */
@@ -118,6 +119,11 @@ public final class Models {
   static void bodiesThatKeepNothing() {
     Arrays.sort(new double[9]); // expect NoEscape double[]
     new StringBuilder().append(1.5); // expect NoEscape StringBuilder
+  }
+
+  static void patternKeepsItsText(int n) {
+    String kept = "a" + n; // expect GlobalEscape String
+    sink = Pattern.compile(kept).pattern(); // expect NoEscape Pattern
   }
 
   static void codeThatIsNotRead() {
