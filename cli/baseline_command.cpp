@@ -35,7 +35,7 @@ class BaselineCommand final : public Command {
     }
     auto side = Side::open(settings);
     if (!side) return side.takeError();
-    if (auto error = side->analyse(gate::Scope::Everything)) return error;
+    if (auto error = side->analyse({})) return error;
     side->print_warnings();
     llvm::for_each(side->snapshot().live_warnings, print_warning);
     auto error = write_output(

@@ -24,10 +24,10 @@ class DiffCommand final : public Command {
     auto head = Side::open(settings);
     if (!head) return head.takeError();
     if (auto error = check_conditions(*base, *head, settings)) return error;
-    for (Side* side : {&*base, &*head}) {
-      if (auto error = side->analyse(gate::Scope::Everything)) return error;
-    }
-    auto comparison = gate::compare(base->snapshot(), head->snapshot(), policy_of(settings));
+    const gate::Policy& policy = policy_of(settings);
+    if (auto error = head->analyse(gate::scope_of_head(policy))) return error;
+    if (auto error = base->analyse(gate::scope_of_base(policy, head->snapshot()))) return error;
+    auto comparison = gate::compare(base->snapshot(), head->snapshot(), policy);
     if (!comparison) return comparison.takeError();
     if (!base_classpath_.empty()) base->print_warnings();
     return output_.write(settings, *comparison, *head);

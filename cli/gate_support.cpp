@@ -47,7 +47,7 @@ llvm::Expected<Side> Side::open(const Settings& settings) {
   return side;
 }
 
-llvm::Error Side::analyse(gate::Scope scope) {
+llvm::Error Side::analyse(const gate::Scope& scope) {
   if (!session_) return llvm::Error::success();
   return gate::take_snapshot(session_->analysis(), rules_, report::version(), scope,
                              progress_bar("analysing"))

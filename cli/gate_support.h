@@ -24,7 +24,7 @@ class Side {
   /// Known before the analysis, so that a baseline that does not fit is refused at once.
   const gate::Conditions& conditions() const { return snapshot_.conditions; }
 
-  llvm::Error analyse(gate::Scope scope);
+  llvm::Error analyse(const gate::Scope& scope);
   const gate::Snapshot& snapshot() const { return snapshot_; }
   report::Sources& sources() { return session_ ? session_->sources() : *no_sources_; }
   void print_warnings() const;

@@ -3,7 +3,9 @@
 #include <fmt/core.h>
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
+#include <llvm/ADT/StringSet.h>
 
+#include "classfile/names.h"
 #include "gate/class_recorder.h"
 #include "gate/marks.h"
 
@@ -39,9 +41,31 @@ std::string unusual_flags(const C2Rules& rules) {
   return llvm::join(flags, " ");
 }
 
-bool is_in_scope(const classfile::Method& method, Scope scope) {
+bool is_in_scope(const classfile::Method& method, const Scope& scope) {
   return !is_compiler_plumbing(method) &&
-         (scope == Scope::Everything || is_marked_no_allocation(method) || !no_escape_marks(method).empty());
+         (!scope.only_promises || is_marked_no_allocation(method) || !no_escape_marks(method).empty());
+}
+
+/// Lambdas and anonymous classes are matched by their forecasts too, and promises and strict rules report
+/// both.
+bool always_needs_forecast(const classfile::Method& method, const Policy& policy) {
+  return !policy.no_new_allocation.empty() || is_numbered(method.name) || is_numbered(method.owner->name) ||
+         is_marked_no_allocation(method);
+}
+
+std::vector<alloc_model::MethodForecast> forecast(analysis::Analysis& analysis, const C2Rules& rules,
+                                                  llvm::ArrayRef<const classfile::Method*> methods,
+                                                  const Scope& scope, const Progress& progress) {
+  std::vector<const classfile::Method*> asked = methods;
+  if (scope.needs_forecast)
+    llvm::erase_if(asked, [&](const auto* method) { return !scope.needs_forecast(*method); });
+  auto answers = alloc_model::Forecaster(analysis, rules).forecast(asked, progress);
+  std::vector<alloc_model::MethodForecast> forecasts(methods.size());
+  for (std::size_t index = 0, next = 0; index < methods.size(); ++index) {
+    forecasts[index].allocates = alloc_model::Allocates::Depends;
+    if (next < asked.size() && asked[next] == methods[index]) forecasts[index] = std::move(answers[next++]);
+  }
+  return forecasts;
 }
 
 /// A numbered class is at home where the first class by name makes it.
@@ -57,6 +81,28 @@ void settle(std::vector<ClassRecord>& classes, std::vector<Creation>& creations)
 
 }  // namespace
 
+Scope scope_of_head(const Policy& policy) {
+  return {.needs_forecast = [&policy](const classfile::Method& method) {
+    return always_needs_forecast(method, policy) ||
+           !(method.is_constructor() || method.is_class_initializer());
+  }};
+}
+
+Scope scope_of_base(const Policy& policy, const Snapshot& head) {
+  // A method matches only one of its name, and nothing comes of one that `depends` in the head.
+  auto decided = std::make_shared<llvm::StringSet<>>();
+  for (const ClassRecord& type : head.classes) {
+    for (const MethodRecord& method : type.methods) {
+      if (method.allocates != alloc_model::Allocates::Depends || method.promises_no_allocation) {
+        decided->insert(type.name + "#" + method.name);
+      }
+    }
+  }
+  return {.needs_forecast = [&policy, decided](const classfile::Method& method) {
+    return always_needs_forecast(method, policy) || decided->contains(classfile::qualified_name(method));
+  }};
+}
+
 Conditions conditions_of(analysis::Analysis& analysis, const C2Rules& rules, llvm::StringRef version) {
   const classfile::JdkInfo& jdk = analysis.functions().program().jdk();
   return {.analysis = version.str(),
@@ -67,7 +113,8 @@ Conditions conditions_of(analysis::Analysis& analysis, const C2Rules& rules, llv
 }
 
 llvm::Expected<Snapshot> take_snapshot(analysis::Analysis& analysis, const C2Rules& rules,
-                                       llvm::StringRef version, Scope scope, const Progress& progress) {
+                                       llvm::StringRef version, const Scope& scope,
+                                       const Progress& progress) {
   classfile::Program& program = analysis.functions().program();
   auto classes = program.load_inputs(program.input_names());
   if (!classes) return classes.takeError();
@@ -85,7 +132,7 @@ llvm::Expected<Snapshot> take_snapshot(analysis::Analysis& analysis, const C2Rul
   Snapshot snapshot;
   snapshot.conditions = conditions_of(analysis, rules, version);
   snapshot.live = &analysis.functions();
-  snapshot.live_forecasts = alloc_model::Forecaster(analysis, rules).forecast(methods, progress);
+  snapshot.live_forecasts = forecast(analysis, rules, methods, scope, progress);
   std::vector<RecordedClass> recorded(classes->size());
   parallel_for(recorded.size(), [&](std::size_t index) {
     const std::size_t count = starts[index + 1] - starts[index];

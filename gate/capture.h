@@ -5,21 +5,32 @@
 
 #include <llvm/Support/Error.h>
 
+#include <functional>
+
 #include "analysis/analysis.h"
+#include "gate/policy.h"
 #include "gate/snapshot.h"
 
 namespace jescape::gate {
 
-enum class Scope : std::uint8_t {
-  Everything,
-  Promises,  ///< Only the methods that have one: enough for `check_promises`, and far quicker.
+struct Scope {
+  /// Only the methods that have a promise: enough for `check_promises`, and far quicker.
+  bool only_promises = false;
+  /// Forecasts take most of the time. A method that this turns down is recorded as `depends`, which no rule
+  /// acts on. Null: all get one.
+  std::function<bool(const classfile::Method&)> needs_forecast = nullptr;
 };
+
+/// These give the same answer under `policy` as whole snapshots do. They refer to their arguments.
+Scope scope_of_head(const Policy& policy);
+Scope scope_of_base(const Policy& policy, const Snapshot& head);
 
 /// `version` is jescape's own.
 Conditions conditions_of(analysis::Analysis& analysis, const alloc_model::C2Rules& rules,
                          llvm::StringRef version);
 
 llvm::Expected<Snapshot> take_snapshot(analysis::Analysis& analysis, const alloc_model::C2Rules& rules,
-                                       llvm::StringRef version, Scope scope, const Progress& progress = {});
+                                       llvm::StringRef version, const Scope& scope,
+                                       const Progress& progress = {});
 
 }  // namespace jescape::gate

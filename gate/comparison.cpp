@@ -20,6 +20,13 @@ bool is_same_object(const Finding& left, const Finding& right) {
          left.type == right.type;
 }
 
+bool meets_missing_class(const Finding& finding) {
+  if (!finding.allocation) return finding.reason == analysis::Reason::MissingClass;
+  // C2 cannot inline a call that leads nowhere.
+  const alloc_model::Cause& cause = finding.allocation->cause;
+  return cause.obstacle == alloc_model::Obstacle::NotInlinable && !cause.callee;
+}
+
 void mark_echoes(std::vector<Finding>& findings) {
   for (std::size_t index = 1; index < findings.size(); ++index) {
     findings[index].is_echo = is_same_object(findings[index - 1], findings[index]);
@@ -90,11 +97,13 @@ class Judge {
   /// Why the change says nothing about the code; empty if it does. A promise is broken all the same.
   std::string doubt_about(const Finding& finding) const {
     if (finding.change == ChangeKind::Promise) return "";
-    if (finding.reason == analysis::Reason::Budget && finding.cause.evidence != Evidence::NewInstruction) {
-      return "the analysis ran out of steps, on a way that the object took before too";
+    const bool is_past_limit =
+        finding.reason == analysis::Reason::Budget || finding.reason == analysis::Reason::ManyCallees;
+    if (is_past_limit && finding.cause.evidence != Evidence::NewInstruction) {
+      return "the analysis reached one of its limits, on a way that the object took before too";
     }
     if (finding.cause.method || !head_.live) return "";
-    if (finding.reason == analysis::Reason::MissingClass) {
+    if (meets_missing_class(finding)) {
       return "no code on its way changed, but a class is missing that the base had; see --classpath";
     }
     return has_other_jdk_update() ? "no code on its way changed, but the JDK's update did; renew the baseline"

@@ -146,8 +146,8 @@ class Finder {
     // A compiler copies a `finally` block to each way out of its `try`.
     std::set<std::pair<std::uint32_t, Hash>> seen;
     llvm::erase_if(findings, [&](const Finding& finding) {
-      const auto line = finding.site ? classfile::line_of(finding.place) : std::nullopt;
-      return line && !seen.emplace(*line, finding.fingerprint).second;
+      const auto line = finding.place.method ? classfile::line_of(finding.place) : std::nullopt;
+      return !seen.emplace(line.value_or(0), finding.fingerprint).second;
     });
   }
 
