@@ -88,8 +88,7 @@ llvm::ArrayRef<const Class*> all_interfaces(const Class& type, llvm::SmallVector
     }
   };
   for (const Class* at = &type; at; at = at->super) add_direct(*at);
-  for (std::size_t next = 0; next < storage.size(); ++next)
-    add_direct(*storage[next]);  // NOLINT(modernize-loop-convert)
+  for (std::size_t next = 0; next < storage.size();) add_direct(*storage[next++]);
   return storage;
 }
 
