@@ -28,6 +28,8 @@ foreach(folder support classfile ir analysis alloc-model gate report cli)
   endif()
 endforeach()
 
+add_subdirectory(oracle)
+
 # Debian's Selenium belongs to the system's Python, which need not be the first on PATH.
 find_program(JESCAPE_SYSTEM_PYTHON python3 HINTS /usr/bin REQUIRED)
 add_test(NAME browser COMMAND ${JESCAPE_SYSTEM_PYTHON} -B ${CMAKE_CURRENT_SOURCE_DIR}/report/browser_test.py

@@ -1,9 +1,9 @@
 find_package(Python3 3.10 REQUIRED COMPONENTS Interpreter)
 
 function(oracle_test name script)
-  add_test(NAME ${name} COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/${script} $<TARGET_FILE:jescape>
+  add_test(NAME ${name} COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/${script} $<TARGET_FILE:jescape>
     --work ${CMAKE_CURRENT_BINARY_DIR}/${name} ${ARGN})
 endfunction()
 
 oracle_test(generated-programs generated.py --programs 200)
-oracle_test(witness witness.py --only known --again)
+oracle_test(witness witness.py --only known --only traps --again)

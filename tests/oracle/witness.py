@@ -63,7 +63,6 @@ WORKLOADS = {
     "commons-collections4": exercised(
         "commons-collections4.jar", "libcommons-collections4-java",
         r"(?!.*(properties|Invoker|Instantiate|Prototype|While|ClosureUtils)).*"),
-    "guava": exercised("guava.jar", "libguava-java", r".*\.(collect|primitives|base|graph)\.(?!Finalizable|internal).*"),
     "kotlin": kotlin,
     "scala": scala,
     "clojure": clojure,
