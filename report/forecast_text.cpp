@@ -40,8 +40,8 @@ std::string subject_text(const Allocation& allocation, const classfile::Method& 
 void write_reasons(Terminal& out, const Allocation& allocation) {
   if (!allocation.costs_heap()) return;
   out.line("    ", cause_text(allocation.cause));
-  if (allocation.doubt && allocation.doubt.place != allocation.cause.place)
-    out.line("    ", Span("perhaps never: ", Style::Faint), doubt_text(allocation.doubt));
+  if (allocation.doubt && allocation.cause.obstacle != alloc_model::Obstacle::UnknownReceiver)
+    out.line("    ", Span("in doubt: ", Style::Faint), doubt_text(allocation.doubt));
   if (const std::string remedy = remedy_text(allocation.cause);
       !remedy.empty() && allocation.fate == Fate::CouldBeOnStack)
     out.line("    ", Span("help: ", Style::Accent), remedy);
@@ -120,6 +120,8 @@ std::vector<const Allocation*> find_avoidable(const ForecastReport& report) {
 void write_forecast_list(Terminal& out, const ForecastReport& report, Sources& sources) {
   for (const MethodForecast& method : report.methods) write_method(out, method, sources);
   write_assumptions(out, report);
+  out.line(Span("`jescape explain INPUT File.java:LINE` gives the path by which an object escapes.",
+                Style::Faint));
 }
 
 void write_forecast_summary(Terminal& out, const ForecastReport& report, Sources& sources, std::size_t top) {

@@ -18,7 +18,7 @@ struct Words {
 Words words_for(Obstacle obstacle) {
   switch (obstacle) {
     case Obstacle::None: return {""};
-    case Obstacle::Escapes: return {"it leaves the compiled code at {place}"};
+    case Obstacle::Escapes: return {"it, or what holds it, is stored in an older object at {place}"};
     case Obstacle::CalleeTooLarge:
       return {"{callee} is {amount} bytes; C2 inlines up to {limit}",
               "move the rarely run parts of {callee} into methods of their own, or pass it values instead"};
@@ -115,6 +115,8 @@ Style style_of(Fate fate) {
 
 std::string cause_text(const alloc_model::Cause& cause) {
   if (cause.obstacle == Obstacle::Escapes && !cause.place.method) return "it escapes";
+  if (cause.obstacle == Obstacle::Escapes && cause.callee)
+    return fill("it, or what holds it, is returned at {place}", cause);
   return fill(words_for(cause.obstacle).cause, cause);
 }
 

@@ -81,6 +81,13 @@ bool Interpreter::infer_classes(Value& receiver) {
   for (const Class* type : set.classes)
     if (classfile::may_be_instance(*type, *receiver.bound()))
       add_once(objects, &knowledge_->facts(*type).any);
+  // A concrete class of the JDK is taken for itself: the map in a HashSet is not a LinkedHashMap.
+  if (const Object* own = &knowledge_->facts(*receiver.bound()).any;
+      receiver.source && is_jdk(*receiver.source->owner) && receiver.bound() != &knowledge_->object_class &&
+      llvm::is_contained(objects, own)) {
+    objects.assign(receiver.objects().begin(), receiver.objects().end());
+    add_once(objects, own);
+  }
   if (objects.empty()) return false;
   lattice_.set_objects(receiver, objects);
   receiver.referents.bound = nullptr;
@@ -145,9 +152,18 @@ Value Interpreter::call_cases(llvm::ArrayRef<Case> cases, const Method& resolved
     if (path_.live) merge(outcome, run(known));
   }
   std::swap(path_, outcome.path);
+  Value result = outcome.value;
+  // A real run may see only one of the guesses, and then what they return would not meet.
+  if (guessed && path_.live && result.has_fresh_object() && !result.sole_object()) {
+    path_.doubt = make_doubt(Doubt::Kind::UnknownReceiver, &resolved);
+    for (const Object* object : result.objects())
+      obstruct(*object, {Obstacle::UnknownReceiver, here(), &resolved});
+    const bool is_returned = depth_ == 1 && (*frame_->function)[frame_->instruction + 1].op == ir::Op::Return;
+    if (!is_returned) result = knowledge_->unknown_result(resolved, result.taint | arguments.front().taint);
+  }
   path_.doubt = doubt;
-  note_merge(outcome.value);
-  return outcome.value;
+  note_merge(result);
+  return result;
 }
 
 Value Interpreter::call_virtual(const Class& owner, const Method& resolved, Values arguments) {

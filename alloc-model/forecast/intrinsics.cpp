@@ -43,6 +43,17 @@ Range cached_range(const Class& box, const C2Rules& rules) {
   return {INT8_MIN, box.name.ends_with("Integer") ? rules.largest_cached_integer : INT8_MAX};
 }
 
+/// The table goes by name, and the input may hold a class of that name with other methods.
+std::size_t least_arguments(Intrinsic intrinsic) {
+  switch (intrinsic) {
+    case Intrinsic::ArrayCopy: return 5;
+    case Intrinsic::ListAdd: return 4;
+    case Intrinsic::CopyOf:
+    case Intrinsic::NewEntry: return 3;
+    default: return intrinsic <= Intrinsic::ReturnsNull ? 0 : 1;
+  }
+}
+
 const Class* mirrored_by(const Value& mirror) {
   return mirror.sole_object() ? mirror.sole_object()->mirrored : nullptr;
 }
@@ -157,8 +168,7 @@ Value Interpreter::enum_constants(const Method& method, const Value& mirror) {
 
 /// The arguments are the map, the hash and the key.
 std::optional<Value> Interpreter::new_entry(const Method& method, Values arguments) {
-  if (arguments.size() < 3 || arguments[0].has_fresh_object() || arguments[2].has_fresh_object() ||
-      !skips_new_entries_)
+  if (arguments[0].has_fresh_object() || arguments[2].has_fresh_object() || !skips_new_entries_)
     return std::nullopt;
   skipped_entry_ = true;
   if (!arguments[2].bound()) return abandon();
@@ -167,6 +177,7 @@ std::optional<Value> Interpreter::new_entry(const Method& method, Values argumen
 }
 
 Value Interpreter::clone(const Value& original) {
+  if (!original.may_be_object()) return contradict();
   const Class* type = original.bound() ? original.bound() : original.objects().front()->type;
   const bool is_known = original.sole_object() ? !original.sole_object()->is_guess
                                                : original.object_count == 0 && type->is_final();
@@ -200,6 +211,7 @@ void Interpreter::capture_stack_trace(const Value& exception) {
 
 /// Nothing if the method's bytecode is to run after all.
 std::optional<Value> Interpreter::run_intrinsic(const Method& method, Intrinsic intrinsic, Values arguments) {
+  if (arguments.size() < least_arguments(intrinsic)) return std::nullopt;
   const bool is_on_temporary = !arguments.empty() && arguments.front().has_fresh_object();
   switch (intrinsic) {
     using enum Intrinsic;

@@ -1,0 +1,220 @@
+#include "alloc-model/forecast/forecast.h"
+
+#include <fmt/core.h>
+#include <gmock/gmock.h>
+#include <llvm/ADT/StringExtras.h>
+
+#include <map>
+
+#include "tests/analysis/analysed.h"
+#include "tests/harness/workspace.h"
+
+namespace jescape::alloc_model {
+namespace {
+
+using analysis::Analysed;
+
+C2Rules rules_for(unsigned jdk, llvm::StringRef flags = "") {
+  return llvm::cantFail(C2Rules::of(jdk, llvm::cantFail(JvmFlags::parse(flags))));
+}
+
+/// A chain of calls, a nest of loops and a tree of calls, each far beyond what is followed.
+std::string extremes() {
+  std::string text = "class Extremes { static Object kept;\n", loops;
+  for (int link = 0; link < 4000; ++link)
+    text += fmt::format("static void chain{}() {{ chain{}(); }}\n", link, link + 1);
+  for (int level = 0; level < 60; ++level) {
+    text +=
+        fmt::format("static int tree{0}(int[] a) {{ return tree{1}(a) + tree{1}(a); }}\n", level, level + 1);
+    loops += fmt::format("for (int i{0} = 0; i{0} < n; i{0}++) ", level);
+  }
+  return text +
+         "static void chain4000() { kept = new Object(); } static int tree60(int[] a) { return a[0]; }" +
+         "static int tree() { return tree0(new int[1]); } static void nest(int n) { " + loops +
+         "kept = new Object(); } }";
+}
+
+class Forecast : public testing::Test {
+ protected:
+  static Analysed& code() {
+    static const harness::Workspace workspace;
+    static Analysed analysed = [] {
+      std::vector sources{harness::source_path("tests/alloc-model/forecast/Hot.java"),
+                          workspace.write("Extremes.java", extremes())};
+      for (const auto& entry :
+           std::filesystem::directory_iterator(harness::source_path("bench/forecast/rules")))
+        if (entry.path().extension() == ".java") sources.push_back(entry.path());
+      return Analysed(workspace.compile_files(sources));
+    }();
+    return analysed;
+  }
+
+  static const classfile::Method* method(llvm::StringRef name, llvm::StringRef owner = "Hot") {
+    return &*std::ranges::find(code().program->find(owner).methods, name, &classfile::Method::name);
+  }
+
+  static MethodForecast forecast(const classfile::Method* root, const C2Rules& rules = rules_for(17)) {
+    Forecaster forecaster(code().analysis, rules);
+    std::vector<MethodForecast> forecasts = forecaster.forecast(root);
+    forecaster.judge(forecasts);
+    return forecasts.front();
+  }
+
+  /// `yes 24 could-be-on-stack merged`, `depends unknown-receiver`, `no`.
+  static std::string outcome(llvm::StringRef name, const C2Rules& rules = rules_for(17)) {
+    const MethodForecast result = forecast(method(name), rules);
+    if (result.allocates == Allocates::No) return "no";
+    if (result.allocates == Allocates::Depends) return "depends " + name_of(result.doubt.kind).str();
+    return fmt::format("yes {} {} {}", result.bytes_per_call ? std::to_string(*result.bytes_per_call) : "?",
+                       name_of(result.culprit()->fate).str(),
+                       name_of(result.culprit()->cause.obstacle).str());
+  }
+
+  static MethodFates fates(llvm::StringRef name) {
+    return Forecaster(code().analysis, rules_for(17))
+        .fates_of(*std::ranges::find(code().results, method(name), &analysis::MethodResult::method));
+  }
+};
+
+TEST_F(Forecast, RemovesWhatStaysLocalInTheSteadyState) {
+  for (const char* name : {"local", "captures", "onlyBeforeThrow", "fail", "asserts", "boxesCached",
+                           "viaMedium", "remember", "letters", "tagged"})
+    EXPECT_EQ(outcome(name), "no") << name;
+  EXPECT_EQ(forecast(method("captures")).allocations.at(0).fate, Fate::ScalarReplaced);
+}
+
+TEST_F(Forecast, NamesWhatKeepsAnObjectOnTheHeap) {
+  EXPECT_EQ(outcome("escapes"), "yes 24 heap escapes");
+  EXPECT_EQ(outcome("returned"), "yes 24 heap escapes");
+  EXPECT_EQ(outcome("boxes"), "yes ? heap escapes");
+  EXPECT_EQ(outcome("indexed"), "yes 32 could-be-on-stack variable-index");
+  EXPECT_EQ(outcome("longArray"), "yes 656 could-be-on-stack array-too-long");
+  EXPECT_EQ(outcome("sized"), "yes ? could-be-on-stack variable-length");
+  EXPECT_EQ(outcome("merged"), "yes 24 could-be-on-stack merged");
+  EXPECT_EQ(outcome("carried"), "yes ? could-be-on-stack loop-carried");
+  EXPECT_EQ(outcome("hashed"), "yes 24 could-be-on-stack identity-hash");
+  EXPECT_EQ(outcome("recursive"), "yes 24 could-be-on-stack recursion");
+  EXPECT_THAT(outcome("atomic"), testing::EndsWith("raw-access"));
+  EXPECT_THAT(outcome("megamorphic"), testing::EndsWith("many-receivers"));
+}
+
+TEST_F(Forecast, CountsLoopsAndCaughtExceptions) {
+  EXPECT_EQ(outcome("thousandTimes"), "yes 24000 heap escapes");
+  EXPECT_EQ(forecast(method("thousandTimes")).culprit()->count, 1000U);
+  EXPECT_EQ(outcome("forEver"), "yes ? heap escapes");
+  EXPECT_EQ(forecast(method("catches")).allocates, Allocates::Yes);
+  EXPECT_EQ(outcome("stopIf"), "no");
+}
+
+TEST_F(Forecast, SaysWhenOnlyARunCanTell) {
+  EXPECT_EQ(outcome("unknown"), "depends unknown-receiver");
+  EXPECT_EQ(outcome("inEither"), "depends unknown-receiver");
+  EXPECT_EQ(outcome("logs"), "depends long-lived-state");
+  EXPECT_EQ(outcome("lazily"), "depends long-lived-state");
+  EXPECT_EQ(outcome("eitherWay"), "yes 24 heap escapes");
+}
+
+TEST_F(Forecast, DistrustsACollectionThatOtherMethodsFill) {
+  EXPECT_EQ(outcome("copiesFilled"), "yes ? heap escapes");
+}
+
+TEST_F(Forecast, FollowsTheRelease) {
+  EXPECT_EQ(outcome("merged", rules_for(25)), "no");
+  EXPECT_EQ(outcome("seldom", rules_for(17)), "no");
+  EXPECT_EQ(outcome("seldom", rules_for(21)), "yes ? could-be-on-stack callee-rarely-called");
+  EXPECT_EQ(rules_for(19).modelled_jdk, 17U);
+  EXPECT_FALSE(rules_for(19).measured);
+}
+
+TEST_F(Forecast, HonoursFlagsAndPassesOverOthers) {
+  for (const char* flags : {"-XX:-DoEscapeAnalysis", "-XX:-EliminateAllocations", "-XX:TieredStopAtLevel=1"})
+    EXPECT_EQ(outcome("local", rules_for(17, flags)), "yes 24 could-be-on-stack disabled") << flags;
+  EXPECT_EQ(outcome("viaMedium", rules_for(17, "java -Dx=y -XX:FreqInlineSize=30 -jar app.jar")),
+            "yes 24 could-be-on-stack callee-too-large");
+  EXPECT_EQ(outcome("longArray", rules_for(17, "-XX:EliminateAllocationArraySizeLimit=80")), "no");
+  EXPECT_EQ(outcome("boxes", rules_for(17, "-XX:AutoBoxCacheMax=255")), "no");
+  EXPECT_EQ(outcome("merged", rules_for(25, "-XX:-ReduceAllocationMerges -XX:+UseCompactObjectHeaders")),
+            "yes 16 could-be-on-stack merged");
+}
+
+TEST_F(Forecast, ElidesLocksOnObjectsThatNoOtherThreadSees) {
+  EXPECT_TRUE(forecast(method("local")).locks.at(0).elided);
+  EXPECT_FALSE(forecast(method("escapes")).locks.at(0).elided);
+  EXPECT_FALSE(forecast(method("local"), rules_for(17, "-XX:-EliminateLocks")).locks.at(0).elided);
+}
+
+TEST_F(Forecast, GivesTheFatesOfAMethodsOwnSites) {
+  EXPECT_EQ(fates("local").sites.at(0).fate, Fate::ScalarReplaced);
+  EXPECT_THAT(fates("local").locks_elided, testing::ElementsAre(true));
+  EXPECT_EQ(fates("captures").sites.at(0).fate, Fate::ScalarReplaced);
+  EXPECT_EQ(fates("indexed").sites.at(0).fate, Fate::CouldBeOnStack);
+  EXPECT_EQ(fates("escapes").sites.at(0).fate, Fate::Heap);
+  EXPECT_EQ(fates("fail").sites.at(0).fate, Fate::NotReached);
+}
+
+TEST_F(Forecast, JudgesASampleByItsCallers) {
+  Forecaster forecaster(code().analysis, rules_for(17));
+  const std::vector<Place> stack{{method("returned"), 0}, {method("captures"), 1}};
+  EXPECT_EQ(forecaster.fate_under(stack).fate, Fate::ScalarReplaced);
+  EXPECT_EQ(forecaster.fate_under(stack.front()).fate, Fate::Heap);
+}
+
+TEST_F(Forecast, NeverCallsFreeWhatItCouldNotFollow) {
+  EXPECT_EQ(forecast(method("chain3000", "Extremes")).allocates, Allocates::Yes);
+  EXPECT_EQ(forecast(method("chain0", "Extremes")).doubt.kind, Doubt::Kind::TooComplex);
+  EXPECT_EQ(forecast(method("nest", "Extremes")).doubt.kind, Doubt::Kind::TooComplex);
+  EXPECT_EQ(forecast(method("tree", "Extremes")).allocates, Allocates::Yes);
+}
+
+TEST_F(Forecast, DependsNeitherOnThreadsNorOnWhatElseIsAsked) {
+  std::vector methods = analysis::methods_of(code().program->classes_in_package("java/time"));
+  const auto digest = [&](unsigned jobs) {
+    set_job_count(jobs);
+    std::map<const classfile::Method*, std::string> texts;
+    for (const MethodForecast& each : Forecaster(code().analysis, rules_for(17)).forecast(methods))
+      texts[each.method] = fmt::format("{} {} {}", name_of(each.allocates).str(),
+                                       each.bytes_per_call.value_or(1), each.allocations.size());
+    return texts;
+  };
+  const auto forwards = digest(1);
+  std::ranges::reverse(methods);
+  EXPECT_EQ(digest(4), forwards);
+}
+
+TEST_F(Forecast, AgreesWithWhatJdk17Allocates) {
+  if (code().program->jdk().feature != 17) GTEST_SKIP() << "the table was measured on JDK 17";
+  std::vector<std::string> wrong;
+  const std::string table = harness::read_file(harness::source_path("bench/forecast/rules/measured.tsv"));
+  for (const llvm::StringRef row : llvm::drop_begin(llvm::split(llvm::StringRef(table).trim(), '\n'))) {
+    const auto [name, cells] = row.split('\t');
+    const llvm::StringRef measured = cells.split('\t').first;
+    const MethodForecast result = forecast(method(name.split('#').second, name.split('#').first));
+    const bool bytes_differ = result.bytes_per_call && std::to_string(*result.bytes_per_call) != measured;
+    if (bytes_differ || result.allocates != (measured == "0" ? Allocates::No : Allocates::Yes))
+      wrong.push_back(name.str());
+  }
+  // The known misses; docs/forecast.md gives their causes.
+  EXPECT_THAT(wrong, testing::ElementsAre("Containers#mapToInt", "Elements#hashOfTwoBoxes", "Texts#trimmed",
+                                          "Texts#replaced"));
+}
+
+TEST_F(Forecast, LaysObjectsOutAsHotSpotDoes) {
+  const auto sizes = [&](unsigned jdk, llvm::StringRef flags) {
+    Layout layout(rules_for(jdk, flags).layout);
+    classfile::Program& program = *code().program;
+    return std::vector{*layout.instance_bytes(program.find("java/lang/Object")),
+                       *layout.instance_bytes(program.find("Hot$Wider")),
+                       layout.array_bytes(program.find("[B"), 4),
+                       layout.array_bytes(program.find("[Ljava/lang/Object;"), 3)};
+  };
+  using testing::ElementsAre;
+  EXPECT_THAT(sizes(17, ""), ElementsAre(16, 24, 24, 32));
+  EXPECT_THAT(sizes(8, ""), ElementsAre(16, 32, 24, 32));
+  EXPECT_THAT(sizes(17, "-Xmx32g"), ElementsAre(16, 24, 24, 40));
+  EXPECT_THAT(sizes(8, "-XX:-UseCompressedOops"), ElementsAre(16, 32, 32, 48));
+  EXPECT_THAT(sizes(25, "-XX:+UseCompactObjectHeaders"), ElementsAre(8, 24, 16, 24));
+  EXPECT_EQ(Layout(LayoutRules()).instance_bytes(code().program->find("not/Supplied")), std::nullopt);
+}
+
+}  // namespace
+}  // namespace jescape::alloc_model
