@@ -20,6 +20,14 @@ bool may_be_cached(const Value& value, const Class& box) {
          llvm::any_of(value.objects(), [&](const Object* object) { return object->type == &box; });
 }
 
+/// In a long-lived concurrent or sorted map, such a key may have been there all along.
+bool looks_up_lasting_key(const Frame& frame) {
+  const llvm::StringRef owner = frame.method->owner->name;
+  return (owner.ends_with("/ConcurrentHashMap") || owner.ends_with("/TreeMap")) &&
+         !frame.method->is_static() && frame.function->parameter_count > 2 &&
+         !frame.values[0].has_fresh_object() && !frame.values[1].has_fresh_object();
+}
+
 void refine(Side& side, ValueId id, Value value, Range range) {
   if (id == none || range == value.range || range.is_empty()) return;
   value.range = range;
@@ -102,7 +110,7 @@ Test Interpreter::test_references(const ir::Instruction& at) {
   present.may_be_null = false;
   different.refinements.push_back({id, present});
   equal.refinements.push_back({id, Value::null()});
-  test.probes_state = (left.taint & from_state) && !frame_->facts->is_jdk;
+  test.probes_state = (left.taint & from_state) && (!frame_->facts->is_jdk || looks_up_lasting_key(*frame_));
   return test;
 }
 

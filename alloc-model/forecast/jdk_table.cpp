@@ -85,7 +85,7 @@ constexpr Row rows[] = {
     {"java/util/concurrent/ConcurrentHashMap", "initTable transfer tryPresize", Growth},
     {"java/lang/AbstractStringBuilder", "newCapacity expandCapacity", Growth},
     {"java/util/HashMap java/util/LinkedHashMap", "newNode", NewEntry},
-    {"java/util/HashMap", "removeNode clear", Removal},
+    {"java/util/HashMap", "remove clear", Removal},
     {"java/util/ArrayList", "add(Ljava/lang/Object;[Ljava/lang/Object;I)", ListAdd},
     {"java/util/BitSet java/io/ByteArrayOutputStream", "ensureCapacity", CapacityCheck},
 };

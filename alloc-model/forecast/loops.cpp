@@ -181,6 +181,8 @@ void Interpreter::run_loop(BlockId header) {
   const bool unrolls =
       !head.live && loop.counter_is_folded && (loop.turns <= always_unrolled || size <= unrolled_bytes);
   if (loop.turns > 0 && !unrolls) trace_.scopes[loop.scope].dissolved = false;
+  // Only innermost loops are unrolled before escape analysis.
+  if (loop.turns > 0 && loop.outer) trace_.scopes[loop.outer->scope].dissolved = false;
   if (unrolls && code_bytes_ > code_before)
     code_bytes_ = code_before + std::max(size, code_bytes_ - code_before);
   if (head.live) run_to_fixpoint(loop);
