@@ -118,8 +118,9 @@ llvm::Expected<Profile> parse_collapsed(StringRef text, std::uint64_t bytes_per_
   text.consume_front("\xEF\xBB\xBF");
   Parser parser;
   for (std::size_t number = 1; !text.empty(); ++number) {
-    StringRef line;
-    std::tie(line, text) = text.split('\n');
+    StringRef line = text.take_until([](char c) { return c == '\n' || c == '\r'; });
+    text = text.drop_front(line.size());
+    if (!text.consume_front("\r\n")) text = text.substr(1);
     line = line.trim();
     if (line.empty() || line.starts_with("#") || parser.add_line(line)) continue;
     return make_error("neither a JFR recording nor collapsed stacks: line " + llvm::Twine(number) +
