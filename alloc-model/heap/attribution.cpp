@@ -87,6 +87,7 @@ std::vector<std::optional<analysis::StackVerdict>> judge_outwards(llvm::ArrayRef
   std::iota(open.begin(), open.end(), 0);
   for (std::size_t depth = first_depth; !open.empty(); depth += depth / 2) {
     std::vector<std::vector<Place>> inner;
+    inner.reserve(open.size());
     for (std::size_t index : open) inner.push_back(llvm::ArrayRef(stacks[index]).take_front(depth).vec());
     for (auto [index, verdict] : llvm::zip_equal(open, analysis.judge_stacks(inner)))
       verdicts[index] = verdict;

@@ -129,7 +129,8 @@ void Tracker::follow_old(std::size_t index, double most) {
     record(oldest.cohort, index - 1, bytes);
     excess -= bytes;
     tenured_bytes_ -= bytes;
-    if ((oldest.bytes -= bytes) <= 0) tenured_.pop_front();
+    oldest.bytes -= bytes;
+    if (oldest.bytes <= 0) tenured_.pop_front();
   }
   if (double gone = resident_ - steps_[index].level.value_or(resident_); gone > 0 && index > 0) {
     record(-1, index - 1, gone);

@@ -82,6 +82,7 @@ llvm::Expected<Source> ProfileSource::open(const JvmFlags& flags) {
 
 void ProfileSource::weigh_sites(std::vector<Attribution>& all, Layout& recorded, Layout& simulated) {
   std::vector<double> sizes;
+  sizes.reserve(all.size());
   for (const Attribution& each : all) sizes.push_back(each.object_bytes(recorded));
   const Volume& volume = replayable_.volume = measure_volume(profile_, sizes);
   all.resize(volume.by_stack.size());
