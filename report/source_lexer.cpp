@@ -2,6 +2,7 @@
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/ConvertUTF.h>
+#include <llvm/Support/JSON.h>
 #include <llvm/Support/Path.h>
 
 #include <utility>
@@ -248,10 +249,7 @@ std::optional<Language> language_of(llvm::StringRef path) {
   return std::nullopt;
 }
 
-bool is_utf8(llvm::StringRef text) {
-  const llvm::UTF8* start = text.bytes_begin();
-  return llvm::isLegalUTF8String(&start, text.bytes_end());
-}
+bool is_utf8(llvm::StringRef text) { return llvm::json::isUTF8(text); }
 
 bool is_double_byte(llvm::StringRef text, Language language) {
   if (is_utf8(text)) return false;

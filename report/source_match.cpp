@@ -203,6 +203,10 @@ class Matcher {
     }
     Votes votes = {};
     for (const auto& [line, word, exact] : anchors) {
+      if (is_misplaced_enum_code(method, line)) {
+        match_.generated_lines.insert(line);
+        continue;
+      }
       if (!index_.has_code(line)) {
         return fail(
             fmt::format("`{}` has code on line {}, where the file has none", member_label(method), line));
@@ -215,6 +219,16 @@ class Matcher {
       }
     }
     check_shift(votes, "`" + member_label(method) + "`");
+  }
+
+  /// ecj puts `values` and `valueOf` on line 1, and a constant on the first line of its comment.
+  bool is_misplaced_enum_code(const Method& method, std::uint32_t line) const {
+    if (language_ != Language::Java || !method.owner->has(classfile::access::enum_)) return false;
+    if (method.is_class_initializer()) return !index_.has_code(line);
+    const bool is_generated =
+        (method.name == "values" && method.descriptor.starts_with("()")) ||
+        (method.name == "valueOf" && method.descriptor.starts_with("(Ljava/lang/String;)"));
+    return is_generated && !(index_.has_code(line) && index_.has("enum", index_.statements_at(line)));
   }
 
   /// Nothing for an instruction whose line tells nothing.

@@ -17,7 +17,7 @@ namespace jescape::report {
 struct SourceMatch {
   /// The first sign that the lines are not those of the classes; empty if there is none.
   std::string mismatch;
-  /// Lines that hold just an annotation, to which a processor has pinned code that it generated.
+  /// Lines to which a compiler or an annotation processor has pinned code that is not written there.
   llvm::DenseSet<std::uint32_t> generated_lines;
 };
 

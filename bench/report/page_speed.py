@@ -38,21 +38,32 @@ STEPS = {
 }
 
 
+def renderer_ms(browser: Browser) -> float:
+    """The CPU time of the page's process so far, which other load on the machine does not stretch."""
+    browser.driver.execute_cdp_cmd("Performance.enable", {})
+    metrics = browser.driver.execute_cdp_cmd("Performance.getMetrics", {})["metrics"]
+    return 1000 * float(next(each["value"] for each in metrics if each["name"] == "ProcessTime"))
+
+
 def main() -> None:
     page = Path(sys.argv[1])
-    times: dict[str, list[float]] = defaultdict(list)
+    times: dict[str, list[tuple[float, float]]] = defaultdict(list)
     for _ in range(RUNS):
         browser = Browser()
         try:
             browser.open(page)
-            times["open"].append(browser.driver.execute_script("return performance.now()"))
+            times["open"].append((browser.driver.execute_script("return performance.now()"), renderer_ms(browser)))
             for name, step in STEPS.items():
-                times[name].append(browser.driver.execute_async_script(TIMED.replace("STEP", step)))
+                before = renderer_ms(browser)
+                wall = browser.driver.execute_async_script(TIMED.replace("STEP", step))
+                times[name].append((wall, renderer_ms(browser) - before))
         finally:
             browser.driver.quit()
     print(f"{page.name}: {page.stat().st_size / 1e6:.1f} MB; medians of {RUNS} runs, each in a new browser")
+    print("wall ms   CPU ms")
     for name, samples in times.items():
-        print(f"{statistics.median(samples):7.0f} ms  {name}")
+        wall, cpu = map(statistics.median, zip(*samples))
+        print(f"{wall:7.0f}  {cpu:7.0f}  {name}")
 
 
 if __name__ == "__main__":

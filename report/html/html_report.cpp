@@ -1,6 +1,5 @@
 #include "report/html/html_report.h"
 
-#include <llvm/ADT/SmallString.h>
 #include <llvm/Support/Base64.h>
 #include <llvm/Support/ErrorHandling.h>
 #include <zlib.h>
@@ -24,12 +23,14 @@ std::string deflated(llvm::StringRef text) {
 }
 
 std::string data_block(const std::string& id, llvm::function_ref<void(llvm::json::OStream&)> write) {
-  llvm::SmallString<0> text;
-  llvm::raw_svector_ostream stream(text);
+  std::string text;
+  llvm::raw_string_ostream stream(text);
+  stream.SetBuffered();  // JSON is quoted a character at a time.
   {
     llvm::json::OStream json(stream);
     write(json);
   }
+  stream.flush();
   return R"(<script type="application/octet-stream" id=")" + id + "\">" + llvm::encodeBase64(deflated(text)) +
          "</script>\n";
 }

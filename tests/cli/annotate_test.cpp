@@ -145,6 +145,16 @@ TEST_F(Annotate, LeavesSourceOfAnotherVersionAlone) {
   }
 }
 
+TEST_F(Annotate, AcceptsTheLinesThatEcjGivesAnEnum) {
+  workspace.write(
+      "src/Kind.java",
+      "// Kinds.\nenum Kind {\n  /** The first. */\n  A;\n  Object make() { return new int[1]; }\n}\n");
+  ASSERT_EQ(workspace.run({"ecj", "-8", "-proc:none", "-g", "-d", "classes", "src"}).status, 0);
+  output_of({"annotate", "classes", "--source", "src", "--in-place"});
+  EXPECT_THAT(read("src/Kind.java"), AllOf(testing::StartsWith("// Kinds.\n"), HasSubstr("The first. */\n"),
+                                           HasSubstr("ArgEscape[returned] new int[1]")));
+}
+
 TEST_F(Annotate, SaysWhenThereAreNoLinesOrNoSources) {
   workspace.compile({{"Bare.java", "class Bare { Object get() { return new Object(); } }"}}, "bare",
                     {"-g:none"});
