@@ -58,20 +58,26 @@ Interpreter::Effort Interpreter::effort_for(const Method& target, const MethodFa
     return Effort::GiveUp;
   if (initialized_ || steps_ < short_run || (target.bytecode.size() <= small_callee && facts.blocks.empty()))
     return Effort::Enter;
-  const bool is_spent = is_tired() || (is_settled() && steps_ > 2 * short_run);
+  const bool is_inexact = mode_ == Mode::Calls && bytes_vary_;
+  if (is_inexact && steps_ > (is_settled() ? budget_ / 2 : budget_) && depth_ >= shallow_call)
+    return Effort::GiveUp;
+  const bool is_spent = is_tired() || (is_inexact && steps_ > (is_settled() ? 2 : 4) * short_run);
   const bool carries_object = llvm::any_of(arguments, [&](const Value& argument) {
     return llvm::any_of(argument.objects(), [&](const Object* object) {
       return object->is_fresh() && !(is_spent && trace_.nodes[object->node].seems_kept);
     });
   });
   if (!carries_object && !knowledge_->unknown_result(target, 0).is_reference())
-    return is_spent || llvm::none_of(arguments, is_informative) ? Effort::PassOver : Effort::Enter;
+    return is_spent || mode_ == Mode::Inlined || llvm::none_of(arguments, is_informative) ? Effort::PassOver
+                                                                                          : Effort::Enter;
   return is_spent && depth_ >= (carries_object ? deep_call : shallow_call) ? Effort::GiveUp : Effort::Enter;
 }
 
 /// A callee that gets nothing but unknown values does what its own forecast says, which is shared.
 bool Interpreter::should_explore(const Method& target, Values arguments) const {
-  if (mode_ == Mode::Inlined || is_tired() || is_settled()) return false;
+  if (mode_ == Mode::Inlined || is_tired() || is_settled() ||
+      (bytes_vary_ && !initialized_ && steps_ > 4 * short_run))
+    return false;
   std::size_t activations = 0;
   for (std::size_t depth = 0; depth < depth_; ++depth) activations += frames_[depth].method == &target;
   if (activations >= most_nested_activations || (activations > 0 && target.is_static() && !initialized_))

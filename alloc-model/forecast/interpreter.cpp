@@ -255,7 +255,8 @@ Value Interpreter::execute(ir::ValueId id, const ir::Instruction& at) {
         else
           put_static(*field, value);
         if (initialized_ && depth_ == 1 && at.op == Op::PutStatic && !loop_)
-          budget_ = std::min(steps_ + field_budget, initializer_limit / 2);
+          budget_ =
+              std::min(steps_ + field_budget, is_jdk(*initialized_) ? field_budget : initializer_limit / 2);
         return {};
       }
       if (!field) return knowledge_->unknown(at.member->descriptor, from_state);
