@@ -63,8 +63,9 @@ class Search {
   }
 
   bool follow_values() {
-    for (std::size_t next = 0; next < values_.size(); ++next) {
-      const auto [function, value, frame] = values_[next];
+    // The list grows as it is read.
+    for (std::size_t next = 0; next < values_.size();) {
+      const auto [function, value, frame] = values_[next++];
       if (!follow_value(*function, value, frame) || values_.size() > max_values ||
           classes_.size() > max_classes) {
         return false;

@@ -66,7 +66,7 @@ class Solver {
     const SummaryKey* applied_key = nullptr;
   };
 
-  // In solver.cpp: applying a Body.
+  // In solver.cpp.
   const Body& body_of(const SummaryKey& key, Goal goal);
   void apply_flows(InstanceId id);
   void apply_flow(InstanceId id, const Flow& flow);
@@ -78,7 +78,7 @@ class Solver {
   llvm::MutableArrayRef<Var> new_var_list(std::size_t count);
   void clone(CallState& call);
 
-  // In solver_calls.cpp: choosing what to apply.
+  // In solver_calls.cpp.
   const Call& call_of(const CallState& call) const { return *solution_.flow_of(call.op).call; }
   void add_call(OpId op, llvm::ArrayRef<Var> arguments, Var result, Var thrown);
   void wake(CallId id);
@@ -88,6 +88,8 @@ class Solver {
   void put_to_sleep(CallId id);
   bool wake_for_extent();
   bool settle_sleepers();
+
+  // In solver_dispatch.cpp.
   void dispatch(CallId id, NodeId receiver);
   void test_instance(CallState& call, NodeId node);
   void bind(CallId id, const Method* method, NodeId receiver, const Class* receiver_class,
@@ -97,6 +99,8 @@ class Solver {
   void give_unknown_result(CallState& call);
   void want_class(NodeId node);
   const ClassSet* classes_of(const Node& node, bool at_stake = false) const;
+
+  // In solver_contexts.cpp.
   const Class* exact_class(Var var) const;
   SummaryEntry* apply_binding(BindingId id);
   SummaryKey specialize(const Binding& binding, SummaryKey key, std::uint16_t wanted);
