@@ -21,7 +21,7 @@ std::uint64_t hash_of(const Flow& flow) {
   if (flow.kind == Flow::Kind::New || flow.kind == Flow::Kind::Shared) {
     const Objects& objects = *flow.objects;
     return llvm::hash_combine(head, objects.type, objects.exact, objects.stand_in, objects.returned,
-                              objects.field);
+                              objects.may_be_recent, objects.field);
   }
   if (flow.kind == Flow::Kind::Load || flow.kind == Flow::Kind::Store)
     return llvm::hash_combine(head, flow.field);

@@ -75,6 +75,8 @@ struct Objects {
   bool stand_in = false;
   /// Fresh objects that the method returns.
   bool returned = false;
+  /// Shared objects: they were read from a field that is not final, so they may have been made a moment ago.
+  bool may_be_recent = false;
   /// Shared objects: the field that they were read from, if its classes may be known.
   const Field* field = nullptr;
   /// Shared objects: the static field that leads to them.

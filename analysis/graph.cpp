@@ -51,6 +51,7 @@ NodeId Graph::new_node(Node::Kind kind, const Objects& objects, std::uint32_t in
                     .state = state,
                     .exact = objects.exact || has_no_subtypes(*objects.type),
                     .stand_in = objects.stand_in,
+                    .may_be_recent = objects.may_be_recent,
                     .type = objects.type,
                     .field = objects.field,
                     .static_root = objects.static_root,
@@ -69,9 +70,10 @@ NodeId Graph::shared_node(const Objects& objects, NodeId anchor) {
     shared.field = shared.static_root = nullptr;
     anchor = none;
   }
-  const auto [entry, is_new] = shared_nodes_.try_emplace(
-      {shared.type, shared.field, shared.static_root, std::uint64_t{anchor} << 1 | shared.exact},
-      nodes_.size());
+  const auto [entry, is_new] =
+      shared_nodes_.try_emplace({shared.type, shared.field, shared.static_root,
+                                 std::uint64_t{anchor} << 2 | shared.may_be_recent << 1 | shared.exact},
+                                nodes_.size());
   const NodeId node = entry->second;
   if (!is_new) return node;
   new_node(Node::Kind::Shared, shared);
@@ -89,7 +91,8 @@ void Graph::insert(Var var, NodeId node) {
   Set& set = sets_[var];
   if (node < 64 ? (shared_mask_ >> node & 1) != 0 : nodes_[node].kind == Node::Kind::Shared) {
     if (set.shared_count > max_shared_nodes) return;
-    if (set.shared_count++ == max_shared_nodes) node = shared_node({&environment_.types.object});
+    if (set.shared_count++ == max_shared_nodes)
+      node = shared_node({.type = &environment_.types.object, .may_be_recent = true});
     if (holds(var, node)) return;
   }
   if (node < 64) {

@@ -73,6 +73,7 @@ struct Node {
   State state = State::Local;
   bool exact = false;
   bool stand_in = false;
+  bool may_be_recent = false;
   /// How many loads lead to it.
   std::uint8_t depth = 0;
   const Class* type = nullptr;

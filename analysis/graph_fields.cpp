@@ -96,8 +96,12 @@ NodeId Graph::shared_child(NodeId base, const Field& field) {
   // A link may stand for other links, whose classes differ.
   const bool may_tell_class =
       field.owner && !has_no_subtypes(type) && !type.is_array() && &type != field.owner;
-  return shared_node(
-      {.type = &type, .field = may_tell_class ? &field : nullptr, .static_root = holder.static_root}, anchor);
+  return shared_node({.type = &type,
+                      .may_be_recent = holder.kind != Node::Kind::Shared || holder.may_be_recent ||
+                                       (field.owner && !field.is_final()),
+                      .field = may_tell_class ? &field : nullptr,
+                      .static_root = holder.static_root},
+                     anchor);
 }
 
 /// Any Loaded node whose type and field fit is sound here. Below each root there is one for each field,

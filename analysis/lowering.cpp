@@ -140,8 +140,11 @@ class Lowering {
     const Field* field = program_.resolve_field(ref);
     if (!field) return share(types_.object);
     const Class& type = types_.of_field(*field, *field->owner);
-    out_.share(result(),
-               {.type = &type, .exact = has_no_subtypes(type), .field = field, .static_root = field});
+    out_.share(result(), {.type = &type,
+                          .exact = has_no_subtypes(type),
+                          .may_be_recent = !field->is_final(),
+                          .field = field,
+                          .static_root = field});
   }
 
   void raise(Var exception) {

@@ -160,7 +160,8 @@ class Summarizer {
       vars_[id] = leader != id                         ? vars_[leader]
                   : node.kind == Node::Kind::Parameter ? node.index
                                                        : out_.new_var();
-      if (part_.marks[id].has_gone_base) out_.share(vars_[id], {.type = node.type, .field = node.field});
+      if (part_.marks[id].has_gone_base)
+        out_.share(vars_[id], {.type = node.type, .may_be_recent = true, .field = node.field});
       if (leader != id || node.kind != Node::Kind::Fresh) continue;
       llvm::SmallVector<Place, max_origins> places;
       for (const auto& origin : std::ranges::equal_range(origins, id, {}, &std::pair<NodeId, Place>::first)) {
@@ -248,12 +249,13 @@ class Summarizer {
     if (var != none) return var;
     var = out_.new_var();
     if (id == unknown) {
-      out_.share(var, {&types_.object});
+      out_.share(var, {.type = &types_.object, .may_be_recent = true});
     } else {
       const Node& node = graph_[id];
       out_.share(var, {.type = node.type,
                        .exact = node.exact,
                        .stand_in = node.stand_in,
+                       .may_be_recent = node.may_be_recent || node.kind != Node::Kind::Shared,
                        .field = node.field,
                        .static_root = node.static_root});
     }

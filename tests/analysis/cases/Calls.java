@@ -46,6 +46,24 @@ public class Calls {
     sink = factory(); // expect GlobalEscape Cell
   }
 
+  static final Cell EMPTY = new Cell();
+  static Cell latest;
+
+  private static Cell freshOrConstant(boolean fresh) {
+    return fresh ? new Cell() : EMPTY;
+  }
+
+  private static Cell freshOrReadBack(boolean fresh) {
+    if (fresh) return new Cell();
+    latest = new Cell();
+    return latest;
+  }
+
+  static void resultThatWasPublished(boolean fresh) {
+    freshOrConstant(fresh); // expect NoEscape Cell
+    freshOrReadBack(fresh); // expect GlobalEscape Cell
+  }
+
   private static void keepIf(boolean keep, Object value) {
     if (keep) sink = value;
   }
