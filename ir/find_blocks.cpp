@@ -235,6 +235,7 @@ class BlockFinder {
       entry_ = insert_before(0);
     if (handlers_.empty()) return;
     number_.assign(blocks_.size(), none);
+    // NOLINTNEXTLINE(modernize-loop-convert): inserting a block adds an edge.
     for (std::size_t index = 0, count = edges_.size(); index < count; ++index) {
       const BlockId target = edges_[index];
       if (!std::exchange(blocks_[target].is_handler, false)) continue;
