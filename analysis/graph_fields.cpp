@@ -93,12 +93,15 @@ NodeId Graph::shared_child(NodeId base, const Field& field) {
   if (anchor != none &&
       (nodes_[anchor].kind != Node::Kind::Parameter || nodes_[anchor].state != Node::State::Escaped))
     anchor = none;
+  // The JDK fills its constant tables, such as those of small boxes, once.
+  const bool is_fixed = field.owner
+                            ? field.is_final()
+                            : holder.static_root && holder.static_root->owner->name.starts_with("java/");
   // A link may stand for other links, whose classes differ.
   const bool may_tell_class =
       field.owner && !has_no_subtypes(type) && !type.is_array() && &type != field.owner;
   return shared_node({.type = &type,
-                      .may_be_recent = holder.kind != Node::Kind::Shared || holder.may_be_recent ||
-                                       (field.owner && !field.is_final()),
+                      .may_be_recent = holder.kind != Node::Kind::Shared || holder.may_be_recent || !is_fixed,
                       .field = may_tell_class ? &field : nullptr,
                       .static_root = holder.static_root},
                      anchor);
