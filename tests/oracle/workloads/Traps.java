@@ -18,6 +18,7 @@ import java.util.stream.*;
  */
 public final class Traps {
     private static final List<Object> KEPT = new ArrayList<>();
+    private static final Object[] SHARED_HOLDER = new Object[1];
     private static int number = 1000;
 
     private Traps() {}
@@ -220,6 +221,29 @@ public final class Traps {
         Object[] holder = new Object[1];
         offer(holder, made -> number > 0 ? made : new int[1]);
         keep(holder);
+    }
+
+    private static Object fetch(Object[] holder, UnaryOperator<Object[]> choose) {
+        holder[0] = new Object[1];
+        return choose.apply(holder);
+    }
+
+    public static void resultReadBackFromASharedHolder() {
+        fetch(keep(SHARED_HOLDER), holder -> number > 0 ? (Object[]) holder[0] : new Object[1]);
+    }
+
+    private static int[] latest;
+
+    private static int[] publish() {
+        if (number < 0) {
+            return new int[1];
+        }
+        latest = keep(new int[1]);
+        return latest;
+    }
+
+    public static void resultReadBackFromAStatic() {
+        publish();
     }
 
     // Callbacks of modelled methods.

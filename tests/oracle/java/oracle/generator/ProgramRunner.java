@@ -73,6 +73,12 @@ final class ProgramRunner extends ClassLoader {
         runAll(entry);
     }
 
+    /** ecj 3.32 writes a method reference that cannot be linked if its receiver has an intersection type. */
+    private static boolean isExpected(Throwable thrown) {
+        return thrown instanceof RuntimeException || thrown instanceof StackOverflowError
+                || thrown instanceof BootstrapMethodError;
+    }
+
     /** On a new thread, whose {@code ThreadLocal}s are the program's alone. */
     private static void runAll(Method entry) throws InterruptedException {
         FutureTask<Void> task = new FutureTask<>(() -> {
@@ -80,8 +86,7 @@ final class ProgramRunner extends ClassLoader {
                 try {
                     entry.invoke(null, run);
                 } catch (InvocationTargetException thrown) {
-                    if (!(thrown.getCause() instanceof RuntimeException
-                            || thrown.getCause() instanceof StackOverflowError)) {
+                    if (!isExpected(thrown.getCause())) {
                         throw thrown;
                     }
                 }
