@@ -103,7 +103,8 @@ llvm::Expected<std::vector<const Class*>> Program::load_inputs(llvm::ArrayRef<ll
   for (const Class* type : classes) {
     if (type->kind == ClassKind::Ordinary) continue;
     const llvm::StringRef problem = LoadedClass::of(*type).problem;
-    return make_error(location_of(*type) + ": " + (problem.empty() ? "no readable class has this name" : problem));
+    return make_error(location_of(*type) + ": " +
+                      (problem.empty() ? "no readable class has this name" : problem));
   }
   return classes;
 }

@@ -5,6 +5,8 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
 else()
   # Clang 19 raises this inside libstdc++ 12's std::stable_sort.
   add_compile_options(-Wno-deprecated-declarations)
+  # Clang's -Wshadow also objects to a parameter that is named like a field. GCC checks the locals.
+  add_compile_options(-Wno-shadow)
 endif()
 add_link_options(-Wl,--gc-sections -Wl,--as-needed)
 if(JESCAPE_SANITIZE)
