@@ -27,6 +27,19 @@ bool meets_missing_class(const Finding& finding) {
   return cause.obstacle == alloc_model::Obstacle::NotInlinable && !cause.callee;
 }
 
+/// Whether the analysis stays within its limits, and tells apart the objects that a callee makes, turns on
+/// details in which compilers differ.
+bool is_lost_on_an_old_way(const Finding& finding) {
+  using analysis::Reason;
+  const Cause& cause = finding.cause;
+  if (cause.evidence == Evidence::NewInstruction) return false;
+  if (finding.reason == Reason::Budget || finding.reason == Reason::ManyCallees) return true;
+  // A cause with no instruction is a callee that was opened to overriding, or a field that got another class.
+  const bool blames_the_way = !cause.method || (cause.evidence == Evidence::Changed && cause.place.method);
+  return finding.reason == Reason::UnknownCallee && finding.site &&
+         finding.site->kind == analysis::SiteKind::Call && blames_the_way;
+}
+
 void mark_echoes(std::vector<Finding>& findings) {
   for (std::size_t index = 1; index < findings.size(); ++index) {
     findings[index].is_echo = is_same_object(findings[index - 1], findings[index]);
@@ -97,9 +110,7 @@ class Judge {
   /// Why the change says nothing about the code; empty if it does. A promise is broken all the same.
   std::string doubt_about(const Finding& finding) const {
     if (finding.change == ChangeKind::Promise) return "";
-    const bool is_past_limit =
-        finding.reason == analysis::Reason::Budget || finding.reason == analysis::Reason::ManyCallees;
-    if (is_past_limit && finding.cause.evidence != Evidence::NewInstruction) {
+    if (is_lost_on_an_old_way(finding)) {
       return "the analysis reached one of its limits, on a way that the object took before too";
     }
     if (finding.cause.method || !head_.live) return "";

@@ -13,7 +13,7 @@
 
 namespace toml {
 inline namespace v3 {
-class node;
+class node;  // NOLINT(readability-identifier-naming)
 }
 }  // namespace toml
 
