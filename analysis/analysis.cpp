@@ -86,22 +86,11 @@ llvm::Expected<std::vector<MethodResult>> Analysis::scan(llvm::ArrayRef<const Me
 }
 
 std::vector<const Method*> Analysis::callers_of(llvm::ArrayRef<const Method*> methods, unsigned levels) {
-  classfile::Program& program = state_->environment.program;
-  const MemberUses uses(program.classes_of(classfile::Origin::Input));
   llvm::SetVector<const Method*> reached(methods.begin(), methods.end());
   const std::size_t given = reached.size();
-  for (std::size_t level = 0, next = 0; level < levels; ++level) {
-    for (const std::size_t end = reached.size(); next < end; ++next) {
-      const Method& callee = *reached[next];
-      const auto calls_it = [&](const ir::Instruction& instruction) {
-        const classfile::MemberRef* ref = called_by(instruction);
-        return ref && may_call(program, *ref, callee);
-      };
-      for (const Method* user : uses.users_of(indexed_name(callee))) {
-        const ir::Function* function = functions().of(*user);
-        if (function && llvm::any_of(function->instructions, calls_it)) reached.insert(user);
-      }
-    }
+  for (std::size_t level = 0, next = 0; level < levels && next < reached.size(); ++level) {
+    const auto callees = reached.getArrayRef().drop_front(std::exchange(next, reached.size()));
+    for (const Method* caller : callers_in_input(functions(), callees)) reached.insert(caller);
   }
   std::vector<const Method*> callers = reached.getArrayRef().drop_front(given).vec();
   llvm::sort(callers, by_name);

@@ -1,5 +1,7 @@
 #include "analysis/member_uses.h"
 
+#include <llvm/ADT/DenseMap.h>
+#include <llvm/ADT/DenseSet.h>
 #include <llvm/ADT/SetVector.h>
 #include <llvm/ADT/SmallString.h>
 #include <llvm/Support/Endian.h>
@@ -9,6 +11,7 @@
 #include "classfile/constant_pool.h"
 #include "classfile/descriptor.h"
 #include "classfile/opcodes.h"
+#include "support/parallel.h"
 
 namespace jescape::analysis {
 namespace {
@@ -50,6 +53,41 @@ bool may_call(classfile::Program& program, const classfile::MemberRef& ref, cons
   };
   return is_virtual(method) && is_virtual(*resolved) &&
          classfile::may_overlap(*method.owner, program.owner_of(ref));
+}
+
+std::vector<const Method*> callers_in_input(ir::Functions& functions, llvm::ArrayRef<const Method*> callees) {
+  classfile::Program& program = functions.program();
+  llvm::DenseMap<llvm::StringRef, llvm::SmallVector<const Method*, 1>> by_name;
+  llvm::SmallDenseSet<std::size_t> lengths;
+  for (const Method* callee : callees) {
+    by_name[indexed_name(*callee)].push_back(callee);
+    lengths.insert(indexed_name(*callee).size());
+  }
+  const auto classes = program.classes_of(Origin::Input);
+  std::vector<std::vector<const Method*>> found(classes.size());
+  parallel_for(classes.size(), [&](std::size_t index) {
+    // Most classes do not hold any of the names, and their code need not be read.
+    const classfile::ConstantPool& pool = *classes[index]->pool;
+    std::optional<MemberUses> uses;
+    for (std::uint16_t entry = 1; entry < pool.size(); ++entry) {
+      const auto text = pool.utf8(entry);
+      const auto named = text && lengths.contains(text->size()) ? by_name.find(*text) : by_name.end();
+      if (named == by_name.end()) continue;
+      const auto calls_one = [&](const ir::Instruction& instruction) {
+        const classfile::MemberRef* ref = called_by(instruction);
+        return ref && llvm::any_of(named->second,
+                                   [&](const Method* callee) { return may_call(program, *ref, *callee); });
+      };
+      if (!uses) uses.emplace(classes[index]);
+      for (const Method* user : uses->users_of(*text)) {
+        const ir::Function* function = functions.of(*user);
+        if (function && llvm::any_of(function->instructions, calls_one)) found[index].push_back(user);
+      }
+    }
+  });
+  std::vector<const Method*> callers;
+  for (const auto& of_class : found) llvm::append_range(callers, of_class);
+  return callers;
 }
 
 MemberUses::MemberUses(llvm::ArrayRef<const Class*> classes, bool with_calls) {

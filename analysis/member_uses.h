@@ -8,7 +8,7 @@
 
 #include "classfile/hierarchy.h"
 #include "classfile/program.h"
-#include "ir/function.h"
+#include "ir/functions.h"
 
 namespace jescape::analysis {
 
@@ -19,6 +19,10 @@ llvm::StringRef indexed_name(const classfile::Method& method);
 const classfile::MemberRef* called_by(const ir::Instruction& instruction);
 /// Whether a call of `ref` can run `method`.
 bool may_call(classfile::Program& program, const classfile::MemberRef& ref, const classfile::Method& method);
+
+/// The methods of the input that may call one of `callees`.
+std::vector<const classfile::Method*> callers_in_input(ir::Functions& functions,
+                                                       llvm::ArrayRef<const classfile::Method*> callees);
 
 /// An index of the bytecode of some classes, by the names that it uses.
 class MemberUses {
