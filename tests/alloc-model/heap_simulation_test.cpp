@@ -56,6 +56,7 @@ Workload garbage_and(const std::string& more) {
 
 std::vector<std::string> kinds_in(const HeapRun& result) {
   std::vector<std::string> kinds;
+  kinds.reserve(result.log.size());
   for (const Collection& collection : result.log) kinds.emplace_back(name_of(collection.kind));
   return kinds;
 }
@@ -351,6 +352,7 @@ TEST(Lifetimes, NeighbouringAgesAreJoinedToTheLifetimeBetweenThem) {
 TEST(Lifetimes, LargeArraysLiveAsLongAsFitsTheSurvivors) {
   for (std::size_t kept : {0, 1, 3}) {
     std::vector<LargeArray> arrays;
+    arrays.reserve(50);
     for (int index = 0; index < 50; ++index) arrays.push_back({0.05 + 0.7 * index, (1 + index % 3) * m});
     Lifetimes lifetimes;
     for (std::size_t cohort = 0; cohort < 40; ++cohort) {

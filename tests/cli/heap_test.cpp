@@ -20,10 +20,11 @@ const std::string small_heap_flags = "-XX:+UseSerialGC -Xms48m -Xmx48m";
 struct Depot : harness::Workspace {
   Depot() {
     compile_files({harness::source_path("workloads/Depot.java")});
+    const std::string detailed =
+        "-XX:StartFlightRecording=settings=profile,jdk.ObjectAllocationSample#throttle=off";
     java({"-XX:-DoEscapeAnalysis", "-XX:+UseSerialGC", "-Xms200m", "-Xmx200m", "-Xmn60m",
           "-XX:SurvivorRatio=1", "-XX:TargetSurvivorRatio=100", "-Dpassword=hunter2",
-          "-XX:StartFlightRecording=settings=profile,jdk.ObjectAllocationSample#throttle=off,filename="
-          "detailed.jfr"});
+          detailed + ",filename=detailed.jfr"});
     java({"-XX:+UseG1GC", "-Xmx100m", "-Xbatch", "-XX:StartFlightRecording=filename=ordinary.jfr"});
   }
 
@@ -53,7 +54,7 @@ Value heap_json(Words arguments) {
 
 /// By a path such as `scenarios.none.pause_ms`.
 const Value& at(const Value& value, llvm::StringRef path) {
-  if (path.empty()) return value;
+  if (path.empty()) return value;  // NOLINT(bugprone-return-const-ref-from-parameter)
   auto [key, rest] = path.split('.');
   const Value* inner = value.getAsObject() ? value.getAsObject()->get(key) : nullptr;
   if (!inner) throw std::runtime_error("no field " + key.str());
@@ -188,7 +189,7 @@ TEST(Heap, AWorkloadNeedsNoProgram) {
 
 TEST(Heap, BadInputEndsWithStatusTwoAndItsCause) {
   depot().write("cut.jfr", harness::read_file(depot().path("detailed.jfr")).substr(0, 50'000));
-  for (auto [words, cause] :
+  for (const auto& [words, cause] :
        {std::pair<Words, const char*>{{"classes", "--profile", "cut.jfr"}, "cut.jfr: JFR chunk 1: truncated"},
         {{"classes", "--profile", "classes/Depot.class"}, "neither a JFR recording"},
         {{"classes", "--profile", "absent.jfr"}, "absent.jfr"},
