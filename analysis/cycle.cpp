@@ -7,8 +7,8 @@
 namespace jescape::analysis {
 namespace {
 
-constexpr unsigned changes_until_coarser = 3;
-constexpr unsigned changes_until_coarsest = 4;
+constexpr unsigned changes_until_coarser = 2;
+constexpr unsigned changes_until_coarsest = 3;
 
 constexpr unsigned max_changes = 12;
 

@@ -136,6 +136,8 @@ void add_tree_bins(Rows& rows) {
                   {bin, "<init>", "a0." + root + " = a1"},
                   {bin, "find putTreeVal", look_up("a0." + root, concurrent, "a2")},
                   {bin, "removeTreeNode", ""},
+                  // Growing only moves entries from one table to the next.
+                  {"java/util/concurrent/ConcurrentHashMap", "transfer", ""},
                   {"java/util/concurrent/ConcurrentHashMap$TreeNode", "findTreeNode",
                    look_up("a0", concurrent, "a2")},
               });

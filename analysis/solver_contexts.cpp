@@ -24,12 +24,14 @@ SummaryEntry* Solver::apply_binding(BindingId id) {
   while (!body && graph_.steps() <= step_budget_) {
     SummaryEntry& entry = summaries_[key];
     body = entry.summary.load(std::memory_order_acquire);
+    // A plain summary that is still provisional is not specialised: each class would get a copy of its cycle.
+    const bool is_settled = body || key.classes != SummaryKey().classes;
     if (!body) body = assumed_.lookup(&entry);
     if (!body) return &entry;
     const SummaryKey special = body->wants_class && (call.result != none || has_argument(call, true))
                                    ? specialize(binding, key, body->wants_class)
                                    : key;
-    if (special != key) {
+    if (special != key && is_settled) {
       key = special;
       body = nullptr;
     } else {

@@ -7,7 +7,7 @@ namespace {
 
 /// More targets than this are summarised together, once for all calls.
 constexpr std::size_t max_separate_targets = 4;
-constexpr std::size_t max_targets = 8;
+constexpr std::size_t max_targets = 6;
 constexpr std::size_t max_targets_of_jdk_method = 16;
 constexpr std::size_t max_closed_world_targets = 400;
 constexpr std::size_t max_deferred_calls = 8;

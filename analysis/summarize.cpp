@@ -13,8 +13,8 @@ namespace {
 using Edge = SummaryGraph::Edge;
 
 constexpr std::size_t max_edges = 48;
-constexpr std::size_t max_result_classes = 8;
-constexpr std::size_t max_fresh_classes = 10;
+constexpr std::size_t max_result_classes = 4;
+constexpr std::size_t max_fresh_classes = 6;
 constexpr std::size_t max_origins = 8;
 /// More kinds of Shared objects than this in one place count as one.
 constexpr std::size_t max_shared_kinds = 3;
