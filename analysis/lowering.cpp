@@ -67,7 +67,7 @@ class Lowering {
     switch (instruction.op) {
       case Op::Constant: return constant(*instruction.constant);
       case Op::Phi: return phi();
-      case Op::Caught: return share(types_.object);
+      case Op::Caught: return share_unknown();
       case Op::New: return make(result(), *instruction.class_operand);
       case Op::NewArray: return make_array(instruction);
       case Op::ArrayLoad: return out_.load(result(), operand(0), array_elements);
@@ -86,6 +86,8 @@ class Lowering {
   }
 
   void share(const Class& type) { out_.share(result(), {&type, has_no_subtypes(type)}); }
+
+  void share_unknown() { out_.share(result(), {.type = &types_.object, .may_be_recent = true}); }
 
   void constant(const Constant& constant) {
     share(constant.kind == Constant::Kind::String  ? types_.string
@@ -178,7 +180,7 @@ class Lowering {
 
   void call_unknown_code(Reason reason) {
     for (const Var argument : operands()) out_.escape(argument, reason);
-    share(types_.object);
+    share_unknown();
   }
 
   void invoke(const ir::Instruction& instruction) {

@@ -135,7 +135,7 @@ class ModelCompiler {
     for (const auto [index, type] : llvm::enumerate(parameters_)) out_.escape(type ? index : none, reason);
     if (!result_) return;
     const Var result = out_.new_var();
-    out_.share(result, {result_});
+    out_.share(result, {.type = result_, .may_be_recent = true});
     out_.give_back(result);
   }
 

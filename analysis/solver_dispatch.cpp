@@ -194,7 +194,7 @@ void Solver::call_unknown_code(CallState& call, NodeId receiver, Reason reason) 
 void Solver::give_unknown_result(CallState& call) {
   if (call.result == none || std::exchange(call.has_unknown_result, true)) return;
   if (const Class* type = environment_.types.of_result(*call_of(call).method)) {
-    graph_.add(call.result, graph_.shared_node({type}));
+    graph_.add(call.result, graph_.shared_node({.type = type, .may_be_recent = true}));
   }
 }
 

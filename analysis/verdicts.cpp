@@ -116,7 +116,7 @@ class Judge {
     const auto severity = [&](NodeId node) { return std::pair(verdict_of(node), is_warm(node)); };
     const NodeId worst = *std::ranges::max_element(nodes, {}, severity);
     site->verdict = verdict_of(worst);
-    // The callee may also have published an object of its own, and read it back.
+    // The callee may also have made an object out of our sight, or have published one and read it back.
     const auto may_be_recent = [&](NodeId node) { return graph_[node].may_be_recent; };
     if (site->kind == SiteKind::Call && site->verdict != Verdict::GlobalEscape &&
         llvm::any_of(graph_.nodes_of(var_of(value)), may_be_recent)) {

@@ -64,6 +64,14 @@ public class Calls {
     freshOrReadBack(fresh); // expect GlobalEscape Cell
   }
 
+  private static Object freshOrForeign(Supplier<Object> any) {
+    return any == null ? new Cell() : any.get();
+  }
+
+  static void resultThatWasMadeOutOfSight(Supplier<Object> any) {
+    freshOrForeign(any); // expect GlobalEscape Cell
+  }
+
   private static void keepIf(boolean keep, Object value) {
     if (keep) sink = value;
   }
