@@ -7,7 +7,7 @@
 
 namespace jescape::analysis {
 
-/// `Memory` is an Arena or a BumpPtrAllocator, and keeps the Body.
+/// `Memory` is an Arena or a Scratch, and keeps the Body.
 template <typename Memory>
 class BodyBuilder {
  public:

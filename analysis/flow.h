@@ -4,6 +4,8 @@
 // all. Invariant: a Body may list a flow that cannot happen; it never omits one that can.
 #pragma once
 
+#include <llvm/Support/Allocator.h>
+
 #include <array>
 #include <cstdint>
 
@@ -15,6 +17,10 @@ namespace jescape::analysis {
 using classfile::Class;
 using classfile::Field;
 using classfile::Method;
+
+/// The memory of one solver. Not llvm::BumpPtrAllocator itself: under AddressSanitizer our copy of its code
+/// would replace the one in LLVM's library, and poison memory that the library does not unpoison.
+using Scratch = llvm::BumpPtrAllocatorImpl<llvm::MallocAllocator, 8192>;
 
 /// A set of objects. In a Body, the parameters come first.
 using Var = std::uint32_t;
@@ -75,7 +81,7 @@ struct Objects {
   bool stand_in = false;
   /// Fresh objects that the method returns.
   bool returned = false;
-  /// Shared objects: they were read from a field that is not final, so they may have been made a moment ago.
+  /// Shared objects: they came from unknown code or from a field that can change, so may just have been made.
   bool may_be_recent = false;
   /// Shared objects: the field that they were read from, if its classes may be known.
   const Field* field = nullptr;

@@ -9,7 +9,6 @@
 
 #include <llvm/ADT/DenseMap.h>
 #include <llvm/ADT/DenseSet.h>
-#include <llvm/Support/Allocator.h>
 
 #include <vector>
 
@@ -27,7 +26,7 @@ using OpId = std::uint32_t;
 template <typename T>
 class Pile {
  public:
-  void push(llvm::BumpPtrAllocator& memory, const T& item) {
+  void push(Scratch& memory, const T& item) {
     if (size_ == capacity_) {
       capacity_ = capacity_ == 0 ? 2 : capacity_ * 2;
       items_ = std::uninitialized_copy_n(items_, size_, memory.Allocate<T>(capacity_)) - size_;
@@ -108,8 +107,7 @@ struct Store {
 
 class Graph {
  public:
-  Graph(Environment& environment, llvm::BumpPtrAllocator& memory)
-      : environment_(environment), memory_(memory) {}
+  Graph(Environment& environment, Scratch& memory) : environment_(environment), memory_(memory) {}
   /// Empties it, and keeps its capacity.
   void clear();
 
@@ -198,7 +196,7 @@ class Graph {
   NodeId loaded_child(NodeId base, const Field& field);
 
   Environment& environment_;
-  llvm::BumpPtrAllocator& memory_;
+  Scratch& memory_;
   llvm::SmallVector<Set, 0> sets_;
   llvm::SmallVector<Node, 0> nodes_;
   std::vector<Load> loads_;

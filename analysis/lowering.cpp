@@ -20,7 +20,7 @@ using ir::ValueId;
 class Lowering {
  public:
   Lowering(Environment& environment, const ir::Function& function, Goal goal, Constants constants,
-           llvm::BumpPtrAllocator& memory)
+           Scratch& memory)
       : program_(environment.program),
         types_(environment.types),
         function_(function),
@@ -308,7 +308,7 @@ class Lowering {
   const ir::Function& function_;
   Goal goal_;
   Relevance relevance_;
-  BodyBuilder<llvm::BumpPtrAllocator> out_;
+  BodyBuilder<Scratch> out_;
   llvm::MutableArrayRef<Var> var_of_;
   const ir::Block* block_ = nullptr;
   ValueId value_ = 0;
@@ -320,7 +320,7 @@ class Lowering {
 }  // namespace
 
 Body lower(Environment& environment, const ir::Function& function, Goal goal, Constants constants,
-           llvm::BumpPtrAllocator& memory) {
+           Scratch& memory) {
   return Lowering(environment, function, goal, constants, memory).run();
 }
 

@@ -1,8 +1,6 @@
 // From a method's SSA to its flows. Flows that cannot bear on the goal are left out.
 #pragma once
 
-#include <llvm/Support/Allocator.h>
-
 #include "analysis/flow.h"
 
 namespace jescape::analysis {
@@ -16,7 +14,7 @@ enum class Goal : std::uint8_t {
 
 /// Branches on the `constants` are decided. The Body lives in `memory`.
 Body lower(Environment& environment, const ir::Function& function, Goal goal, Constants constants,
-           llvm::BumpPtrAllocator& memory);
+           Scratch& memory);
 
 /// The parameters whose constant value could decide a branch, a bit for each.
 std::uint16_t find_tested_parameters(const ir::Function& function);

@@ -87,7 +87,7 @@ struct Solution {
   std::int32_t parameter_holding(const Instance& instance, NodeId node) const;
 
   Environment& environment;
-  llvm::BumpPtrAllocator memory;
+  Scratch memory;
   Graph graph;
   std::vector<Instance> instances;
   std::vector<Op> ops;
