@@ -95,6 +95,7 @@ llvm::Error keep_matching(llvm::ArrayRef<std::string> texts, std::vector<const M
     const MethodPattern& wanted = pattern;
     if (llvm::any_of(methods, [&](const Method* method) { return wanted.matches(*method); })) continue;
     std::vector<std::string> known;
+    known.reserve(methods.size());
     for (const Method* method : methods) {
       known.push_back(
           (wanted.owner.empty() ? classfile::to_utf8(method->name) : classfile::qualified_name(*method)) +

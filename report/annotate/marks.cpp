@@ -101,6 +101,7 @@ std::vector<Edit> new_marks(llvm::StringRef text, const LexedSource& source, con
   }
   const bool unicode = !llvm::isASCII(text) && is_utf8(text);
   std::vector<Edit> edits;
+  edits.reserve(by_position.size());
   for (const auto& [at, note] : by_position)
     edits.push_back({at, 0, opening.str() + comment_text(note, unicode) + closing.str()});
   return edits;
