@@ -8,7 +8,8 @@ from measure import JDK, ROOT, Argument, Bench, cell, library, print_table
 
 _INPUTS = ("guava", "h2", "ecj", "java.base")
 # A short run does best with the quick compiler and the simplest collector.
-_JAVA: list[Argument] = [JDK / "bin/java", "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC"]
+_JAVA: list[Argument] = [JDK / "bin/java", "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC",
+                         f"-Dparallel.threads={os.cpu_count()}"]
 
 
 def _rows(bench: Bench, class_path: str) -> Iterator[list[str]]:
