@@ -13,8 +13,9 @@ constexpr std::size_t max_exits = 64;
 
 Branches::Branches(const Solution& solution, llvm::function_ref<bool(NodeId)> outlives, bool returns_escape)
     : solution_(solution), function_(solution.body().function) {
-  if (!function_) return;
-  if (solution.exhausted) return;
+  if (!function_ || solution.exhausted) return;
+  const auto has_branch = [](const Op& op) { return op.flow->branch != nullptr; };
+  if (function_->blocks.size() == 1 && llvm::none_of(solution.ops, has_branch)) return;
   const Graph& graph = solution.graph;
   const auto add = [&](Var var, OpId op, NodeId holder) {
     for (const NodeId node : graph.nodes_of(var)) {

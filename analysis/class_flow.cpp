@@ -6,7 +6,7 @@
 #include <llvm/ADT/DenseSet.h>
 #include <llvm/ADT/SetVector.h>
 
-#include "analysis/member_uses.h"
+#include "analysis/feeds.h"
 #include "analysis/types.h"
 #include "classfile/descriptor.h"
 #include "classfile/opcodes.h"
@@ -19,47 +19,36 @@ using ir::Op;
 
 constexpr std::size_t max_classes = 12;
 constexpr std::size_t max_values = 300;
-/// Of the methods that use one name.
-constexpr std::size_t max_users = 200;
+
 constexpr std::size_t max_callees = 4;
 constexpr unsigned max_call_depth = 4;
 
 class Search {
  public:
-  Search(ir::Functions& functions, classfile::Hierarchy& hierarchy, Scopes& scopes)
-      : functions_(functions), program_(functions.program()), hierarchy_(hierarchy), scopes_(scopes) {}
+  Search(ir::Functions& functions, classfile::Hierarchy& hierarchy, Feeds& feeds)
+      : functions_(functions), program_(functions.program()), hierarchy_(hierarchy), feeds_(feeds) {}
 
   // These three answer false where the search has to give up.
 
   bool follow_field(const Field& field) {
     if (!members_.insert({&field, 0}).second) return true;
-    const MemberUses* uses = field.owner->pool ? scopes_.writers_of(field) : nullptr;
-    const auto follow_store = [&](const ir::Function& function, const ir::Instruction& instruction) {
-      if ((instruction.op != Op::PutField && instruction.op != Op::PutStatic) ||
-          instruction.member->name != field.name) {
-        return Use::None;
-      }
-      const Field* written = program_.resolve_field(*instruction.member);
-      if (written && written != &field) return Use::None;
-      push(function, function.operands(instruction).back(), none);
-      return Use::Followed;
-    };
-    return follow_uses(uses, field.name, follow_store);
+    const llvm::ArrayRef<Feed> stores = feeds_.stores_to(field);
+    for (const auto [function, store] : stores) push(*function, function->operands(store).back(), none);
+    return !stores.empty();
   }
 
   bool follow_parameter(const Method& method, unsigned index) {
     if (!members_.insert({&method, index}).second) return true;
-    if ((index == 0 && !method.is_static()) || !method.owner->pool) return false;
-    const auto follow_call = [&](const ir::Function& function, const ir::Instruction& instruction) {
-      const classfile::MemberRef* ref = called_by(instruction);
-      if (!ref || !may_call(program_, *ref, method)) return Use::None;
-      const bool is_lambda = instruction.op == Op::InvokeDynamic;
+    if (index == 0 && !method.is_static()) return false;
+    const llvm::ArrayRef<Feed> calls = feeds_.calls_of(method);
+    for (const auto [function, call] : calls) {
+      const auto arguments = function->operands(call);
+      const bool is_lambda = (*function)[call].op == Op::InvokeDynamic;
       // A lambda's captures are its first arguments, and a constructor reference adds `this` before them.
-      if (index >= instruction.operand_count || (is_lambda && method.is_constructor())) return Use::Unknown;
-      push(function, function.operands(instruction)[index], none);
-      return Use::Followed;
-    };
-    return follow_uses(scopes_.callers_of(method), indexed_name(method), follow_call);
+      if (index >= arguments.size() || (is_lambda && method.is_constructor())) return false;
+      push(*function, arguments[index], none);
+    }
+    return !calls.empty();
   }
 
   bool follow_values() {
@@ -83,8 +72,6 @@ class Search {
   }
 
  private:
-  enum class Use : std::uint8_t { None, Followed, Unknown };
-
   /// A call whose result is being followed, so that a parameter leads back to its argument.
   struct Frame {
     const ir::Function* caller;
@@ -95,24 +82,6 @@ class Search {
 
   void push(const ir::Function& function, ir::ValueId value, std::uint32_t frame) {
     values_.insert({&function, value, frame});
-  }
-
-  bool follow_uses(const MemberUses* uses, llvm::StringRef name,
-                   llvm::function_ref<Use(const ir::Function&, const ir::Instruction&)> follow) {
-    if (!uses || uses->is_named_indirectly(name)) return false;
-    const auto users = uses->users_of(name);
-    if (users.size() > max_users) return false;
-    bool is_used = false;
-    for (const Method* user : users) {
-      const ir::Function* function = functions_.of(*user);
-      if (!function) return false;
-      for (const ir::Instruction& instruction : function->instructions) {
-        const Use use = follow(*function, instruction);
-        if (use == Use::Unknown) return false;
-        is_used |= use == Use::Followed;
-      }
-    }
-    return is_used;
   }
 
   /// Object and the maps of the JDK clone to the receiver's class.
@@ -223,7 +192,7 @@ class Search {
   ir::Functions& functions_;
   classfile::Program& program_;
   classfile::Hierarchy& hierarchy_;
-  Scopes& scopes_;
+  Feeds& feeds_;
   llvm::SmallDenseSet<std::pair<const classfile::Member*, unsigned>, 8> members_;
   llvm::SmallSetVector<std::tuple<const ir::Function*, ir::ValueId, std::uint32_t>, 16> values_;
   llvm::SmallVector<Frame, 8> frames_;
@@ -239,11 +208,11 @@ struct ClassFlow::State {
   using Slot = std::atomic<const ClassSet*>;
 
   State(ir::Functions& all_functions, classfile::Hierarchy& types)
-      : functions(all_functions), hierarchy(types), scopes(functions.program(), hierarchy) {}
+      : functions(all_functions), hierarchy(types), feeds(functions, hierarchy) {}
 
   const ClassSet& answer(Slot& slot, llvm::function_ref<bool(Search&)> start) {
     if (const ClassSet* known = slot.load(std::memory_order_acquire)) return *known;
-    Search search(functions, hierarchy, scopes);
+    Search search(functions, hierarchy, feeds);
     const ClassSet* found =
         start(search) && search.follow_values() ? arena.make<ClassSet>(search.answer(arena)) : &unknown;
     slot.store(found, std::memory_order_release);
@@ -252,7 +221,7 @@ struct ClassFlow::State {
 
   ir::Functions& functions;
   classfile::Hierarchy& hierarchy;
-  Scopes scopes;
+  Feeds feeds;
   Arena arena;
   const ClassSet unknown;
   SideTable<const ClassSet> fields;

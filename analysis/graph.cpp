@@ -8,6 +8,7 @@ namespace jescape::analysis {
 namespace {
 
 constexpr unsigned max_shared_nodes = 3;
+constexpr std::uint32_t max_searched_nodes = 12;
 
 /// Zero if a node is too high for a mask.
 std::uint64_t mask_of(llvm::ArrayRef<NodeId> nodes) {
@@ -21,6 +22,27 @@ std::uint64_t mask_of(llvm::ArrayRef<NodeId> nodes) {
 
 }  // namespace
 
+bool Graph::Set::holds_high(NodeId node) const {
+  if (!high_masks) return llvm::is_contained(nodes.items(), node);
+  return node / 64 < high_masks[0] && (high_masks[node / 64] >> node % 64 & 1) != 0;
+}
+
+/// The node is among `nodes` already.
+void Graph::Set::add_high(NodeId node, Scratch& memory) {
+  if (nodes.size() <= max_searched_nodes) return;
+  llvm::ArrayRef<NodeId> unmarked = node;
+  if (!high_masks || node / 64 >= high_masks[0]) {
+    unmarked = nodes.items();
+    const std::size_t words = 2 * (*std::ranges::max_element(unmarked) / 64);
+    high_masks = memory.Allocate<std::uint64_t>(words);
+    std::fill_n(high_masks, words, 0);
+    high_masks[0] = words;
+  }
+  for (const NodeId member : unmarked) {
+    if (member >= 64) high_masks[member / 64] |= std::uint64_t{1} << member % 64;
+  }
+}
+
 void Graph::clear() {
   sets_.clear();
   nodes_.clear();
@@ -29,8 +51,7 @@ void Graph::clear() {
   grown_.clear();
   raised_.clear();
   notices_.clear();
-  large_members_.clear();
-  shared_nodes_.clear();
+  shared_nodes_.fill(none);
   loaded_nodes_.clear();
   first_fresh_root_ = none;
   steps_ = shared_mask_ = 0;
@@ -70,13 +91,16 @@ NodeId Graph::shared_node(const Objects& objects, NodeId anchor) {
     shared.field = shared.static_root = nullptr;
     anchor = none;
   }
-  const auto [entry, is_new] =
-      shared_nodes_.try_emplace({shared.type, shared.field, shared.static_root,
-                                 std::uint64_t{anchor} << 2 | shared.may_be_recent << 1 | shared.exact},
-                                nodes_.size());
-  const NodeId node = entry->second;
-  if (!is_new) return node;
-  new_node(Node::Kind::Shared, shared);
+  const std::uint32_t hash = shared.type->id + (shared.field ? shared.field->id : 0) + 7 * anchor;
+  NodeId& first = shared_nodes_[hash % shared_nodes_.size()];
+  for (NodeId id = first; id != none; id = nodes_[id].next_shared) {
+    const Node& known = nodes_[id];
+    if (known.type == shared.type && known.field == shared.field && known.static_root == shared.static_root &&
+        known.parent == anchor && known.may_be_recent == shared.may_be_recent && known.exact == shared.exact)
+      return id;
+  }
+  const NodeId node = new_node(Node::Kind::Shared, shared);
+  nodes_[node].next_shared = std::exchange(first, node);
   if (node < 64) shared_mask_ |= std::uint64_t{1} << node;
   nodes_[node].parent = anchor;
   if (anchor != none) nodes_[anchor].children.push(memory_, {&any_field, node});
@@ -95,13 +119,13 @@ void Graph::insert(Var var, NodeId node) {
       node = shared_node({.type = &environment_.types.object, .may_be_recent = true});
     if (holds(var, node)) return;
   }
+  if (set.delivered == set.nodes.size()) grown_.push_back(var);
+  set.nodes.push(memory_, node);
   if (node < 64) {
     set.mask |= std::uint64_t{1} << node;
   } else {
-    large_members_.insert({var, node});
+    set.add_high(node, memory_);
   }
-  if (set.delivered == set.nodes.size()) grown_.push_back(var);
-  set.nodes.push(memory_, node);
 }
 
 void Graph::copy(Var target, Var source) {

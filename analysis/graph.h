@@ -7,8 +7,7 @@
 //  - Sets only grow and the nodes are finite, so propagation ends. Nothing depends on an address.
 #pragma once
 
-#include <llvm/ADT/DenseMap.h>
-#include <llvm/ADT/DenseSet.h>
+#include <llvm/ADT/SmallVector.h>
 
 #include <vector>
 
@@ -26,10 +25,11 @@ using OpId = std::uint32_t;
 template <typename T>
 class Pile {
  public:
-  void push(Scratch& memory, const T& item) {
+  void push(Scratch& memory, T item) {
     if (size_ == capacity_) {
-      capacity_ = capacity_ == 0 ? 2 : capacity_ * 2;
-      items_ = std::uninitialized_copy_n(items_, size_, memory.Allocate<T>(capacity_)) - size_;
+      capacity_ = capacity_ == 0 ? first_capacity : capacity_ * 2;
+      T* const old = std::exchange(items_, memory.Allocate<T>(capacity_));
+      if (size_ != 0) std::uninitialized_copy_n(old, size_, items_);
     }
     items_[size_++] = item;
   }
@@ -39,6 +39,8 @@ class Pile {
   llvm::ArrayRef<T> items() const { return {items_, size_}; }
 
  private:
+  static constexpr std::uint32_t first_capacity = 4;
+
   T* items_ = nullptr;
   std::uint32_t size_ = 0;
   std::uint32_t capacity_ = 0;
@@ -86,6 +88,7 @@ struct Node {
   NodeId root = none;
   /// The Loaded node for all that lies too deep below this root.
   NodeId depths = none;
+  NodeId next_shared = none;
   /// Parameter: its index.
   std::uint32_t index = none;
   Pile<Cell> cells = {};
@@ -107,7 +110,7 @@ struct Store {
 
 class Graph {
  public:
-  Graph(Environment& environment, Scratch& memory) : environment_(environment), memory_(memory) {}
+  Graph(Environment& environment, Scratch& memory) : environment_(environment), memory_(memory) { clear(); }
   /// Empties it, and keeps its capacity.
   void clear();
 
@@ -139,7 +142,7 @@ class Graph {
   }
   bool holds(Var var, NodeId node) const {
     if (var == none) return false;
-    return node < 64 ? (sets_[var].mask >> node & 1) != 0 : large_members_.contains({var, node});
+    return node < 64 ? (sets_[var].mask >> node & 1) != 0 : sets_[var].holds_high(node);
   }
   /// A type that all objects of the Var were cast to, or null.
   const Class* cast_type(Var var) const { return sets_[var].cast_type; }
@@ -161,8 +164,13 @@ class Graph {
     const Class* type = nullptr;
   };
   struct Set {
-    /// Membership of the first 64 nodes; `large_members_` has the rest.
+    bool holds_high(NodeId node) const;
+    void add_high(NodeId node, Scratch& memory);
+
+    /// Membership of the first 64 nodes.
     std::uint64_t mask = 0;
+    /// Membership of the higher nodes, once the set is too long to search. Word 0 is the number of words.
+    std::uint64_t* high_masks = nullptr;
     Pile<NodeId> nodes;
     Pile<Rule> rules;
     /// How many of the nodes the rules have seen.
@@ -204,9 +212,10 @@ class Graph {
   std::vector<Var> grown_;
   std::vector<NodeId> raised_;
   std::vector<std::uint32_t> notices_;
-  llvm::DenseSet<std::pair<Var, NodeId>> large_members_;
-  llvm::DenseMap<std::tuple<const Class*, const Field*, const Field*, std::uint64_t>, NodeId> shared_nodes_;
-  llvm::DenseMap<std::tuple<NodeId, const Field*, const Class*>, NodeId> loaded_nodes_;
+  /// A hash table of the Shared nodes, chained through Node::next_shared.
+  std::array<NodeId, 64> shared_nodes_;
+  /// Those with a name of their own, which are few.
+  std::vector<NodeId> loaded_nodes_;
   /// Which of the first 64 nodes are Shared.
   std::uint64_t shared_mask_ = 0;
   NodeId first_fresh_root_ = none;

@@ -94,9 +94,8 @@ NodeId Graph::shared_child(NodeId base, const Field& field) {
       (nodes_[anchor].kind != Node::Kind::Parameter || nodes_[anchor].state != Node::State::Escaped))
     anchor = none;
   // The JDK fills its constant tables, such as those of small boxes, once.
-  const bool is_fixed = field.owner
-                            ? field.is_final()
-                            : holder.static_root && holder.static_root->owner->name.starts_with("java/");
+  const bool is_fixed =
+      field.owner ? field.is_final() : holder.static_root && is_java_api(*holder.static_root->owner);
   // A link may stand for other links, whose classes differ.
   const bool may_tell_class =
       field.owner && !has_no_subtypes(type) && !type.is_array() && &type != field.owner;
@@ -119,18 +118,20 @@ NodeId Graph::loaded_child(NodeId base, const Field& field) {
   if (family) type = family;
   const bool by_type =
       !field.owner || family || (is_own_class && nodes_[base].depth > 0 && has_no_subtypes(*type));
-  const std::tuple name(root, by_type ? nullptr : &field, type);
-  if (const auto found = loaded_nodes_.find(name); found != loaded_nodes_.end()) return found->second;
+  const Field* named_after = by_type ? nullptr : &field;
+  for (const NodeId id : loaded_nodes_) {
+    if (nodes_[id].root == root && nodes_[id].field == named_after && nodes_[id].type == type) return id;
+  }
 
   const bool is_too_deep = nodes_[base].depth >= max_load_depth || loaded_nodes_.size() >= max_loaded_nodes;
   if (is_too_deep && nodes_[root].depths != none) return nodes_[root].depths;
   const NodeId child =
       new_node(Node::Kind::Loaded, is_too_deep ? Objects{&environment_.types.object}
-                                               : Objects{.type = type, .field = std::get<1>(name)});
+                                               : Objects{.type = type, .field = named_after});
   nodes_[child].parent = base;
   nodes_[child].root = root;
   nodes_[child].depth = nodes_[base].depth + 1;
-  return (is_too_deep ? nodes_[root].depths : loaded_nodes_[name]) = child;
+  return (is_too_deep ? nodes_[root].depths : loaded_nodes_.emplace_back()) = child;
 }
 
 }  // namespace jescape::analysis

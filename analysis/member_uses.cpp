@@ -2,12 +2,9 @@
 
 #include <llvm/ADT/DenseMap.h>
 #include <llvm/ADT/DenseSet.h>
-#include <llvm/ADT/SetVector.h>
-#include <llvm/ADT/SmallString.h>
 #include <llvm/Support/Endian.h>
 #include <llvm/Support/xxhash.h>
 
-#include "classfile/attributes.h"
 #include "classfile/constant_pool.h"
 #include "classfile/descriptor.h"
 #include "classfile/opcodes.h"
@@ -26,10 +23,22 @@ llvm::StringRef indexed_name(const classfile::MemberRef& ref) {
   return ref.name == "<init>" ? ref.owner : ref.name;
 }
 
-bool is_annotated(const classfile::Member& member) {
-  return member.owner->origin != Origin::Jdk &&
-         classfile::find_attribute(*member.owner, member.attributes, "RuntimeVisibleAnnotations").has_value();
+/// Of the input, in the order of their names. Unpacking them all is most of the cost of finding callers.
+std::vector<const Class*> classes_with_access(classfile::Program& program,
+                                              llvm::ArrayRef<const Method*> callees) {
+  const llvm::StringRef package = callees.front()->owner->package();
+  const auto is_hidden = [&](const Method* callee) {
+    return !callee->has(classfile::access::public_ | classfile::access::protected_) &&
+           callee->owner->package() == package;
+  };
+  if (!llvm::all_of(callees, is_hidden)) return program.classes_of(Origin::Input);
+  std::vector<const Class*> classes = program.classes_in_package(package);
+  std::erase_if(classes, [](const Class* type) { return type->origin != Origin::Input; });
+  return classes;
 }
+
+/// DenseMap reserves the highest keys.
+std::uint64_t key_of(llvm::StringRef name) { return llvm::xxh3_64bits(name) >> 1; }
 
 }  // namespace
 
@@ -63,7 +72,7 @@ std::vector<const Method*> callers_in_input(ir::Functions& functions, llvm::Arra
     by_name[indexed_name(*callee)].push_back(callee);
     lengths.insert(indexed_name(*callee).size());
   }
-  const auto classes = program.classes_of(Origin::Input);
+  const std::vector<const Class*> classes = classes_with_access(program, callees);
   std::vector<std::vector<const Method*>> found(classes.size());
   parallel_for(classes.size(), [&](std::size_t index) {
     // Most classes do not hold any of the names, and their code need not be read.
@@ -94,137 +103,60 @@ MemberUses::MemberUses(llvm::ArrayRef<const Class*> classes, bool with_calls) {
   for (const Class* type : classes) {
     for (const Method& method : type->methods) index(method, with_calls);
   }
-  std::ranges::stable_sort(uses_, {}, &Use::hash);
 }
 
 void MemberUses::index(const Method& method, bool with_calls) {
   const classfile::Bytes code = method.bytecode;
-  const auto use = [&](const classfile::MemberRef* ref) {
-    if (ref) uses_.push_back({llvm::xxh3_64bits(indexed_name(*ref)), &method});
-  };
+  const classfile::ConstantPool& pool = *method.owner->pool;
   for (std::uint32_t bci = 0; bci < code.size();) {
     const auto length = classfile::instruction_length(code, bci);
     if (!length) return;
-    const classfile::ConstantPool& pool = *method.owner->pool;
-    const std::uint8_t op = code[bci];
-    const std::uint16_t operand =
-        *length > 2 ? llvm::support::endian::read16be(&code[bci + 1]) : code[bci + *length - 1];
-    bci += *length;
+    const std::uint8_t* instruction = &code[std::exchange(bci, bci + *length)];
+    const std::uint8_t op = instruction[0];
+    const auto operand = [&]() -> std::uint16_t {
+      return op == opcode::ldc ? instruction[1] : llvm::support::endian::read16be(instruction + 1);
+    };
     if (op == opcode::putfield || op == opcode::putstatic) {
-      const classfile::MemberRef* ref = pool.field_ref(operand);
-      if (ref && classfile::is_reference_type(ref->descriptor)) use(ref);
-    } else if (op >= opcode::invokevirtual && op <= opcode::invokeinterface) {
-      if (with_calls) use(pool.method_ref(operand));
+      const classfile::MemberRef* ref = pool.field_ref(operand());
+      if (ref && classfile::is_reference_type(ref->descriptor)) index_use(ref, method);
+    } else if (with_calls && op >= opcode::invokevirtual && op <= opcode::invokeinterface) {
+      index_use(pool.method_ref(operand()), method);
     } else if (op == opcode::ldc || op == opcode::ldc_w) {
-      if (const Constant* constant = pool.constant(operand)) index_indirect(*constant);
+      if (const Constant* constant = pool.constant(operand())) index_indirect(*constant);
     } else if (const auto* call =
-                   with_calls && op == opcode::invokedynamic ? pool.dynamic_call(operand) : nullptr) {
+                   with_calls && op == opcode::invokedynamic ? pool.dynamic_call(operand()) : nullptr) {
       if (call->kind == classfile::DynamicCall::Kind::Lambda) {
-        use(call->arguments[1].member);
+        index_use(call->arguments[1].member, method);
       } else if (call->kind == classfile::DynamicCall::Kind::Other) {
-        if (call->bootstrap) uses_.push_back({llvm::xxh3_64bits(call->bootstrap->name), nullptr});
-        uses_.push_back({llvm::xxh3_64bits(call->name), nullptr});
+        if (call->bootstrap) names_[key_of(call->bootstrap->name)].is_named_indirectly = true;
+        names_[key_of(call->name)].is_named_indirectly = true;
         for (const Constant& argument : call->arguments) index_indirect(argument);
       }
     }
   }
 }
 
-void MemberUses::index_indirect(const Constant& constant) {
-  if (constant.kind == Constant::Kind::String) uses_.push_back({llvm::xxh3_64bits(constant.text), nullptr});
-  if (constant.member) uses_.push_back({llvm::xxh3_64bits(indexed_name(*constant.member)), nullptr});
+void MemberUses::index_use(const classfile::MemberRef* ref, const Method& user) {
+  if (!ref) return;
+  std::uint32_t& last = names_[key_of(indexed_name(*ref))].last_use;
+  if (last == none || uses_[last].user != &user) uses_.push_back({&user, std::exchange(last, uses_.size())});
 }
 
-llvm::ArrayRef<MemberUses::Use> MemberUses::find(llvm::StringRef name) const {
-  const auto found = std::ranges::equal_range(uses_, llvm::xxh3_64bits(name), {}, &Use::hash);
-  return llvm::ArrayRef(uses_).slice(found.begin() - uses_.begin(), found.size());
+void MemberUses::index_indirect(const Constant& constant) {
+  if (constant.kind == Constant::Kind::String) names_[key_of(constant.text)].is_named_indirectly = true;
+  if (constant.member) names_[key_of(indexed_name(*constant.member))].is_named_indirectly = true;
 }
 
 llvm::SmallVector<const Method*, 8> MemberUses::users_of(llvm::StringRef name) const {
   llvm::SmallVector<const Method*, 8> users;
-  for (const Use& use : find(name)) {
-    if (use.user && (users.empty() || users.back() != use.user)) users.push_back(use.user);
-  }
+  for (std::uint32_t use = names_.lookup(key_of(name)).last_use; use != none; use = uses_[use].previous)
+    users.push_back(uses_[use].user);
+  std::ranges::reverse(users);
   return users;
 }
 
 bool MemberUses::is_named_indirectly(llvm::StringRef name) const {
-  return llvm::any_of(find(name), [](const Use& use) { return !use.user; });
-}
-
-const MemberUses& Scopes::index(llvm::StringRef key, llvm::function_ref<std::vector<const Class*>()> classes,
-                                bool with_calls) {
-  std::unique_lock lock(mutex_);
-  Scope& scope = scopes_[key];
-  lock.unlock();
-  std::call_once(scope.built, [&] { scope.uses = std::make_unique<MemberUses>(classes(), with_calls); });
-  return *scope.uses;
-}
-
-const MemberUses* Scopes::writers_of(const classfile::Field& field) {
-  // Updaters, VarHandles and Unsafe write volatile fields, natives write System's, and frameworks
-  // inject into annotated ones.
-  if (field.has(classfile::access::volatile_) || field.owner->name == "java/lang/System" ||
-      is_annotated(field))
-    return nullptr;
-  if (field.is_final()) return &index(field.owner->name, [&] { return std::vector{field.owner}; });
-  return of_member(field, field.is_package_private());
-}
-
-const MemberUses* Scopes::callers_of(const Method& method) {
-  if (is_annotated(method)) return nullptr;
-  const bool is_package_wide =
-      method.is_package_private() || (method.is_constructor() && !method.owner->is_public());
-  // Reading a whole package of the JDK for its calls costs more than it proves.
-  if (method.owner->origin == Origin::Jdk && !method.is_private()) return nullptr;
-  const MemberUses* uses = of_member(method, is_package_wide);
-  const bool may_override =
-      !is_package_wide && !method.is_private() && !method.is_static() && !method.is_constructor();
-  return uses && may_override && is_called_by_jdk(method) ? nullptr : uses;
-}
-
-const MemberUses* Scopes::of_member(const classfile::Member& member, bool is_package_wide) {
-  const Class& owner = *member.owner;
-  // No class has a name with a dot, so these keys are distinct.
-  if (member.is_private()) {
-    const llvm::StringRef host = classfile::nest_host(owner);
-    const Class& nest = host.empty() ? owner : program_.find(host);
-    if (nest.is_missing()) return nullptr;
-    return &index(llvm::SmallString<64>{"nest.", nest.name}, [&] {
-      std::vector<const Class*> classes = {&nest};
-      for (const llvm::StringRef name : classfile::nest_members(nest))
-        classes.push_back(&program_.find(name));
-      return classes;
-    });
-  }
-
-  if (is_package_wide) {
-    return &index(
-        llvm::SmallString<64>{owner.origin == Origin::Jdk ? "jdk." : "package.", owner.package()},
-        [&] { return program_.classes_in_package(owner.package()).vec(); }, owner.origin != Origin::Jdk);
-  }
-  if (hierarchy_.world() == classfile::World::Open || owner.origin == Origin::Jdk) return nullptr;
-  return &index("all.", [&] {
-    std::vector<const Class*> classes = program_.classes_of(Origin::Input).vec();
-    llvm::append_range(classes, program_.classes_of(Origin::Library));
-    return classes;
-  });
-}
-
-/// Whether the method implements one of a type that the JDK, or a missing class, declares.
-bool Scopes::is_called_by_jdk(const Method& method) {
-  llvm::SmallSetVector<const Class*, 16> types;
-  for (const Class* type : hierarchy_.concrete_subtypes(*method.owner)) types.insert(type);
-  for (std::size_t next = 0; next < types.size(); ++next) {
-    const Class& type = *types[next];
-    if (type.is_missing() ||
-        (type.origin == Origin::Jdk && type.declared_method(method.name, method.descriptor))) {
-      return true;
-    }
-    if (type.super) types.insert(type.super);
-    types.insert(type.interfaces.begin(), type.interfaces.end());
-  }
-  return false;
+  return names_.lookup(key_of(name)).is_named_indirectly;
 }
 
 }  // namespace jescape::analysis

@@ -1,10 +1,9 @@
-// Which methods write a field or call a method, among the classes that are allowed to.
+// Which methods name a field or a method.
 #pragma once
 
-#include <llvm/ADT/StringMap.h>
+#include <llvm/ADT/DenseMap.h>
 
-#include <memory>
-#include <mutex>
+#include <vector>
 
 #include "classfile/hierarchy.h"
 #include "classfile/program.h"
@@ -30,52 +29,30 @@ class MemberUses {
   explicit MemberUses(llvm::ArrayRef<const classfile::Class*> classes, bool with_calls = true);
 
   /// Those that store a reference in a field of this name, call a method of it, or make a lambda of one.
-  /// Sorted.
+  /// In the order of the classes.
   llvm::SmallVector<const classfile::Method*, 8> users_of(llvm::StringRef name) const;
   /// The name is in a string or a method handle, by which the member may be used unseen.
   bool is_named_indirectly(llvm::StringRef name) const;
 
  private:
+  static constexpr std::uint32_t none = ~0U;
+  struct Name {
+    std::uint32_t last_use = none;
+    bool is_named_indirectly = false;
+  };
+  struct Use {
+    const classfile::Method* user;
+    /// Of the same name.
+    std::uint32_t previous;
+  };
+
   void index(const classfile::Method& method, bool with_calls);
+  void index_use(const classfile::MemberRef* ref, const classfile::Method& user);
   void index_indirect(const classfile::Constant& constant);
 
-  struct Use {
-    /// Of the name. A collision only adds a candidate.
-    std::uint64_t hash;
-    /// Null for an indirect use.
-    const classfile::Method* user;
-  };
-  llvm::ArrayRef<Use> find(llvm::StringRef name) const;
-
+  /// By a hash of the name. A collision only adds a candidate.
+  llvm::DenseMap<std::uint64_t, Name> names_;
   std::vector<Use> uses_;
-};
-
-/// Safe to use from any thread.
-class Scopes {
- public:
-  Scopes(classfile::Program& program, classfile::Hierarchy& hierarchy)
-      : program_(program), hierarchy_(hierarchy) {}
-
-  /// Null if code out of sight may write the field, or call the method.
-  const MemberUses* writers_of(const classfile::Field& field);
-  const MemberUses* callers_of(const classfile::Method& method);
-
- private:
-  struct Scope {
-    std::once_flag built;
-    std::unique_ptr<MemberUses> uses;
-  };
-
-  const MemberUses* of_member(const classfile::Member& member, bool is_package_wide);
-  const MemberUses& index(llvm::StringRef key,
-                          llvm::function_ref<std::vector<const classfile::Class*>()> classes,
-                          bool with_calls = true);
-  bool is_called_by_jdk(const classfile::Method& method);
-
-  classfile::Program& program_;
-  classfile::Hierarchy& hierarchy_;
-  std::mutex mutex_;
-  llvm::StringMap<Scope> scopes_;
 };
 
 }  // namespace jescape::analysis

@@ -36,16 +36,10 @@ Rows rows_for(const Class& type) {
   return rows;
 }
 
-/// Only the JDK can define classes in these packages.
-bool is_of_jdk(const Class& type) {
-  return type.kind == classfile::ClassKind::Ordinary &&
-         (type.name.starts_with("java/") || type.name.starts_with("jdk/") || type.name.starts_with("sun/"));
-}
-
 }  // namespace
 
 const Body* Models::of(const Method& method, Constants constants) {
-  if (!method.is_native() && !is_of_jdk(*method.owner)) return nullptr;
+  if (!method.is_native() && (method.owner->lambda || !is_jdk(*method.owner))) return nullptr;
   const Model& model = *models_.get_or_make(method.id, [&] {
     const Model found = find(method);
     return found.body ? arena_.make<const Model>(found) : &no_model_;
@@ -71,7 +65,11 @@ Models::Model Models::find(const Method& method) {
 }
 
 const Body& Models::unknown(const Method& method, Reason reason) {
-  return *compile_model(program_, types_, arena_, method, ("unknown " + name_of(reason)).str());
+  const auto compile = [&] {
+    return compile_model(program_, types_, arena_, method, ("unknown " + name_of(reason)).str());
+  };
+  // A solver that has spent its budget asks for this at every further call.
+  return reason == Reason::Budget ? *out_of_budget_.get_or_make(method.id, compile) : *compile();
 }
 
 }  // namespace jescape::analysis

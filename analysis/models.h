@@ -35,6 +35,7 @@ class Models {
   Types& types_;
   Arena& arena_;
   SideTable<const Model> models_;
+  SideTable<const Body> out_of_budget_;
   /// The rows for each class.
   SideTable<const llvm::ArrayRef<const ModelRow*>> rows_;
   const Model no_model_ = {nullptr, 0};

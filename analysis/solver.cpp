@@ -230,26 +230,30 @@ void Solver::apply_flow(InstanceId id, const Flow& flow) {
 
 /// What a callee makes and keeps to itself, such as a list's array, gets one node for each receiver.
 /// A node for each call would make a long run of calls quadratic.
-NodeId Solver::fresh_node(OpId op) {
+Solver::FreshKey Solver::fresh_key(OpId op) const {
   const Flow& flow = solution_.flow_of(op);
   const Instance& instance = solution_.instance_of(op);
   const Objects& objects = *flow.objects;
+  const bool is_crowded =
+      graph_.node_count() > (goal_ == Goal::Summary ? crowd_in_summary : crowd_in_verdicts);
+  const bool is_told_apart =
+      instance.call == instance.root && !is_crowded && !environment_.types.is_leaf(*objects.type);
+  const void* maker = is_told_apart ? static_cast<const void*>(&flow) : objects.type;
+  const unsigned shape = objects.exact | objects.stand_in << 1 | objects.returned << 2;
+
+  const bool is_site = goal_ == Goal::Verdicts && objects.returned;
+  if (is_crowded && !is_site) return {maker, shape, 0, none};
+  const auto receivers =
+      graph_.nodes_of(objects.returned || instance.parameters.empty() ? none : instance.parameters.front());
+  if (receivers.empty()) return {maker, shape, none, instance.root};
+  return {maker, shape, receivers.front(), none};
+}
+
+NodeId Solver::fresh_node(OpId op) {
   NodeId node = graph_.node_count();
-  if (solution_.ops[op].instance != 0) {
-    const auto owners =
-        graph_.nodes_of(objects.returned || instance.parameters.empty() ? none : instance.parameters.front());
-    const bool is_crowded = node > (goal_ == Goal::Summary ? crowd_in_summary : crowd_in_verdicts);
-    const bool is_site = goal_ == Goal::Verdicts && objects.returned;
-    const bool is_told_apart =
-        instance.call == instance.root && !is_crowded && !environment_.types.is_leaf(*objects.type);
-    const void* kind = is_told_apart ? static_cast<const void*>(&flow) : objects.type;
-    const std::uint64_t owner = is_crowded && !is_site ? 0
-                                : owners.empty()       ? std::uint64_t{instance.root} << 32 | none
-                                                       : owners.front();
-    const std::uint64_t shape = objects.exact | objects.stand_in << 1 | objects.returned << 2;
-    node = shared_fresh_nodes_.try_emplace({kind, owner ^ shape << 61}, node).first->second;
-  }
-  if (node == graph_.node_count()) graph_.new_node(Node::Kind::Fresh, objects);
+  if (solution_.ops[op].instance != 0)
+    node = shared_fresh_nodes_.try_emplace(fresh_key(op), node).first->second;
+  if (node == graph_.node_count()) graph_.new_node(Node::Kind::Fresh, *solution_.flow_of(op).objects);
   solution_.made.push_back({op, node});
   return node;
 }

@@ -31,6 +31,9 @@ class Solver {
  private:
   using CallId = std::uint32_t;
   using BindingId = std::uint32_t;
+  /// Objects that callees make share a node if these agree: their flow or else their class, the flags of
+  /// their Objects, and the receiver that keeps them or else the call under which they are made.
+  using FreshKey = std::tuple<const void*, unsigned, NodeId, OpId>;
 
   /// A Call or Clone flow.
   struct CallState {
@@ -71,6 +74,7 @@ class Solver {
   void apply_flows(InstanceId id);
   void apply_flow(InstanceId id, const Flow& flow);
   OpId new_op(InstanceId id, const Flow& flow);
+  FreshKey fresh_key(OpId op) const;
   NodeId fresh_node(OpId op);
   void escape(Var var, Reason reason, OpId op);
   void apply_body(const Binding& binding, const Body& body);
@@ -130,7 +134,7 @@ class Solver {
   llvm::DenseMap<std::pair<const Body*, std::uint64_t>, InstanceId> shared_instances_;
   /// By summary and by a hash of the arguments.
   llvm::DenseMap<std::pair<const Body*, std::uint64_t>, llvm::SmallVector<BindingId, 1>> first_bindings_;
-  llvm::DenseMap<std::pair<const void*, std::uint64_t>, NodeId> shared_fresh_nodes_;
+  llvm::DenseMap<FreshKey, NodeId> shared_fresh_nodes_;
 };
 
 }  // namespace jescape::analysis

@@ -18,9 +18,9 @@ constexpr unsigned max_deferred_depth = 4;
 bool has_too_many(const Method& called, llvm::ArrayRef<const Method*> targets, classfile::World world) {
   if (targets.size() <= max_targets) return false;
   const auto is_of_jdk = [](const Method* target) { return target->owner->origin == classfile::Origin::Jdk; };
-  const std::size_t of_jdk = llvm::count_if(targets, is_of_jdk);
-  return world == classfile::World::Open || of_jdk > max_targets ||
-         targets.size() > (is_of_jdk(&called) ? max_targets_of_jdk_method : max_closed_world_targets);
+  return world == classfile::World::Open ||
+         targets.size() > (is_of_jdk(&called) ? max_targets_of_jdk_method : max_closed_world_targets) ||
+         static_cast<std::size_t>(llvm::count_if(targets, is_of_jdk)) > max_targets;
 }
 
 const Class& narrower(const Class& bound, const Class* other) {
@@ -88,7 +88,7 @@ void Solver::test_instance(CallState& call, NodeId id) {
     const auto may_be = [&](const Class* type) { return may_pass_cast(*node.type, node.exact, *type); };
     if (node.state == Node::State::Escaped || llvm::none_of(call_of(call).types, may_be)) return;
   } else {
-    const auto is_of_jdk = [](const Class* type) { return type->name.starts_with("sun/"); };
+    const auto is_of_jdk = [](const Class* type) { return is_jdk_internal(*type); };
     const ClassSet* classes = node.field ? classes_of(node) : nullptr;
     if (node.exact ? is_of_jdk(node.type) : classes && llvm::all_of(classes->classes, is_of_jdk)) return;
   }

@@ -1,5 +1,7 @@
 #include "analysis/summarize.h"
 
+#include <llvm/ADT/DenseMap.h>
+#include <llvm/ADT/DenseSet.h>
 #include <llvm/ADT/SmallPtrSet.h>
 
 #include "analysis/body_builder.h"

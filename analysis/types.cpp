@@ -70,7 +70,7 @@ const Field& Types::merged_link(const Field& field) {
     if (!is_link(field)) return &field;
     std::size_t count = 0;
     for (const Class* at = field.owner; at; at = at->super) count += llvm::count_if(at->fields, is_link);
-    const bool is_merged = count >= (field.owner->name.starts_with("java/") ? 2 : min_merged_links);
+    const bool is_merged = count >= (is_java_api(*field.owner) ? 2 : min_merged_links);
     return is_merged ? &*llvm::find_if(linked_family(*field.owner)->fields, is_link) : &field;
   });
 }

@@ -129,6 +129,17 @@ struct Class : Access {
   const Field* declared_field(llvm::StringRef field_name, llvm::StringRef descriptor) const;
 };
 
+// These go by name, so that they also hold where the JDK is the input.
+
+/// Only the JDK can define classes in these packages.
+inline bool is_java_api(const Class& type) { return type.name.starts_with("java/"); }
+inline bool is_jdk_internal(const Class& type) {
+  return type.name.starts_with("sun/") || type.name.starts_with("jdk/internal/");
+}
+inline bool is_jdk(const Class& type) {
+  return type.origin == Origin::Jdk || is_java_api(type) || is_jdk_internal(type);
+}
+
 /// A Fieldref, Methodref or InterfaceMethodref, with a valid descriptor. Program resolves it on first use.
 struct MemberRef {
   llvm::StringRef owner;

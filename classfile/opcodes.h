@@ -1,6 +1,7 @@
 // The JVM's instructions (JVMS 6.5).
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <optional>
 
@@ -41,10 +42,41 @@ inline constexpr std::uint8_t
     monitorexit = 195, wide = 196, multianewarray = 197, ifnull = 198, ifnonnull = 199, goto_w = 200,
     jsr_w = 201;
 // clang-format on
+
+/// Zero for an unknown opcode, and for one whose operands decide.
+inline constexpr std::array<std::uint8_t, 256> fixed_lengths = [] {
+  std::array<std::uint8_t, 256> lengths{};
+  const auto set = [&](unsigned first, unsigned last, std::uint8_t length) {
+    for (unsigned op = first; op <= last; ++op) lengths[op] = length;
+  };
+  set(nop, jsr_w, 1);
+  set(iload, aload, 2);
+  set(istore, astore, 2);
+  set(ifeq, jsr, 3);
+  set(getstatic, invokestatic, 3);
+  for (const auto op : {bipush, ldc, ret, newarray}) lengths[op] = 2;
+  for (const auto op :
+       {sipush, ldc_w, ldc2_w, iinc, new_, anewarray, checkcast, instanceof, ifnull, ifnonnull})
+    lengths[op] = 3;
+  lengths[multianewarray] = 4;
+  for (const auto op : {invokeinterface, invokedynamic, goto_w, jsr_w}) lengths[op] = 5;
+  for (const auto op : {tableswitch, lookupswitch, wide}) lengths[op] = 0;
+  return lengths;
+}();
+
 }  // namespace opcode
+
+/// For an opcode without a fixed length. Zero if it is unknown or malformed.
+std::uint64_t variable_length(Bytes code, std::uint32_t bci);
 
 /// The length of the instruction at `bci`, operands and padding included. Nothing if its opcode is
 /// unknown, it is malformed, or it runs past the end of `code`.
-std::optional<std::uint32_t> instruction_length(Bytes code, std::uint32_t bci);
+inline std::optional<std::uint32_t> instruction_length(Bytes code, std::uint32_t bci) {
+  if (bci >= code.size()) return std::nullopt;
+  std::uint64_t length = opcode::fixed_lengths[code[bci]];
+  if (length == 0) length = variable_length(code, bci);
+  if (length == 0 || length > code.size() - bci) return std::nullopt;
+  return static_cast<std::uint32_t>(length);
+}
 
 }  // namespace jescape::classfile

@@ -103,11 +103,6 @@ bool matches(llvm::StringRef pattern, const classfile::Method& method) {
 
 }  // namespace
 
-bool is_jdk(const classfile::Class& type) {
-  return type.origin == classfile::Origin::Jdk || type.name.starts_with("java/") ||
-         type.name.starts_with("jdk/internal/") || type.name.starts_with("sun/");
-}
-
 Intrinsic intrinsic_of(const classfile::Method& method) {
   if (!is_jdk(*method.owner)) return None;
   if (method.name == "valueOf") {

@@ -44,9 +44,6 @@ enum class Intrinsic : std::uint8_t {
   StackTrace,
 };
 
-/// By name, so that the JDK counts as such when it is the input too.
-bool is_jdk(const classfile::Class& type);
-
 Intrinsic intrinsic_of(const classfile::Method& method);
 
 /// The value that a steady state is assumed to see in a field: Latin-1 text, no assertions.
