@@ -23,6 +23,8 @@ struct LayoutRules {
   /// Array elements are aligned to their own size, not to 8 bytes: JDK 23 and later.
   bool packs_arrays = false;
 
+  bool operator==(const LayoutRules&) const = default;
+
   /// For that JDK (8, 17...), with default flags.
   static LayoutRules of(unsigned jdk);
   /// Honours compressed pointers (which a heap of 32 GB turns off), compact headers and the alignment.

@@ -1,8 +1,6 @@
 #include "gate/capture.h"
 
-#include <fmt/core.h>
 #include <llvm/ADT/STLExtras.h>
-#include <llvm/ADT/StringExtras.h>
 #include <llvm/ADT/StringSet.h>
 
 #include "classfile/names.h"
@@ -14,32 +12,6 @@ namespace jescape::gate {
 namespace {
 
 using alloc_model::C2Rules;
-
-/// The layout is left out: it changes how many bytes are allocated, but not whether.
-std::string unusual_flags(const C2Rules& rules) {
-  const C2Rules usual = C2Rules::of(rules.jdk);
-  std::vector<std::string> flags;
-  if (!rules.compiles) flags.emplace_back("-Xint");
-  for (const auto& [name, member] : {std::pair{"DoEscapeAnalysis", &C2Rules::escape_analysis},
-                                     {"EliminateAllocations", &C2Rules::eliminate_allocations},
-                                     {"EliminateAutoBox", &C2Rules::eliminate_boxes},
-                                     {"OptimizeStringConcat", &C2Rules::fuse_string_builders},
-                                     {"ReduceAllocationMerges", &C2Rules::reduce_merges},
-                                     {"Inline", &C2Rules::inlines}}) {
-    if (rules.*member != usual.*member)
-      flags.push_back(fmt::format("-XX:{}{}", rules.*member ? '+' : '-', name));
-  }
-  for (const auto& [name, member] : {std::pair{"FreqInlineSize", &C2Rules::hot_inline_size},
-                                     {"MaxInlineSize", &C2Rules::cold_inline_size},
-                                     {"MaxInlineLevel", &C2Rules::inline_depth},
-                                     {"MaxRecursiveInlineLevel", &C2Rules::recursive_inline_depth},
-                                     {"InlineSmallCode", &C2Rules::compiled_size},
-                                     {"EliminateAllocationArraySizeLimit", &C2Rules::array_length},
-                                     {"AutoBoxCacheMax", &C2Rules::largest_cached_integer}}) {
-    if (rules.*member != usual.*member) flags.push_back(fmt::format("-XX:{}={}", name, rules.*member));
-  }
-  return llvm::join(flags, " ");
-}
 
 bool is_in_scope(const classfile::Method& method, const Scope& scope) {
   return !is_compiler_plumbing(method) &&
@@ -109,7 +81,7 @@ Conditions conditions_of(analysis::Analysis& analysis, const C2Rules& rules, llv
           .jdk_feature = jdk.feature,
           .jdk_version = jdk.version.empty() ? std::to_string(jdk.feature) : jdk.version,
           .closed_world = analysis.hierarchy().world() == classfile::World::Closed,
-          .jvm = unusual_flags(rules)};
+          .jvm = rules.unusual_flags()};
 }
 
 llvm::Expected<Snapshot> take_snapshot(analysis::Analysis& analysis, const C2Rules& rules,

@@ -77,6 +77,9 @@ Words words_for(Obstacle obstacle) {
               "work on the existing text, or reuse one builder"};
     case Obstacle::SpecialClass:
       return {"threads, references and objects with a finalizer are always allocated"};
+    case Obstacle::MethodTooLarge:
+      return {"{callee} is {amount} bytes; HotSpot compiles no method of over {limit}",
+              "split {callee}, or pass -XX:-DontCompileHugeMethods"};
     case Obstacle::Disabled: return {"the JVM's flags turn the optimisation off", "drop the flag"};
     case Obstacle::TooComplex: return {"the forecast gave up at {place}"};
   }

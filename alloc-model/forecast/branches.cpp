@@ -124,7 +124,7 @@ void Interpreter::begin_fork(Taint taint, bool raises_doubt) {
     doubt.depth = depth_;
     doubt.until = frame_->facts->blocks[frame_->block].rejoins_at;
   }
-  frame_->fork = path_;
+  copy_path(frame_->fork, path_);
   steps_ += path_.cells.size() / 32;
 }
 
@@ -183,7 +183,7 @@ void Interpreter::choose(const ir::Instruction& at) {
   begin_fork(key.taint, key.taint == from_state);
   for (const BlockId target : targets) {
     if (!spend(1 + frame_->fork.cells.size() / 32)) return;
-    path_ = frame_->fork;
+    copy_path(path_, frame_->fork);
     if (key.taint == from_state) record({.kind = Event::Kind::Side});
     jump(target);
   }

@@ -1,5 +1,7 @@
 #include "alloc-model/forecast/c2_rules.h"
 
+#include <llvm/ADT/StringExtras.h>
+
 #include <algorithm>
 #include <array>
 
@@ -30,13 +32,14 @@ constexpr std::array<Release, 5> releases{{
 }};
 // clang-format on
 
-constexpr std::array<std::pair<llvm::StringLiteral, bool C2Rules::*>, 6> switches{{
+constexpr std::array<std::pair<llvm::StringLiteral, bool C2Rules::*>, 7> switches{{
     {"DoEscapeAnalysis", &C2Rules::escape_analysis},
     {"EliminateAllocations", &C2Rules::eliminate_allocations},
-    {"EliminateLocks", &C2Rules::eliminate_locks},
     {"EliminateAutoBox", &C2Rules::eliminate_boxes},
     {"OptimizeStringConcat", &C2Rules::fuse_string_builders},
+    {"ReduceAllocationMerges", &C2Rules::reduce_merges},
     {"Inline", &C2Rules::inlines},
+    {"DontCompileHugeMethods", &C2Rules::skips_huge_methods},
 }};
 
 constexpr std::array<std::pair<llvm::StringLiteral, std::uint32_t C2Rules::*>, 7> limits{{
@@ -50,6 +53,20 @@ constexpr std::array<std::pair<llvm::StringLiteral, std::uint32_t C2Rules::*>, 7
 }};
 
 }  // namespace
+
+std::string C2Rules::unusual_flags() const {
+  const C2Rules usual = of(jdk);
+  std::vector<std::string> flags;
+  if (!compiles) flags.emplace_back("-Xint");
+  for (const auto& [name, member] : switches) {
+    if (this->*member != usual.*member) flags.push_back(((this->*member ? "-XX:+" : "-XX:-") + name).str());
+  }
+  for (const auto& [name, member] : limits) {
+    if (this->*member != usual.*member)
+      flags.push_back(("-XX:" + name + "=" + llvm::Twine(this->*member)).str());
+  }
+  return llvm::join(flags, " ");
+}
 
 C2Rules C2Rules::of(unsigned jdk) {
   Release release = releases.front();
@@ -72,7 +89,8 @@ llvm::Expected<C2Rules> C2Rules::of(unsigned jdk, const JvmFlags& flags) {
   C2Rules rules = of(jdk);
   if (llvm::Error error = LayoutRules::of(jdk, flags).moveInto(rules.layout)) return error;
   for (const auto& [name, member] : switches) rules.*member = flags.enabled(name, rules.*member);
-  rules.reduce_merges = rules.reduce_merges && flags.enabled("ReduceAllocationMerges", true);
+  rules.reduce_merges = rules.reduce_merges && of(jdk).reduce_merges;
+  rules.eliminate_locks = flags.enabled("EliminateLocks", true);
   for (const auto& [name, member] : limits) {
     llvm::Expected<std::uint64_t> value = flags.number(name, rules.*member);
     if (!value) return value.takeError();

@@ -28,6 +28,7 @@ struct C2Rules {
   bool fuse_string_builders = true;   ///< OptimizeStringConcat
   bool reduce_merges = false;         ///< ReduceAllocationMerges
   bool inlines = true;                ///< Inline
+  bool skips_huge_methods = true;     ///< DontCompileHugeMethods
   /// Escape analysis runs again while it removes something, which frees nested objects.
   bool repeats_analysis = false;
   /// A call is hot by its share of its caller's runs, not by its count.
@@ -45,6 +46,19 @@ struct C2Rules {
 
   /// The length of the array that heads the stack trace of an exception.
   std::uint32_t backtrace_slots = 6;
+
+  /// HugeMethodLimit, which only a debug build of the JVM lets one change.
+  static constexpr std::uint32_t huge_method_size = 8000;
+
+  /// It stays in the interpreter however hot it is.
+  bool is_too_large(const classfile::Method& method) const {
+    return skips_huge_methods && method.bytecode.size() > huge_method_size;
+  }
+  /// The flags that set these rules apart from those of their JDK, as far as they decide whether something is
+  /// allocated. Baselines store this text.
+  std::string unusual_flags() const;
+
+  bool operator==(const C2Rules&) const = default;
 
   static C2Rules of(unsigned jdk);
   /// Flags that do not bear on allocation are passed over.

@@ -144,14 +144,16 @@ Value Interpreter::call_cases(llvm::ArrayRef<Case> cases, const Method& resolved
   const DoubtId doubt = path_.doubt;
   if (guessed) path_.doubt = make_doubt(Doubt::Kind::UnknownReceiver, &resolved);
   path_.fork = arguments.front().taint;
-  const Path before = path_;
+  Path before;
+  copy_path(before, path_);
   Outcome outcome;
   for (const Case& known : cases) {
-    path_ = before;
+    copy_path(path_, before);
     path_.live = spend(before.cells.size() / 32);
     if (path_.live) merge(outcome, run(known));
   }
-  std::swap(path_, outcome.path);
+  take_path(outcome.path);
+  release(before);
   Value result = outcome.value;
   // A real run may see only one of the guesses, and then what they return would not meet.
   if (guessed && path_.live && result.has_fresh_object() && !result.sole_object()) {

@@ -16,7 +16,7 @@ bool is_call_obstacle(Obstacle obstacle) {
 /// C2 looks into a callee that it does not inline only if it knows which one runs.
 bool escapes_for_locks(Obstacle obstacle) {
   return obstacle == Obstacle::Escapes || obstacle == Obstacle::SpecialClass ||
-         obstacle == Obstacle::TooComplex ||
+         obstacle == Obstacle::MethodTooLarge || obstacle == Obstacle::TooComplex ||
          (obstacle >= Obstacle::ManyReceivers && obstacle <= Obstacle::NotInlinable);
 }
 

@@ -10,6 +10,7 @@ using ir::ValueId;
 
 /// Joining or copying this many cells counts as a step.
 constexpr std::size_t cells_per_step = 16;
+constexpr std::size_t most_spare_paths = 64;
 
 bool carries_on(const Frame& frame, const ir::Handler& handler) {
   return handler.caught && !frame.facts->is_jdk && handler.block > frame.block &&
@@ -37,11 +38,30 @@ void Interpreter::run_blocks(BlockId first, BlockId last) {
       run_loop(id);
       id = loop_end;
     } else if (Path& waiting = frame_->waiting[id]; waiting.live) {
-      std::swap(path_, waiting);
-      waiting.live = false;
+      take_path(waiting);
       run_block(id);
     }
   }
+}
+
+void Interpreter::take_path(Path& waiting) {
+  std::swap(path_, waiting);
+  release(waiting);
+}
+
+void Interpreter::release(Path& path) {
+  path.live = false;
+  std::vector<Value> cells = std::exchange(path.cells, {});
+  if (cells.capacity() != 0 && spare_cells_.size() < most_spare_paths)
+    spare_cells_.push_back(std::move(cells));
+}
+
+void Interpreter::copy_path(Path& into, const Path& from) {
+  if (into.cells.capacity() == 0 && !spare_cells_.empty()) {
+    into.cells = std::move(spare_cells_.back());
+    spare_cells_.pop_back();
+  }
+  into = from;
 }
 
 void Interpreter::run_block(BlockId id) {

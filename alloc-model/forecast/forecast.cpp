@@ -186,6 +186,17 @@ MethodFates Forecaster::fates_of(const analysis::MethodResult& result) {
   return fates;
 }
 
+std::vector<MethodFates> Forecaster::fates_of(llvm::ArrayRef<analysis::MethodResult> results,
+                                              const Progress& progress) {
+  std::vector<MethodFates> fates(results.size());
+  std::atomic<std::size_t> done = 0;
+  parallel_for(results.size(), [&](std::size_t index) {
+    fates[index] = fates_of(results[index]);
+    if (progress) progress(++done, results.size());
+  });
+  return fates;
+}
+
 // An object that goes in the compilation of one frame goes in those of its callers too, which either inline
 // that frame or call it. So the frames are tried from the inside out.
 SiteFate Forecaster::fate_under(llvm::ArrayRef<Place> stack) {

@@ -58,9 +58,10 @@ enum class Obstacle : std::uint8_t {
   HeldByHeapObject,
   NestedTooDeep,
   StringContents,
-  SpecialClass,  ///< A thread, a java.lang.ref object, or one with a finalizer.
-  Disabled,      ///< A flag turns the optimisation off.
-  TooComplex,    ///< The forecast ran out of steps.
+  SpecialClass,    ///< A thread, a java.lang.ref object, or one with a finalizer.
+  MethodTooLarge,  ///< It is made in, or passed on by, a method that HotSpot never compiles.
+  Disabled,        ///< A flag turns the optimisation off.
+  TooComplex,      ///< The forecast ran out of steps.
 };
 
 struct Cause {
@@ -166,6 +167,8 @@ class Forecaster {
   /// Heap, a method with nothing else costs nothing, and calls that are not inlined are not explored.
   /// Safe to use from any thread.
   MethodFates fates_of(const analysis::MethodResult& result);
+  std::vector<MethodFates> fates_of(llvm::ArrayRef<analysis::MethodResult> results,
+                                    const Progress& progress = {});
 
   /// The fate of an object that was seen being allocated under `stack` (innermost frame first), once its
   /// callers are hot: ScalarReplaced if C2 removes it when it compiles one of them, else Heap with the cause.

@@ -25,6 +25,7 @@ Cause Interpreter::refusal_to_inline(const Method& target, const MethodFacts& fa
     return Cause{obstacle, here(), &target, amount, limit};
   };
   if (!rules().inlines) return refuse(Obstacle::Disabled);
+  if (const std::optional<Cause> refusal = refusal_to_compile()) return *refusal;
   if (facts.dont_inline) return refuse(Obstacle::NotInlinable);
   std::uint32_t activations = 0;
   for (std::size_t level = 0; level <= frame_->inline_level; ++level)

@@ -218,7 +218,7 @@ Value Interpreter::execute(ir::ValueId id, const ir::Instruction& at) {
     case Op::MonitorEnter: lock(operand(at, 0), scope_); return {};
     case Op::MonitorExit: return {};
     case Op::New: {
-      const bool is_fused = rules().fuse_string_builders && rules().compiles &&
+      const bool is_fused = rules().fuse_string_builders && rules().compiles && !refusal_to_compile() &&
                             std::ranges::binary_search(frame_->facts->fused_builders, id);
       Object& object = new_instance(*at.class_operand, SiteKind::New);
       object.is_fused = is_fused && object.is_fresh() && !cells_of(object).empty();

@@ -74,6 +74,13 @@ class Interpreter {
   /// It is clear that the method allocates, and that the bytes vary: only detail is left to find.
   bool is_settled() const { return mode_ == Mode::Calls && keeps_object_ && bytes_vary_; }
   Place here() const { return {frame_->method, frame_->bci}; }
+  /// Set if the current instruction is never compiled, as its method is too large.
+  std::optional<Cause> refusal_to_compile() const {
+    const Method& method = *frame_->method;
+    if (initialized_ || !rules().is_too_large(method)) return std::nullopt;
+    return Cause{Obstacle::MethodTooLarge, here(), &method,
+                 static_cast<std::uint32_t>(method.bytecode.size()), C2Rules::huge_method_size};
+  }
   const C2Rules& rules() const { return knowledge_->rules; }
   const Value& operand(const ir::Instruction& at, std::size_t index) const {
     return value_of(frame_->function->operands(at)[index]);
@@ -99,6 +106,9 @@ class Interpreter {
   void run_block(ir::BlockId id);
   void take_phi(ir::ValueId id);
   void note_merge(const Value& value);
+  void take_path(Path& waiting);
+  void release(Path& path);
+  void copy_path(Path& into, const Path& from);
   void merge(Path& into, Path& from);
   void merge(Outcome& into, const Value& value);
   void jump(ir::BlockId target);
@@ -217,6 +227,8 @@ class Interpreter {
   Trace trace_;
   Lattice lattice_;
   Path path_;
+  /// The memory of paths that have ended. Were it left with their blocks, a long method would hold it all.
+  std::vector<std::vector<Value>> spare_cells_;
   /// Kept from run to run for their memory. `frame_` is the one at `depth_ - 1`.
   std::deque<Frame> frames_;
   Frame* frame_ = nullptr;

@@ -105,12 +105,13 @@ bool Interpreter::should_turn_again(const Loop& loop) const {
 
 /// Objects that the turn made stand for those of all later turns, so they give way to their summaries.
 bool Interpreter::widen(Loop& loop, Value& into, Value next) {
+  if (next.object_count == 0) return lattice_.widen(into, next);
   llvm::SmallVector<const Object*, 8> objects;
   for (const Object* object : next.objects()) {
     if (object->first_cell != none && object->first_cell >= loop.cells.size()) object = object->summary;
     if (!llvm::is_contained(objects, object)) objects.push_back(object);
   }
-  if (next.is_reference()) lattice_.set_objects(next, objects);
+  lattice_.set_objects(next, objects);
   return lattice_.widen(into, next);
 }
 

@@ -38,6 +38,7 @@ llvm::StringRef name_of(Obstacle obstacle) {
                              "nested-too-deep",
                              "string-contents",
                              "special-class",
+                             "method-too-large",
                              "disabled",
                              "too-complex"};
   static_assert(names.size() == static_cast<std::size_t>(Obstacle::TooComplex) + 1);

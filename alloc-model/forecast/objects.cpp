@@ -6,7 +6,7 @@ namespace jescape::alloc_model::c2 {
 namespace {
 
 /// Beyond this many cells, the contents of new objects are not followed.
-constexpr std::uint32_t most_cells = 2048, most_initializer_cells = 16384;
+constexpr std::uint32_t most_cells = 2048, most_initializer_cells = 16384, most_interpreted_cells = 256;
 constexpr std::uint32_t barrier_bytes = 130;
 
 std::size_t index_in(const ClassFacts& facts, const Field& field) {
@@ -37,7 +37,10 @@ bool is_trusted(const Field& field) {
 }  // namespace
 
 void Interpreter::give_cells(Object& object, std::size_t count) {
-  if (next_cell_ + count > (initialized_ ? most_initializer_cells : most_cells)) {
+  const std::uint32_t most = initialized_           ? most_initializer_cells
+                             : refusal_to_compile() ? most_interpreted_cells
+                                                    : most_cells;
+  if (next_cell_ + count > most) {
     object = *object.summary;
     return;
   }
@@ -71,7 +74,9 @@ Object& Interpreter::allocate(const Class& type, SiteKind kind, Range bytes, std
   give_cells(object, cell_count);
   record({.kind = Event::Kind::Allocate, .node = id, .amount = bytes});
   const bool is_enabled = rules().escape_analysis && rules().eliminate_allocations;
-  if (!rules().compiles || (kind == SiteKind::Box && !(is_enabled && rules().eliminate_boxes)))
+  if (const std::optional<Cause> refusal = refusal_to_compile())
+    obstruct(object, *refusal);
+  else if (!rules().compiles || (kind == SiteKind::Box && !(is_enabled && rules().eliminate_boxes)))
     obstruct(object, {Obstacle::Disabled, here()});
   else if (!is_enabled)
     node.unless_unused = {Obstacle::Disabled, here()};

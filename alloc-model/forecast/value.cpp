@@ -44,13 +44,6 @@ bool may_alias_unknown(const Value& known, const Class* bound) {
 
 }  // namespace
 
-bool same_contents(const Value& left, const Value& right) {
-  if (left.kind != right.kind) return false;
-  if (!left.is_reference()) return left.range == right.range;
-  return left.may_be_null == right.may_be_null && left.bound() == right.bound() &&
-         left.objects() == right.objects();
-}
-
 Truth are_identical(const Value& left, const Value& right) {
   const bool both_null = left.may_be_null && right.may_be_null;
   if (both_null) return left.may_be_object() || right.may_be_object() ? Truth::Unknown : Truth::True;

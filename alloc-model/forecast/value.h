@@ -174,7 +174,13 @@ inline bool Value::has_fresh_object() const {
 }
 
 /// Whether the two allow the same numbers or objects.
-bool same_contents(const Value& left, const Value& right);
+inline bool same_contents(const Value& left, const Value& right) {
+  if (left.kind != right.kind) return false;
+  if (!left.is_reference()) return left.range == right.range;
+  return left.may_be_null == right.may_be_null && left.bound() == right.bound() &&
+         left.object_count == right.object_count &&
+         (left.referents.objects == right.referents.objects || left.objects() == right.objects());
+}
 
 enum class Truth : std::uint8_t { False, True, Unknown };
 Truth are_identical(const Value& left, const Value& right);

@@ -18,7 +18,8 @@ C2Rules rules_for(unsigned jdk, llvm::StringRef flags = "") {
   return llvm::cantFail(C2Rules::of(jdk, llvm::cantFail(JvmFlags::parse(flags))));
 }
 
-/// A chain of calls, a nest of loops and a tree of calls, each far beyond what is followed.
+/// A chain of calls, a nest of loops and a tree of calls, each far beyond what is followed; and two long
+/// methods.
 std::string extremes() {
   std::string text = "class Extremes { static Object kept;\n", loops;
   for (int link = 0; link < 4000; ++link)
@@ -27,6 +28,12 @@ std::string extremes() {
     text +=
         fmt::format("static int tree{0}(int[] a) {{ return tree{1}(a) + tree{1}(a); }}\n", level, level + 1);
     loops += fmt::format("for (int i{0} = 0; i{0} < n; i{0}++) ", level);
+  }
+  // An increment takes 3 bytes, and the rest of each method 14.
+  for (const int size : {8000, 8003}) {
+    text += fmt::format("static int size{}(int x) {{ int[] held = {{x}};", size);
+    for (int filled = 14; filled < size; filled += 3) text += "x++;";
+    text += "return held[0] + x; }\n";
   }
   return text +
          "static void chain4000() { kept = new Object(); } static int tree60(int[] a) { return a[0]; }" +
@@ -135,6 +142,24 @@ TEST_F(Forecast, HonoursFlagsAndPassesOverOthers) {
   EXPECT_EQ(outcome("boxes", rules_for(17, "-XX:AutoBoxCacheMax=255")), "no");
   EXPECT_EQ(outcome("merged", rules_for(25, "-XX:-ReduceAllocationMerges -XX:+UseCompactObjectHeaders")),
             "yes 16 could-be-on-stack merged");
+}
+
+// The limit was checked against JDK 17, 21 and 25.
+TEST_F(Forecast, RemovesNothingFromAMethodThatIsTooLargeToCompile) {
+  const classfile::Method* largest = method("size8000", "Extremes");
+  const classfile::Method* huge = method("size8003", "Extremes");
+  ASSERT_EQ(largest->bytecode.size(), 8000U);
+  EXPECT_EQ(forecast(largest).allocates, Allocates::No);
+  EXPECT_EQ(forecast(huge).bytes_per_call, 24U);
+  EXPECT_EQ(forecast(huge).allocations.at(0).cause.obstacle, Obstacle::MethodTooLarge);
+  EXPECT_EQ(forecast(huge, rules_for(17, "-XX:-DontCompileHugeMethods")).allocates, Allocates::No);
+}
+
+TEST_F(Forecast, SpellsUnusualFlagsAsBaselinesStoreThem) {
+  EXPECT_EQ(rules_for(17, "-XX:-EliminateLocks -XX:+ReduceAllocationMerges -Xmx1g").unusual_flags(), "");
+  EXPECT_EQ(
+      rules_for(25, "-XX:MaxInlineLevel=9 -XX:-Inline -XX:-ReduceAllocationMerges -Xint").unusual_flags(),
+      "-Xint -XX:-ReduceAllocationMerges -XX:-Inline -XX:MaxInlineLevel=9");
 }
 
 TEST_F(Forecast, ElidesLocksOnObjectsThatNoOtherThreadSees) {
