@@ -3,7 +3,6 @@
 #include <llvm/ADT/DenseSet.h>
 #include <llvm/Support/Path.h>
 
-#include <atomic>
 #include <filesystem>
 
 #include "classfile/names.h"
@@ -37,40 +36,39 @@ std::string title_of(llvm::ArrayRef<std::string> inputs) {
   return names.size() == 1 ? first : first + " and " + std::to_string(names.size() - 1) + " more";
 }
 
+std::vector<const classfile::Method*> possible_captors(analysis::Analysis& analysis,
+                                                       llvm::ArrayRef<MethodResult> results,
+                                                       unsigned levels) {
+  std::vector<const classfile::Method*> giving;
+  bool only_throws = true;
+  for (const MethodResult& result : results) {
+    for (const analysis::Site& site : result.sites) {
+      if (site.verdict != analysis::Verdict::ArgEscape) continue;
+      if (giving.empty() || giving.back() != result.method) giving.push_back(result.method);
+      only_throws &= site.reason == analysis::Reason::Thrown;
+    }
+  }
+  std::vector<const classfile::Method*> callers = analysis.callers_of(giving, levels);
+  // A caller that catches nothing passes an exception on.
+  if (only_throws && levels == 1)
+    std::erase_if(callers, [](const classfile::Method* caller) { return caller->exception_table.empty(); });
+  return callers;
+}
+
 /// Scans the callers too where that can show who captures an object, and drops their results.
 llvm::Expected<std::vector<MethodResult>> scan_selected(Session& session, const Selected& selected,
                                                         unsigned levels) {
   auto results = session.scan(selected.methods);
   if (!results || selected.is_everything || levels == 0) return results;
-  std::vector<const classfile::Method*> giving;
-  for (const MethodResult& result : *results) {
-    const auto may_be_captured = [](const analysis::Site& site) {
-      return site.verdict == analysis::Verdict::ArgEscape;
-    };
-    if (llvm::any_of(result.sites, may_be_captured)) giving.push_back(result.method);
-  }
-  if (giving.empty()) return results;
   std::vector<const classfile::Method*> methods = selected.methods;
   llvm::DenseSet<const classfile::Method*> listed(methods.begin(), methods.end());
-  for (const classfile::Method* caller : session.analysis().callers_of(giving, levels)) {
+  for (const classfile::Method* caller : possible_captors(session.analysis(), *results, levels)) {
     if (listed.insert(caller).second) methods.push_back(caller);
   }
+  if (methods.size() == selected.methods.size()) return results;
   auto wider = session.scan(methods);
   if (wider) wider->resize(selected.methods.size());
   return wider;
-}
-
-std::vector<alloc_model::MethodFates> fates_of(Session& session, const alloc_model::C2Rules& rules,
-                                               llvm::ArrayRef<MethodResult> results) {
-  alloc_model::Forecaster forecaster(session.analysis(), rules);
-  std::vector<alloc_model::MethodFates> fates(results.size());
-  const Progress progress = progress_bar("forecasting");
-  std::atomic<std::size_t> done{0};
-  parallel_for(results.size(), [&](std::size_t index) {
-    fates[index] = forecaster.fates_of(results[index]);
-    if (progress) progress(++done, results.size());
-  });
-  return fates;
 }
 
 void list_findings(llvm::ArrayRef<MethodResult> results, alloc_model::Layout& layout,
@@ -120,9 +118,12 @@ llvm::Expected<report::Findings> collect_findings(Session& session, const Select
   findings.has_all_captors = levels == all_levels;
   findings.classes = selected.classes;
   findings.method_count = selected.methods.size();
-  if (wanted.fates) findings.fates = fates_of(session, *rules, *results);
+  if (wanted.fates)
+    findings.fates =
+        alloc_model::Forecaster(session.analysis(), *rules).fates_of(*results, progress_bar("forecasting"));
   alloc_model::Layout layout(rules->layout);
   list_findings(*results, layout, findings);
+  findings.results = std::move(*results);
   findings.missing = session.program().missing_classes();
   return findings;
 }

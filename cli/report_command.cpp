@@ -35,6 +35,10 @@ class ReportCommand final : public Command {
     alloc_model::HeapOptions load;
     load.profile = profile_;
     load.jvm = settings.jvm;
+    if (selected->is_everything) {
+      load.results = findings->results;
+      load.fates = findings->fates;
+    }
     // Static weights are of the whole input, which a filter is there to spare.
     auto heap = profile_.empty() && !selection_.empty()
                     ? alloc_model::HeapAnswer()

@@ -42,6 +42,7 @@ struct Findings {
   std::vector<Finding> sites;
   std::vector<LockFinding> locks;
   /// What the findings point into.
+  std::vector<analysis::MethodResult> results;
   std::vector<alloc_model::MethodFates> fates;
 };
 

@@ -147,26 +147,20 @@ std::vector<Attribution> attribute_stacks(const Profile& profile, analysis::Anal
   return all;
 }
 
-llvm::Expected<std::vector<Attribution>> attribute_statically(analysis::Analysis& analysis,
-                                                              Forecaster& forecaster) {
-  classfile::Program& program = analysis.functions().program();
-  auto classes = program.load_inputs(program.input_names());
-  if (!classes) return classes.takeError();
-  auto results = analysis.scan(analysis::methods_of(*classes));
-  if (!results) return results.takeError();
-  std::vector<std::vector<Attribution>> by_method(results->size());
-  parallel_for(results->size(), [&](std::size_t index) {
-    const analysis::MethodResult& method = (*results)[index];
-    if (method.sites.empty() || method.method->is_class_initializer()) return;
-    MethodFates fates = forecaster.fates_of(method);
-    for (auto [site, fate] : llvm::zip_equal(method.sites, fates.sites)) {
+std::vector<Attribution> attribute_statically(llvm::ArrayRef<analysis::MethodResult> results,
+                                              llvm::ArrayRef<MethodFates> fates, Layout& layout) {
+  std::vector<std::vector<Attribution>> by_method(results.size());
+  parallel_for(results.size(), [&](std::size_t index) {
+    const analysis::MethodResult& method = results[index];
+    if (method.method->is_class_initializer()) return;
+    for (auto [site, fate] : llvm::zip_equal(method.sites, fates[index].sites)) {
       if (fate.fate == Fate::NotReached) continue;
       Attribution& result = by_method[index].emplace_back();
       result.type = site.type;
       result.array_length = site.array_length;
       result.site.site = result.site.allocation = code_line_of(site.place);
       result.site.type = classfile::java_name(*site.type);
-      result.site.bytes = static_cast<double>(forecaster.layout().bytes_of(site).value_or(assumed_bytes)) *
+      result.site.bytes = static_cast<double>(layout.bytes_of(site).value_or(assumed_bytes)) *
                           std::pow(assumed_turns, std::min<int>(site.loop_depth, deepest_loop));
       result.site.verdict = site.verdict;
       result.site.reason = site.reason;

@@ -4,8 +4,6 @@
 // scenario is removed in the next.
 #pragma once
 
-#include <llvm/Support/Error.h>
-
 #include <vector>
 
 #include "alloc-model/heap/site_bytes.h"
@@ -34,7 +32,7 @@ std::vector<Attribution> attribute_stacks(const Profile& profile, analysis::Anal
                                           Forecaster& forecaster);
 
 /// One for each site of the input that a steady state can reach, weighted by its size and its loops.
-llvm::Expected<std::vector<Attribution>> attribute_statically(analysis::Analysis& analysis,
-                                                              Forecaster& forecaster);
+std::vector<Attribution> attribute_statically(llvm::ArrayRef<analysis::MethodResult> results,
+                                              llvm::ArrayRef<MethodFates> fates, Layout& layout);
 
 }  // namespace jescape::alloc_model

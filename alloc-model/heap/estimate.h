@@ -32,6 +32,10 @@ struct HeapOptions {
   std::vector<std::string> without;
   /// What a count of 1 stands for in collapsed stacks; 0 tells bytes from samples by the counts.
   std::uint64_t sample_bytes = 0;
+  /// The results of all methods of the input, and their fates under `jvm`. Static weights need both, and work
+  /// them out if they are not given.
+  llvm::ArrayRef<analysis::MethodResult> results = {};
+  llvm::ArrayRef<MethodFates> fates = {};
 };
 
 enum class LoadSource : std::uint8_t { Recording, CollapsedStacks, Workload, StaticWeights };

@@ -11,6 +11,27 @@
 #include "support/error.h"
 
 namespace jescape::alloc_model {
+namespace {
+
+llvm::Expected<std::vector<Attribution>> weigh_input(const HeapOptions& options, const JvmFlags& flags,
+                                                     analysis::Analysis& analysis) {
+  classfile::Program& program = analysis.functions().program();
+  llvm::Expected<C2Rules> rules = hotspot_rules(program.jdk().feature, flags);
+  if (!rules) return rules.takeError();
+  Forecaster forecaster(analysis, *rules);
+  if (!options.results.empty() && llvm::cantFail(C2Rules::of(rules->jdk, flags)) == *rules)
+    return attribute_statically(options.results, options.fates, forecaster.layout());
+
+  auto classes = program.load_inputs(program.input_names());
+  if (!classes) return classes.takeError();
+  auto results = analysis.scan(analysis::methods_of(*classes));
+  if (!results) return results.takeError();
+  std::erase_if(*results,
+                [](const analysis::MethodResult& result) { return result.method->is_class_initializer(); });
+  return attribute_statically(*results, forecaster.fates_of(*results), forecaster.layout());
+}
+
+}  // namespace
 
 llvm::Expected<JvmFlags> parse_heap_flags(llvm::StringRef text) {
   llvm::Expected<JvmFlags> flags = JvmFlags::parse(text);
@@ -99,17 +120,13 @@ llvm::Expected<Source> open_static_weights(const HeapOptions& options, analysis:
   answer.has_lifetimes = false;
   answer.notes.emplace_back(
       "Nothing here is measured. Each site is weighted statically, by its size and ten turns for each loop "
-      "around "
-      "it, and the weights are scaled to a nominal 10 GiB. Pass --profile with a JFR recording for real "
-      "figures.");
+      "around it, and the weights are scaled to a nominal 10 GiB. Pass --profile with a JFR recording for "
+      "real figures.");
   llvm::Expected<JvmFlags> flags = parse_heap_flags(options.jvm);
   if (llvm::Error error = flags ? set_heap(answer, *flags, {.jdk = jdk}) : flags.takeError()) {
     return in_context("--jvm", std::move(error));
   }
-  llvm::Expected<C2Rules> rules = hotspot_rules(jdk, *flags);
-  if (!rules) return rules.takeError();
-  Forecaster forecaster(analysis, *rules);
-  llvm::Expected<std::vector<Attribution>> all = attribute_statically(analysis, forecaster);
+  llvm::Expected<std::vector<Attribution>> all = weigh_input(options, *flags, analysis);
   if (!all) return all.takeError();
   double total = 0;
   for (const Attribution& each : *all) total += each.site.bytes;

@@ -60,13 +60,34 @@ TEST_F(Scan, AFilterChangesNoRecord) {
   EXPECT_EQ(price({"--method", "Item#price"}), price({}));
 }
 
+TEST_F(Scan, AFilterFindsCallersThatCatchAndCallersInOtherPackages) {
+  const std::string classes = workspace.compile(
+      {{"a/Maker.java",
+        "package a; public class Maker { static class Stop extends Exception {"
+        "  Object at; Stop(Object at) { super(null, null, false, false); this.at = at; } }"
+        "  static void stop(Object at) throws Stop { throw new Stop(at); }"
+        "  public static int[] make() { return new int[1]; } }"},
+       {"a/Near.java",
+        "package a; class Near { static void catches() { try { Maker.stop(new int[1]); } catch (Maker.Stop "
+        "e) { } }"
+        "  static void passes() throws Exception { Maker.stop(new int[1]); } }"},
+       {"b/Far.java", "package b; class Far { static int drops() { return a.Maker.make().length; } }"}});
+  for (const auto& [method, captor] : {std::pair{"stop", "catches"}, {"make", "drops"}}) {
+    const llvm::json::Object site =
+        record(parse(output_of({"scan", classes, "--method", method, "--callers", "1", "--format", "json"})),
+               "sites", method);
+    ASSERT_EQ(site.getArray("captured_by")->size(), 1U) << method;
+    EXPECT_EQ(site.getArray("captured_by")->front().getAsObject()->getString("method"), captor);
+  }
+}
+
 TEST_F(Scan, OutputIsTheSameForAnyJobsAndOrderOfInputs) {
   // Enough sites for several chunks of the writer.
   std::string source = "class Many {\n";
   for (int index = 0; index < 3000; ++index)
     source += "Object m" + std::to_string(index) + "() { return new int[1]; }\n";
   const std::string classes = workspace.compile({{"Many.java", source + "}"}});
-  for (const char* format : {"json", "text"}) {
+  for (const char* format : {"json", "text", "sarif"}) {
     EXPECT_EQ(output_of({"scan", classes, jar("shop"), "--format", format, "--jobs", "1"}),
               output_of({"scan", jar("shop"), classes, "--format", format, "--jobs", "5"}));
   }
