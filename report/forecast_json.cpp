@@ -1,4 +1,4 @@
-
+#include <llvm/ADT/DenseMap.h>
 
 #include "classfile/attributes.h"
 #include "classfile/names.h"
@@ -6,7 +6,7 @@
 #include "report/forecast_report.h"
 #include "report/forecast_wording.h"
 #include "report/json_fields.h"
-#include "support/parallel.h"
+#include "report/json_records.h"
 
 namespace jescape::report {
 namespace {
@@ -14,15 +14,6 @@ namespace {
 using alloc_model::Allocation;
 using classfile::Place;
 using llvm::json::OStream;
-
-void write_stack(OStream& json, llvm::ArrayRef<Place> stack) {
-  json.attribute("bci", stack.back().bci);
-  json.attribute("line", classfile::line_of(stack.back()));
-  json.attributeArray("stack", [&] {
-    for (const Place place : stack)
-      json.value(classfile::qualified_name(*place.method) + " (" + place_label(place) + ")");
-  });
-}
 
 void write_doubt(OStream& json, const alloc_model::Doubt& doubt) {
   if (!doubt) return json.attribute("depends_on", nullptr);
@@ -33,40 +24,68 @@ void write_doubt(OStream& json, const alloc_model::Doubt& doubt) {
   });
 }
 
-void write_allocation(OStream& json, const Allocation& allocation) {
-  json.attribute("kind", name_of(allocation.kind));
-  json.attribute("type", classfile::java_name(*allocation.type));
-  json.attribute("bytes", allocation.bytes);
-  json.attribute("count", allocation.count);
-  json.attribute("in_loop", allocation.in_loop);
-  json.attribute("fate", name_of(allocation.fate));
-  json.attribute("cause",
-                 allocation.costs_heap() ? llvm::json::Value(name_of(allocation.cause.obstacle)) : nullptr);
-  json.attribute("text", text_or_null(cause_text(allocation.cause)));
-  json.attribute("hint", text_or_null(remedy_text(allocation.cause)));
-  write_doubt(json, allocation.doubt);
-  write_stack(json, allocation.stack);
-}
+/// The records of one thread.
+class MethodWriter {
+ public:
+  explicit MethodWriter(llvm::ArrayRef<alloc_model::MethodForecast> methods) : methods_(methods) {}
 
-void write_method(OStream& json, const alloc_model::MethodForecast& method) {
-  write_method_fields(json, *method.method);
-  json.attribute("allocates", name_of(method.allocates));
-  json.attribute("bytes_per_call", method.bytes_per_call);
-  write_doubt(json, method.doubt);
-  json.attributeArray("allocations", [&] {
-    for (const Allocation& allocation : method.allocations)
-      json.object([&] { write_allocation(json, allocation); });
-  });
-  json.attribute("more_allocations", method.has_more_allocations);
-  json.attributeArray("locks", [&] {
-    for (const alloc_model::LockForecast& lock : method.locks) {
-      json.object([&] {
-        json.attribute("elided", lock.elided);
-        write_stack(json, lock.stack);
-      });
-    }
-  });
-}
+  void operator()(std::size_t index, llvm::SmallString<0>& text) {
+    append_object(text, [&](OStream& json) { write_fields(json, methods_[index]); });
+  }
+
+ private:
+  void write_stack(OStream& json, llvm::ArrayRef<Place> stack) {
+    json.attribute("bci", stack.back().bci);
+    json.attribute("line", classfile::line_of(stack.back()));
+    json.attributeArray("stack", [&] {
+      for (const Place place : stack) {
+        std::string& frame = frames_[{place.method, place.bci}];
+        if (frame.empty())
+          frame = quoted(classfile::qualified_name(*place.method) + " (" + place_label(place) + ")");
+        json.rawValue(frame);
+      }
+    });
+  }
+
+  void write_allocation(OStream& json, const Allocation& allocation) {
+    json.attribute("kind", name_of(allocation.kind));
+    json.attribute("type", classfile::java_name(*allocation.type));
+    json.attribute("bytes", allocation.bytes);
+    json.attribute("count", allocation.count);
+    json.attribute("in_loop", allocation.in_loop);
+    json.attribute("fate", name_of(allocation.fate));
+    json.attribute("cause",
+                   allocation.costs_heap() ? llvm::json::Value(name_of(allocation.cause.obstacle)) : nullptr);
+    json.attribute("text", text_or_null(cause_text(allocation.cause)));
+    json.attribute("hint", text_or_null(remedy_text(allocation.cause)));
+    write_doubt(json, allocation.doubt);
+    write_stack(json, allocation.stack);
+  }
+
+  void write_fields(OStream& json, const alloc_model::MethodForecast& method) {
+    write_method_fields(json, *method.method);
+    json.attribute("allocates", name_of(method.allocates));
+    json.attribute("bytes_per_call", method.bytes_per_call);
+    write_doubt(json, method.doubt);
+    json.attributeArray("allocations", [&] {
+      for (const Allocation& allocation : method.allocations)
+        json.object([&] { write_allocation(json, allocation); });
+    });
+    json.attribute("more_allocations", method.has_more_allocations);
+    json.attributeArray("locks", [&] {
+      for (const alloc_model::LockForecast& lock : method.locks) {
+        json.object([&] {
+          json.attribute("elided", lock.elided);
+          write_stack(json, lock.stack);
+        });
+      }
+    });
+  }
+
+  llvm::ArrayRef<alloc_model::MethodForecast> methods_;
+  /// Most of the text is frames, and most of those recur.
+  llvm::DenseMap<std::pair<const classfile::Method*, std::uint32_t>, std::string> frames_;
+};
 
 }  // namespace
 
@@ -74,24 +93,9 @@ void write_forecast_json(llvm::raw_ostream& out, const ForecastReport& report) {
   out << R"({"schema":1,"world":")" << name_of(report.world) << R"(","jdk":)"
       << llvm::json::Value(classfile::to_utf8(report.jdk_version)) << R"(,"rules":)"
       << report.rules.modelled_jdk << R"(,"measured":)" << (report.rules.measured ? "true" : "false")
-      << R"(,"methods":[)";
-  // A batch at a time, so that all cores format and the text never piles up.
-  std::vector<std::string> texts(1024);
-  const char* separator = "\n";
-  for (std::size_t first = 0; first < report.methods.size(); first += texts.size()) {
-    const auto batch = llvm::ArrayRef(report.methods).drop_front(first).take_front(texts.size());
-    parallel_for(batch.size(), [&](std::size_t index) {
-      texts[index].clear();
-      llvm::raw_string_ostream stream(texts[index]);
-      stream.SetBufferSize(1000);
-      OStream json(stream);
-      json.object([&] { write_method(json, batch[index]); });
-      stream.flush();
-    });
-    for (std::size_t index = 0; index < batch.size(); ++index)
-      out << std::exchange(separator, ",\n") << texts[index];
-  }
-  out << "]}\n";
+      << R"(,"methods":)";
+  write_records(out, report.methods.size(), [&] { return MethodWriter(report.methods); });
+  out << "}\n";
 }
 
 }  // namespace jescape::report

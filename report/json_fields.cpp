@@ -1,5 +1,7 @@
 #include "report/json_fields.h"
 
+#include <llvm/ADT/StringExtras.h>
+
 #include "classfile/attributes.h"
 #include "classfile/names.h"
 
@@ -21,6 +23,26 @@ llvm::StringRef name_of(analysis::Step::Kind kind) {
 }
 
 }  // namespace
+
+bool needs_no_escape(llvm::StringRef text) {
+  return llvm::all_of(text, [](char byte) { return llvm::isPrint(byte) && byte != '"' && byte != '\\'; });
+}
+
+std::string quoted(llvm::StringRef utf8) {
+  if (needs_no_escape(utf8)) return '"' + utf8.str() + '"';
+  std::string text;
+  llvm::raw_string_ostream(text) << llvm::json::Value(utf8);
+  return text;
+}
+
+void append_object(llvm::SmallVectorImpl<char>& text,
+                   llvm::function_ref<void(llvm::json::OStream&)> write_fields) {
+  llvm::raw_svector_ostream stream(text);
+  stream.SetBufferSize(1000);  // JSON is quoted a character at a time.
+  llvm::json::OStream json(stream);
+  json.object([&] { write_fields(json); });
+  stream.SetUnbuffered();
+}
 
 llvm::json::Value text_or_null(std::string text) {
   return text.empty() ? llvm::json::Value(nullptr) : llvm::json::Value(std::move(text));

@@ -7,6 +7,12 @@
 
 namespace jescape::report {
 
+bool needs_no_escape(llvm::StringRef text);
+/// As a JSON string.
+std::string quoted(llvm::StringRef utf8);
+void append_object(llvm::SmallVectorImpl<char>& text,
+                   llvm::function_ref<void(llvm::json::OStream&)> write_fields);
+
 /// Null for an empty text.
 llvm::json::Value text_or_null(std::string text);
 

@@ -30,6 +30,7 @@ RepositoryPaths::RepositoryPaths(Sources& sources) : sources_(sources), root_(re
 }
 
 std::string RepositoryPaths::of(const classfile::Class& type) {
+  const std::lock_guard lock(mutex_);
   std::string& path = known_[&type];
   if (!path.empty()) return path;
   const SourceFile* file = sources_.find(type);

@@ -5,12 +5,14 @@
 
 #include <llvm/ADT/DenseMap.h>
 
+#include <mutex>
 #include <string>
 
 #include "report/sources.h"
 
 namespace jescape::report {
 
+/// Safe to use from any thread, while nothing else uses the Sources.
 class RepositoryPaths {
  public:
   explicit RepositoryPaths(Sources& sources);
@@ -22,6 +24,7 @@ class RepositoryPaths {
   Sources& sources_;
   /// The repository that holds the working folder, else that folder.
   std::string root_;
+  std::mutex mutex_;
   llvm::DenseMap<const classfile::Class*, std::string> known_;
 };
 

@@ -5,6 +5,8 @@
 #include <llvm/Support/JSON.h>
 
 #include "classfile/names.h"
+#include "report/json_fields.h"
+#include "report/json_records.h"
 #include "report/repository_paths.h"
 #include "report/source_line.h"
 #include "report/version.h"
@@ -17,7 +19,11 @@ std::string as_uri(llvm::StringRef path) {
   std::string uri;
   for (const char letter : path) {
     const bool is_plain = llvm::isAlnum(letter) || llvm::StringRef("/-._~$").contains(letter);
-    uri += is_plain ? std::string(1, letter) : fmt::format("%{:02X}", static_cast<unsigned char>(letter));
+    if (is_plain) {
+      uri += letter;
+    } else {
+      uri += fmt::format("%{:02X}", static_cast<unsigned char>(letter));
+    }
   }
   return uri;
 }
@@ -35,7 +41,7 @@ std::string as_message(llvm::StringRef text) {
 
 class SarifWriter {
  public:
-  SarifWriter(llvm::json::OStream& json, Sources& sources) : json_(json), paths_(sources) {}
+  SarifWriter(llvm::json::OStream& json, RepositoryPaths& paths) : json_(json), paths_(paths) {}
 
   void write_tool(llvm::ArrayRef<SarifRule> rules) {
     json_.attributeObject("driver", [&] {
@@ -122,22 +128,25 @@ class SarifWriter {
   }
 
   llvm::json::OStream& json_;
-  RepositoryPaths paths_;
+  RepositoryPaths& paths_;
 };
 
 }  // namespace
 
 void write_sarif(llvm::raw_ostream& out, llvm::ArrayRef<SarifRule> rules, std::size_t count,
                  llvm::function_ref<SarifResult(std::size_t)> result, bool closed_world, Sources& sources) {
+  RepositoryPaths paths(sources);
+  const auto write_result = [&](std::size_t index, llvm::SmallVectorImpl<char>& text) {
+    append_object(
+        text, [&](llvm::json::OStream& fields) { SarifWriter(fields, paths).write_result(result(index)); });
+  };
   llvm::json::OStream json(out);
-  SarifWriter writer(json, sources);
   const auto write_run = [&] {
-    json.attributeObject("tool", [&] { writer.write_tool(rules); });
+    json.attributeObject("tool", [&] { SarifWriter(json, paths).write_tool(rules); });
     json.attributeObject("properties", [&] { json.attribute("world", closed_world ? "closed" : "open"); });
-    json.attributeArray("results", [&] {
-      for (std::size_t index = 0; index < count; ++index)
-        json.object([&] { writer.write_result(result(index)); });
-    });
+    json.attributeBegin("results");
+    json.rawValue([&](llvm::raw_ostream& raw) { write_records(raw, count, [&] { return write_result; }); });
+    json.attributeEnd();
   };
   json.object([&] {
     json.attribute("$schema", "https://json.schemastore.org/sarif-2.1.0.json");

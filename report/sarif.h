@@ -36,7 +36,7 @@ struct SarifResult {
   std::string justification = {};
 };
 
-/// Asks for the results one at a time, so that they need not all be in memory.
+/// Asks for each result when it is needed, so that they need not all be in memory, and on any thread.
 void write_sarif(llvm::raw_ostream& out, llvm::ArrayRef<SarifRule> rules, std::size_t count,
                  llvm::function_ref<SarifResult(std::size_t)> result, bool closed_world, Sources& sources);
 

@@ -5,6 +5,7 @@
 #include "classfile/names.h"
 #include "gate/tokens.h"
 #include "report/sarif.h"
+#include "support/parallel.h"
 
 namespace jescape::report {
 
@@ -35,17 +36,20 @@ void write_sites_sarif(llvm::raw_ostream& out, llvm::ArrayRef<const analysis::Si
     rules.push_back({rule_of(reason), (reason == Reason::None ? "The object " : "The object is ") +
                                           reason_text(reason).str()});
   }
+  std::vector<gate::Hash> fingerprints(sites.size());
+  parallel_for(sites.size(), [&](std::size_t index) { fingerprints[index] = identity_of(*sites[index]); });
   std::unordered_map<gate::Hash, unsigned> occurrences;
+  for (gate::Hash& identity : fingerprints) identity = gate::mix(identity, occurrences[identity]++);
   const auto result = [&](std::size_t index) {
     const analysis::Site& site = *sites[index];
-    const gate::Hash identity = identity_of(site);
+
     Explanation explanation = explain(site);
     return SarifResult{
         .rule = rule_of(site.reason),
         .level = site.verdict == analysis::Verdict::NoEscape ? "none" : "note",
         .message = fmt::format("{}: {} in `{}` {}", name_of(site.verdict).str(), site_label(site),
                                member_label(*site.place.method), explanation.outcome),
-        .fingerprint = gate::mix(identity, occurrences[identity]++),
+        .fingerprint = fingerprints[index],
         .method = classfile::qualified_name(*site.place.method),
         .place = site.place,
         .explanation = std::move(explanation)};

@@ -7,13 +7,12 @@
 #include <llvm/ADT/StringExtras.h>
 
 #include <array>
-#include <atomic>
 #include <charconv>
 
 #include "classfile/attributes.h"
 #include "classfile/names.h"
 #include "report/json_fields.h"
-#include "support/parallel.h"
+#include "report/json_records.h"
 
 namespace jescape::report {
 namespace {
@@ -21,24 +20,18 @@ namespace {
 using classfile::Class;
 using classfile::Place;
 
-bool needs_no_escape(llvm::StringRef text) {
-  return llvm::all_of(text, [](char byte) { return llvm::isPrint(byte) && byte != '"' && byte != '\\'; });
-}
-
-std::string quoted(llvm::StringRef utf8) {
-  if (needs_no_escape(utf8)) return '"' + utf8.str() + '"';
-  std::string text;
-  llvm::raw_string_ostream(text) << llvm::json::Value(utf8);
-  return text;
-}
-
 /// The records of one thread.
-class RecordWriter {
+class FindingWriter {
  public:
-  explicit RecordWriter(std::optional<Frames> paths) : paths_(paths) {}
+  explicit FindingWriter(std::optional<Frames> paths) : paths_(paths) {}
 
-  llvm::SmallString<0>& text() { return text_; }
+  template <typename Record>
+  void append(const Record& record, llvm::SmallString<0>& text) {
+    text_ = &text;
+    write(record);
+  }
 
+ private:
   void write(const Finding& finding) {
     const analysis::Site& site = *finding.site;
     open_place(site.place);
@@ -69,16 +62,15 @@ class RecordWriter {
     put("}");
   }
 
- private:
   template <typename... Texts>
   void put(const Texts&... texts) {
-    (text_.append(llvm::StringRef(texts)), ...);
+    (text_->append(llvm::StringRef(texts)), ...);
   }
 
   void put_number(std::optional<std::uint64_t> number) {
     if (!number) return put("null");
     std::array<char, 20> digits;
-    text_.append(digits.data(), std::to_chars(digits.data(), digits.data() + digits.size(), *number).ptr);
+    text_->append(digits.data(), std::to_chars(digits.data(), digits.data() + digits.size(), *number).ptr);
   }
 
   template <typename Enum>
@@ -103,13 +95,13 @@ class RecordWriter {
     if (&method == last_method_) {
       put(last_method_fields_);
     } else {
-      const std::size_t start = text_.size();
+      const std::size_t start = text_->size();
       put(R"({"class":)", type_name(*method.owner), R"(,"method":)");
       put_name(method.name);
       put(R"(,"descriptor":)");
       put_name(method.descriptor);
       last_method_ = &method;
-      last_method_fields_ = text_.substr(start);
+      last_method_fields_ = text_->substr(start);
     }
     put(R"(,"bci":)");
     put_number(place.bci);
@@ -121,48 +113,32 @@ class RecordWriter {
 
   void put_optional_fields(const Finding& finding) {
     // They are written as an object, whose braces are then taken off.
-    const std::size_t start = text_.size();
-    llvm::raw_svector_ostream stream(text_);
-    llvm::json::OStream json(stream);
-    json.object([&] {
+    const std::size_t start = text_->size();
+    append_object(*text_, [&](llvm::json::OStream& json) {
       if (finding.fate) {
         json.attribute("fate", name_of(finding.fate->fate));
         json.attribute("fate_cause", text_or_null(obstacle_text(finding)));
       }
       if (paths_) write_path_fields(json, explain(*finding.site, *paths_));
     });
-    text_[start] = ',';
-    text_.pop_back();
+    (*text_)[start] = ',';
+    text_->pop_back();
   }
 
   std::optional<Frames> paths_;
-  llvm::SmallString<0> text_;
+  llvm::SmallString<0>* text_ = nullptr;
   llvm::DenseMap<const Class*, std::string> type_names_;
   const classfile::Method* last_method_ = nullptr;
   llvm::SmallString<256> last_method_fields_;
 };
 
-/// Threads take chunks in turn, and one writes its chunk out while the others format theirs.
 template <typename Record>
-void write_records(llvm::raw_ostream& out, llvm::ArrayRef<Record> records, std::optional<Frames> paths) {
-  constexpr std::size_t chunk_size = 1024;
-  std::atomic<std::size_t> taken{0};
-  std::atomic<std::size_t> written{0};
-  const auto work = [&](unsigned) {
-    RecordWriter writer(paths);
-    for (std::size_t first = 0; (first = taken.fetch_add(chunk_size)) < records.size();) {
-      writer.text().clear();
-      for (const Record& record : records.drop_front(first).take_front(chunk_size)) {
-        writer.text() += &record == records.begin() ? "\n" : ",\n";
-        writer.write(record);
-      }
-      for (std::size_t seen = 0; (seen = written.load()) != first;) written.wait(seen);
-      out << writer.text();
-      written = first + chunk_size;
-      written.notify_all();
-    }
-  };
-  records.size() <= chunk_size ? work(0) : on_all_threads(work);
+void write_findings(llvm::raw_ostream& out, const std::vector<Record>& records, std::optional<Frames> paths) {
+  write_records(out, records.size(), [&] {
+    return [&, writer = FindingWriter(paths)](std::size_t index, llvm::SmallString<0>& text) mutable {
+      writer.append(records[index], text);
+    };
+  });
 }
 
 }  // namespace
@@ -173,11 +149,11 @@ void write_scan_json(llvm::raw_ostream& out, const Findings& findings, std::opti
       << llvm::toStringRef(findings.has_all_captors) << R"(,"missing_classes":[)";
   llvm::interleave(
       findings.missing, out, [&](const Class* type) { out << quoted(classfile::java_name(*type)); }, ",");
-  out << "],\n\"sites\":[";
-  write_records<Finding>(out, findings.sites, paths);
-  out << "],\n\"locks\":[";
-  write_records<LockFinding>(out, findings.locks, paths);
-  out << "]}\n";
+  out << "],\n\"sites\":";
+  write_findings(out, findings.sites, paths);
+  out << ",\n\"locks\":";
+  write_findings(out, findings.locks, paths);
+  out << "}\n";
 }
 
 }  // namespace jescape::report

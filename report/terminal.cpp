@@ -33,6 +33,7 @@ bool is_control(char32_t code) {
 }
 
 std::string printable(llvm::StringRef text) {
+  if (is_plain_ascii(text)) return text.str();
   std::string result;
   while (!text.empty()) {
     const llvm::UTF8* next = text.bytes_begin();
