@@ -20,11 +20,11 @@ def _wrapped(out: ClassWriter, argument: bytes = ALOAD_0) -> bytes:
 
 
 def classes(count: int) -> Iterator[ClassWriter]:
-    """Each calls the class of half its number, so that calls are shallow."""
+    """Each calls the class of half its number within its package, so that calls get no deeper with more classes."""
     for number in range(count):
         out = ClassWriter(f"p{number // 100}/C{number}")
-        half = number // 2
-        call = out.call_static(f"p{half // 100}/C{half}", "pass", _UNARY) if number else b""
+        half = number - number % 100 + number % 100 // 2
+        call = out.call_static(f"p{half // 100}/C{half}", "pass", _UNARY) if half != number else b""
         out.method(PUBLIC | STATIC, "pass", _UNARY, _wrapped(out) + out.get_held(out.name) + call + ARETURN)
         yield out
 
