@@ -1,4 +1,6 @@
 // Allocation, fields, casts and locks.
+#include <llvm/ADT/SetVector.h>
+
 #include "alloc-model/forecast/interpreter.h"
 #include "classfile/hierarchy.h"
 
@@ -240,10 +242,10 @@ void Interpreter::put_static(const Field& field, const Value& value) {
 
 /// Code that is not explored may change all that it can reach.
 void Interpreter::forget(Values values, bool even_finals) {
-  llvm::SmallVector<const Object*, 16> reached;
+  llvm::SmallSetVector<const Object*, 16> reached;
   const auto reach = [&](const Value& value) {
     for (const Object* object : value.objects())
-      if (object->first_cell != none && !llvm::is_contained(reached, object)) reached.push_back(object);
+      if (object->first_cell != none) reached.insert(object);
   };
   llvm::for_each(values, reach);
   const Taint taint = taint_of(values) | from_input;
