@@ -30,7 +30,7 @@ MUTATIONS = {
     "a field holds only its first class": Mutation(
         "class_flow.cpp", "classes_.insert(&type);", "if (classes_.empty()) classes_.insert(&type);"),
     "a pending call loses its arguments": Mutation(
-        "solver_calls.cpp", "std::size_t index = 1; index < call.arguments.size()",
+        "solver_dispatch.cpp", "std::size_t index = 1; index < call.arguments.size()",
         "std::size_t index = 2; index < call.arguments.size()"),
     "a chain of loads ends at its first node": Mutation(
         "graph_fields.cpp", "nodes_[base].children.push(memory_, {&field, child});",
