@@ -88,8 +88,17 @@ class Judge {
   }
 
  private:
-  bool has_other_jdk_update() const {
-    return base_ && base_->conditions.jdk_version != head_.conditions.jdk_version;
+  /// The tools that made the base, where they are not those of the head. Their answers differ too seldom to
+  /// refuse the comparison.
+  std::string other_tools() const {
+    if (!base_) return "";
+    const Conditions &made = base_->conditions, &wanted = head_.conditions;
+    std::vector<std::string> tools;
+    if (made.analysis != wanted.analysis)
+      tools.push_back(fmt::format("jescape {}, not {}", made.analysis, wanted.analysis));
+    if (made.jdk_version != wanted.jdk_version)
+      tools.push_back(fmt::format("JDK {}, not {}", made.jdk_version, wanted.jdk_version));
+    return llvm::join(tools, "; ");
   }
 
   void judge(const ClassRecord& owner, const MethodRecord& method) {
@@ -117,8 +126,8 @@ class Judge {
     if (meets_missing_class(finding)) {
       return "no code on its way changed, but a class is missing that the base had; see --classpath";
     }
-    return has_other_jdk_update() ? "no code on its way changed, but the JDK's update did; renew the baseline"
-                                  : "";
+    if (other_tools().empty()) return "";
+    return "no code on its way changed, but the JDK's update or jescape's version did; renew the baseline";
   }
 
   void file(Finding finding) {
@@ -134,11 +143,9 @@ class Judge {
   void add_warnings() {
     done_.warnings = head_.live_warnings;
     llvm::append_range(done_.warnings, rulebook_.unused_acceptances(base_ != nullptr));
-    if (has_other_jdk_update()) {
-      done_.warnings.push_back(
-          fmt::format("the base was analysed with JDK {} and the head with {}; renew the baseline with "
-                      "`jescape baseline`",
-                      base_->conditions.jdk_version, head_.conditions.jdk_version));
+    if (const std::string tools = other_tools(); !tools.empty()) {
+      done_.warnings.push_back("the base was analysed with " + tools +
+                               "; renew the baseline with `jescape baseline`");
     }
     if (base_ && done_.matched_method_count == 0) {
       done_.warnings.emplace_back("the base and the head have no method in common, so nothing was compared");
@@ -146,8 +153,7 @@ class Judge {
     if (!base_ && head_.live && done_.promise_count == 0) {
       done_.warnings.emplace_back(
           "the input has no @NoEscape or @NoAllocation; they need the retention CLASS or RUNTIME, and "
-          "@NoEscape the "
-          "target TYPE_USE");
+          "@NoEscape the target TYPE_USE");
     }
   }
 
@@ -178,9 +184,6 @@ std::string mismatch(const Conditions& made, const Conditions& wanted) {
     return conditions.jvm.empty() ? "default JVM flags" : "--jvm \"" + conditions.jvm + "\"";
   };
   std::vector<std::string> differences;
-  if (made.analysis != wanted.analysis) {
-    differences.push_back(fmt::format("jescape {}, not {}", made.analysis, wanted.analysis));
-  }
   if (made.jdk_feature != wanted.jdk_feature) {
     differences.push_back(fmt::format("JDK {}, not {}", made.jdk_feature, wanted.jdk_feature));
   }

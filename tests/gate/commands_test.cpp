@@ -139,8 +139,7 @@ TEST_F(Commands, ABaselineOfOtherConditionsIsNoRegression) {
     space->write("stale", text.substr(0, start) + key + " " + value + text.substr(text.find('\n', start)));
     return jescape(*space, {"diff", "stale", "app-head"});
   };
-  for (const auto& [outcome, words] : {std::pair{with_line("analysis", "0.0.1"), "jescape 0.0.1, not"},
-                                       {with_line("jdk", "9 9.0.4"), "JDK 9, not"},
+  for (const auto& [outcome, words] : {std::pair{with_line("jdk", "9 9.0.4"), "JDK 9, not"},
                                        {diff({"--closed-world"}), "the open world, not the closed"},
                                        {diff({"--jvm", "-XX:-DoEscapeAnalysis"}), "-XX:-DoEscapeAnalysis"}}) {
     EXPECT_EQ(outcome.status, 2);
@@ -150,17 +149,22 @@ TEST_F(Commands, ABaselineOfOtherConditionsIsNoRegression) {
   EXPECT_EQ(diff({"--jvm", "-Xmx2g -XX:+DoEscapeAnalysis"}).status, 1);
 }
 
-TEST_F(Commands, AnotherJdkUpdateFailsOnlyWhatAnEditCaused) {
-  // The head's own baseline, as if the older JDK had let `route` keep its array.
-  std::string text = jescape(*space, {"baseline", "app-head"}).out;
-  text.insert(text.find("\nworld"), "-older");
-  const std::string escaping = "GlobalEscape[static-field]";
-  text.replace(text.find(escaping, text.find("route(int)")), escaping.size(), "NoEscape");
-  space->write("older", text);
-  const harness::Outcome outcome = jescape(*space, {"diff", "older", "app-head", "--format", "json"});
-  EXPECT_EQ(outcome.status, 0);
-  EXPECT_THAT(changes(outcome.out, "undecided"), ElementsAre("escapes Router#route"));
-  EXPECT_THAT(outcome.err, HasSubstr("renew the baseline"));
+TEST_F(Commands, AnotherJdkUpdateOrVersionOfJescapeFailsOnlyWhatAnEditCaused) {
+  for (const char* line_after_version : {"\njdk ", "\nworld "}) {
+    const auto diff_from_older = [&](std::string text) {
+      space->write("older", text.insert(text.find(line_after_version), "-older"));
+      return jescape(*space, {"diff", "older", "app-head", "--format", "json"});
+    };
+    // The head's own baseline, as if the older tools had let `route` keep its array.
+    std::string text = jescape(*space, {"baseline", "app-head"}).out;
+    const std::string escaping = "GlobalEscape[static-field]";
+    text.replace(text.find(escaping, text.find("route(int)")), escaping.size(), "NoEscape");
+    const harness::Outcome outcome = diff_from_older(text);
+    EXPECT_EQ(outcome.status, 0);
+    EXPECT_THAT(changes(outcome.out, "undecided"), ElementsAre("escapes Router#route"));
+    EXPECT_THAT(outcome.err, testing::AllOf(HasSubstr("-older, not"), HasSubstr("renew the baseline")));
+    EXPECT_EQ(diff_from_older(jescape(*space, {"baseline", "app-base"}).out).status, 1);
+  }
 }
 
 TEST_F(Commands, EachSideHasItsClassPath) {
