@@ -253,11 +253,10 @@ void add_streams(Rows& rows) {
                "traits = call java/util/stream/Collector.characteristics()Ljava/util/Set; a1, "
                "call java/util/Set.contains(Ljava/lang/Object;)Z traits _, "
                "r = call java/util/function/Supplier.get()Ljava/lang/Object; supplier, "
-               "call java/util/function/BiConsumer.accept(Ljava/lang/Object;Ljava/lang/Object;)V accumulator "
-               "r e, "
+               "call java/util/function/BiConsumer.accept(Ljava/lang/Object;Ljava/lang/Object;)V "
+               "accumulator r e, "
                "done = call java/util/function/Function.apply(Ljava/lang/Object;)Ljava/lang/Object; finisher "
-               "r, "
-               "a0.parts = r, return r, return done"},
+               "r, a0.parts = r, return r, return done"},
           {pipelines, "*", "unknown unknown-callee"},
       });
 }

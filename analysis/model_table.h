@@ -3,10 +3,12 @@
 // A script is statements joined by commas. Its variables are sets of objects: a0, a1... are the arguments,
 // with `this` first, `last` is the last of them, and any other word is a local.
 //
-//   x = y             x = y.FIELD       y.FIELD = x     FIELD is [] (elements), * (any), CLASS#NAME or a
-//   stream's x = new TYPE      a fresh object of exactly that class; `result` is the declared return type x =
-//   some TYPE     a fresh object of that type or a subtype x = stage         a fresh stream of the declared
-//   return type x = shared [TYPE] an object that has escaped already, by default of the declared return type
+//   x = y             x = y.FIELD       y.FIELD = x
+//                     FIELD is [] (elements), * (any), CLASS#NAME, or a field of a stream
+//   x = new TYPE      a fresh object of exactly that class; `result` is the declared return type
+//   x = some TYPE     a fresh object of that type or a subtype
+//   x = stage         a fresh stream of the declared return type
+//   x = shared [TYPE] an object that has escaped already, by default of the declared return type
 //   x = clone y       fresh objects of the classes of y
 //   [x =] call CLASS.NAME(DESCRIPTOR) ARGUMENTS...      `_` is null or a primitive
 //   peers CLASS.NAME(DESCRIPTOR) x y                    a call that is made only if both have one class

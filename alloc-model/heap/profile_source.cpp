@@ -119,9 +119,8 @@ void ProfileSource::check_build(llvm::ArrayRef<Attribution> all) {
   if (differing > 0) {
     answer_.warnings.push_back(fmt::format(
         "The profile is of another build, or an agent rewrote its classes: under {:.0f}% of its bytes are "
-        "frames that "
-        "differ from the input, such as `{}#{}`. Their sites were matched by the nearest line and may be "
-        "wrong.",
+        "frames that differ from the input, such as `{}#{}`. Their sites were matched by the nearest line "
+        "and may be wrong.",
         std::max(1.0, 100 * differing / total), heaviest->mismatch->class_name, heaviest->mismatch->method));
   }
   if (in_input < notable_share * total) {
@@ -167,8 +166,7 @@ void ProfileSource::note_blind_spots() {
   if (profile_.had_escape_analysis()) {
     notes.emplace_back(
         "A profile made with escape analysis on cannot show what C2 removed. For the `none` scenario and "
-        "what scalar "
-        "replacement and lock elision save, record with -XX:-DoEscapeAnalysis "
+        "what scalar replacement and lock elision save, record with -XX:-DoEscapeAnalysis "
         "-XX:StartFlightRecording=settings=profile,filename=app.jfr.");
   }
   if (profile_.threads.empty()) {
@@ -187,16 +185,14 @@ void ProfileSource::note_blind_spots() {
       recorded_eden > 2.0 * answer_.config.geometry().eden) {
     notes.push_back(
         fmt::format("The recorded eden held up to {:.0f} MiB, so the recording cannot tell shorter lifetimes "
-                    "apart, and promotion "
-                    "in this smaller eden may be well above the figure. Record with a young generation no "
-                    "larger than this one to measure it.",
+                    "apart, and promotion in this smaller eden may be well above the figure. Record with a "
+                    "young generation no larger than this one to measure it.",
                     recorded_eden / mib));
   }
   if (answer_.has_collections && !answer_.has_lifetimes) {
     notes.emplace_back(
         "The profile holds no stop-the-world collection, so it does not tell what survives. Young "
-        "collections are "
-        "counted as if nothing did; promotion, full collections and pauses are left out.");
+        "collections are counted as if nothing did; promotion, full collections and pauses are left out.");
   }
 }
 

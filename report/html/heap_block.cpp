@@ -33,8 +33,7 @@ bool is_measured(const HeapAnswer& heap) { return heap.source != alloc_model::Lo
 std::string summary_of(const HeapAnswer& heap) {
   if (!is_measured(heap)) {
     return "There is no profile, so nothing here was measured. Pass `--profile FILE` with a JFR recording "
-           "for bytes, "
-           "collections and the heap over time.";
+           "for bytes, collections and the heap over time.";
   }
   return fmt::format("Simulated from the profile, for {} with a heap of up to {}.",
                      name_of(heap.config.collector).str(),

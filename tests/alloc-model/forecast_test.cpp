@@ -18,8 +18,7 @@ C2Rules rules_for(unsigned jdk, llvm::StringRef flags = "") {
   return llvm::cantFail(C2Rules::of(jdk, llvm::cantFail(JvmFlags::parse(flags))));
 }
 
-/// A chain of calls, a nest of loops and a tree of calls, each far beyond what is followed; and two long
-/// methods.
+/// A chain of calls, a nest of loops and a tree of calls, far beyond what is followed; and two long methods.
 std::string extremes() {
   std::string text = "class Extremes { static Object kept;\n", loops;
   for (int link = 0; link < 4000; ++link)

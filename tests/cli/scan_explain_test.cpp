@@ -62,15 +62,22 @@ TEST_F(Scan, AFilterChangesNoRecord) {
 
 TEST_F(Scan, AFilterFindsCallersThatCatchAndCallersInOtherPackages) {
   const std::string classes = workspace.compile(
-      {{"a/Maker.java",
-        "package a; public class Maker { static class Stop extends Exception {"
-        "  Object at; Stop(Object at) { super(null, null, false, false); this.at = at; } }"
-        "  static void stop(Object at) throws Stop { throw new Stop(at); }"
-        "  public static int[] make() { return new int[1]; } }"},
-       {"a/Near.java",
-        "package a; class Near { static void catches() { try { Maker.stop(new int[1]); } catch (Maker.Stop "
-        "e) { } }"
-        "  static void passes() throws Exception { Maker.stop(new int[1]); } }"},
+      {{"a/Maker.java", R"java(
+        package a;
+        public class Maker {
+          static class Stop extends Exception {
+            Object at;
+            Stop(Object at) { super(null, null, false, false); this.at = at; }
+          }
+          static void stop(Object at) throws Stop { throw new Stop(at); }
+          public static int[] make() { return new int[1]; }
+        })java"},
+       {"a/Near.java", R"java(
+        package a;
+        class Near {
+          static void catches() { try { Maker.stop(new int[1]); } catch (Maker.Stop e) { } }
+          static void passes() throws Exception { Maker.stop(new int[1]); }
+        })java"},
        {"b/Far.java", "package b; class Far { static int drops() { return a.Maker.make().length; } }"}});
   for (const auto& [method, captor] : {std::pair{"stop", "catches"}, {"make", "drops"}}) {
     const llvm::json::Object site =
