@@ -7,9 +7,11 @@ build_packages=(
   libcli11-dev default-jdk-headless libjs-chart.js node-prismjs
 )
 test_packages=(
-  libgtest-dev libgmock-dev libasm-java ecj git patch unzip python3 python3-jsonschema python3-selenium chromium chromium-driver
-  npm
+  libgtest-dev libgmock-dev libasm-java ecj git patch unzip python3 python3-jsonschema python3-selenium
+  chromium chromium-driver npm
 )
+# Only root runs Chromium without its sandbox.
+((EUID == 0)) || test_packages+=(chromium-sandbox)
 sanitize_packages=(clang-19 libclang-rt-19-dev)
 fuzz_packages=(python3)
 lint_packages=(clang-format-19 clang-tidy-19 git shellcheck flake8 mypy npm)
