@@ -1,5 +1,6 @@
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/JSON.h>
 
 #include "gate/baseline.h"
 #include "gate/baseline_words.h"
@@ -41,7 +42,7 @@ bool read_nest_word(llvm::StringRef word, std::optional<Nest>& nest) {
     return (owner.empty() || take(nest->home_class, words::decode_name(owner))) &&
            take(nest->home, words::decode_name(home));
   }
-  if (!word.consume_front("like=")) return false;
+  if (!word.consume_front("like=") || nest->home.empty()) return false;
   const auto [context, traits] = word.split('.');
   return take(nest->context, words::decode_tokens(context)) &&
          take(nest->traits, words::decode_tokens(traits));
@@ -102,7 +103,7 @@ class LineReader {
       return values.size() == 2 && !values[0].getAsInteger(10, conditions.jdk_feature) &&
              take(conditions.jdk_version, words::decode_name(values[1]));
     }
-    if (key == "jvm") return take(conditions.jvm, words::decode_name(llvm::join(values, " ")));
+    if (key == "jvm") return llvm::json::isUTF8(conditions.jvm = llvm::join(values, " "));
     conditions.closed_world = values[0] == "closed";
     return key == "world" && (conditions.closed_world || values[0] == "open");
   }

@@ -142,6 +142,8 @@ TEST(Baseline, NamesWhatIsWrongWithIt) {
               HasSubstr("f:8: the baseline has a merge conflict"));
   EXPECT_THAT(rewritten(replaced(stored, " depends ", " maybe ")),
               HasSubstr("f:17: this line of the baseline is damaged"));
+  EXPECT_THAT(rewritten(replaced(stored, " in=a.B#<init>", "")),
+              HasSubstr("f:16: this line of the baseline is damaged"));
   EXPECT_THAT(rewritten(replaced(stored, "a.B$1 ", "a.B ")), HasSubstr("a.B is listed twice"));
   EXPECT_THAT(rewritten(replaced(stored, "jdk 17 17.0.2\n", "")), HasSubstr("`jdk` line is missing"));
 }
