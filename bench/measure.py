@@ -15,7 +15,7 @@ Argument = Union[str, Path]
 
 _TIMED_OUT = 124
 _MOST_RUNS = 5
-_SECONDS_FOR_REPEATS = 0.6
+_SECONDS_FOR_REPEATS = 2.0
 
 # For each name: the Debian package, and a pattern under DEBIAN_JARS.
 _LIBRARIES = {
