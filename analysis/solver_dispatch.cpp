@@ -88,7 +88,8 @@ void Solver::test_instance(CallState& call, NodeId id) {
     const auto may_be = [&](const Class* type) { return may_pass_cast(*node.type, node.exact, *type); };
     if (node.state == Node::State::Escaped || llvm::none_of(call_of(call).types, may_be)) return;
   } else {
-    const auto is_of_jdk = [](const Class* type) { return is_jdk_internal(*type); };
+    // Narrower than `is_jdk_internal`, as this lowers verdicts: the JDK's charsets are all here.
+    const auto is_of_jdk = [](const Class* type) { return type->name.starts_with("sun/"); };
     const ClassSet* classes = node.field ? classes_of(node) : nullptr;
     if (node.exact ? is_of_jdk(node.type) : classes && llvm::all_of(classes->classes, is_of_jdk)) return;
   }
