@@ -19,7 +19,6 @@ using ir::Op;
 
 constexpr std::size_t max_classes = 12;
 constexpr std::size_t max_values = 300;
-
 constexpr std::size_t max_callees = 4;
 constexpr unsigned max_call_depth = 4;
 
@@ -208,7 +207,7 @@ struct ClassFlow::State {
   using Slot = std::atomic<const ClassSet*>;
 
   State(ir::Functions& all_functions, classfile::Hierarchy& types)
-      : functions(all_functions), hierarchy(types), feeds(functions, hierarchy) {}
+      : functions(all_functions), hierarchy(types), feeds(functions, hierarchy, arena) {}
 
   const ClassSet& answer(Slot& slot, llvm::function_ref<bool(Search&)> start) {
     if (const ClassSet* known = slot.load(std::memory_order_acquire)) return *known;
@@ -221,8 +220,8 @@ struct ClassFlow::State {
 
   ir::Functions& functions;
   classfile::Hierarchy& hierarchy;
-  Feeds feeds;
   Arena arena;
+  Feeds feeds;
   const ClassSet unknown;
   SideTable<const ClassSet> fields;
   /// A slot for each parameter.

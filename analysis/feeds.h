@@ -21,8 +21,8 @@ struct Feed {
 /// Safe to use from any thread.
 class Feeds {
  public:
-  Feeds(ir::Functions& functions, classfile::Hierarchy& hierarchy)
-      : functions_(functions), program_(functions.program()), hierarchy_(hierarchy) {}
+  Feeds(ir::Functions& functions, classfile::Hierarchy& hierarchy, Arena& arena)
+      : functions_(functions), program_(functions.program()), hierarchy_(hierarchy), arena_(arena) {}
 
   /// Empty if code out of sight may write the field, or call the method, or if too many methods do.
   llvm::ArrayRef<Feed> stores_to(const classfile::Field& field);
@@ -49,9 +49,9 @@ class Feeds {
   ir::Functions& functions_;
   classfile::Program& program_;
   classfile::Hierarchy& hierarchy_;
+  Arena& arena_;
   std::mutex mutex_;
   llvm::StringMap<Scope> scopes_;
-  Arena arena_;
   const llvm::ArrayRef<Feed> unknown_;
   SideTable<const llvm::ArrayRef<Feed>> stores_;
   SideTable<const llvm::ArrayRef<Feed>> calls_;

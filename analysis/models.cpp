@@ -5,6 +5,7 @@
 #include <llvm/ADT/StringExtras.h>
 
 #include "analysis/model_table.h"
+#include "classfile/publish.h"
 
 namespace jescape::analysis {
 namespace {
@@ -65,11 +66,10 @@ Models::Model Models::find(const Method& method) {
 }
 
 const Body& Models::unknown(const Method& method, Reason reason) {
-  const auto compile = [&] {
+  ByReason& bodies = *unknown_.get_or_make(method.id, [&] { return arena_.make<ByReason>(); });
+  return *classfile::publish_once(bodies[static_cast<std::size_t>(reason)], [&] {
     return compile_model(program_, types_, arena_, method, ("unknown " + name_of(reason)).str());
-  };
-  // A solver that has spent its budget asks for this at every further call.
-  return reason == Reason::Budget ? *out_of_budget_.get_or_make(method.id, compile) : *compile();
+  });
 }
 
 }  // namespace jescape::analysis

@@ -29,13 +29,15 @@ class Models {
     std::uint16_t needs_false = 0;
   };
 
+  using ByReason = std::array<std::atomic<const Body*>, static_cast<std::size_t>(Reason::Budget) + 1>;
+
   Model find(const Method& method);
 
   classfile::Program& program_;
   Types& types_;
   Arena& arena_;
   SideTable<const Model> models_;
-  SideTable<const Body> out_of_budget_;
+  SideTable<ByReason> unknown_;
   /// The rows for each class.
   SideTable<const llvm::ArrayRef<const ModelRow*>> rows_;
   const Model no_model_ = {nullptr, 0};

@@ -117,7 +117,6 @@ llvm::Expected<report::Findings> collect_findings(Session& session, const Select
   findings.jdk_version = session.program().jdk().version;
   findings.has_all_captors = levels == all_levels;
   findings.classes = selected.classes;
-  findings.method_count = selected.methods.size();
   if (wanted.fates)
     findings.fates =
         alloc_model::Forecaster(session.analysis(), *rules).fates_of(*results, progress_bar("forecasting"));

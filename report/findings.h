@@ -35,7 +35,6 @@ struct Findings {
   std::vector<const classfile::Class*> missing;
   /// Those that were looked at, sorted.
   std::vector<const classfile::Class*> classes;
-  std::size_t method_count = 0;
   /// If not, `captured_by` may lack callers that are further up.
   bool has_all_captors = true;
   /// By method, then in the order of the bytecode, until they are sorted otherwise.

@@ -42,7 +42,6 @@ void write_sites_sarif(llvm::raw_ostream& out, llvm::ArrayRef<const analysis::Si
   for (gate::Hash& identity : fingerprints) identity = gate::mix(identity, occurrences[identity]++);
   const auto result = [&](std::size_t index) {
     const analysis::Site& site = *sites[index];
-
     Explanation explanation = explain(site);
     return SarifResult{
         .rule = rule_of(site.reason),

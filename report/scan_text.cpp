@@ -168,8 +168,8 @@ void write_explanation(Terminal& out, const Finding& finding, Sources& sources, 
 void write_scan_summary(Terminal& out, const Findings& findings, Sources& sources, std::size_t top) {
   out.line(Span(findings.title, Style::Strong),
            fmt::format(": {} in {} of {} ({})", count_of(findings.sites.size(), "allocation site"),
-                       count_of(findings.method_count, "method"), count_of(findings.classes.size(), "class"),
-                       assumptions_text(findings)));
+                       count_of(findings.results.size(), "method"),
+                       count_of(findings.classes.size(), "class"), assumptions_text(findings)));
   out.line();
   write_verdict_table(out, findings.sites);
   out.line();

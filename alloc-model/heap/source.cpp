@@ -18,9 +18,9 @@ llvm::Expected<std::vector<Attribution>> weigh_input(const HeapOptions& options,
   classfile::Program& program = analysis.functions().program();
   llvm::Expected<C2Rules> rules = hotspot_rules(program.jdk().feature, flags);
   if (!rules) return rules.takeError();
-  Forecaster forecaster(analysis, *rules);
+  Layout layout(rules->layout);
   if (!options.results.empty() && llvm::cantFail(C2Rules::of(rules->jdk, flags)) == *rules)
-    return attribute_statically(options.results, options.fates, forecaster.layout());
+    return attribute_statically(options.results, options.fates, layout);
 
   auto classes = program.load_inputs(program.input_names());
   if (!classes) return classes.takeError();
@@ -28,7 +28,7 @@ llvm::Expected<std::vector<Attribution>> weigh_input(const HeapOptions& options,
   if (!results) return results.takeError();
   std::erase_if(*results,
                 [](const analysis::MethodResult& result) { return result.method->is_class_initializer(); });
-  return attribute_statically(*results, forecaster.fates_of(*results), forecaster.layout());
+  return attribute_statically(*results, Forecaster(analysis, *rules).fates_of(*results), layout);
 }
 
 }  // namespace
