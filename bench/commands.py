@@ -1,4 +1,4 @@
-"""Every command and format on three sizes of input, and `scan` on libraries that nothing was tuned to."""
+"""Every command and format on three sizes of input, and the costly ones on libraries that nothing was tuned to."""
 
 import json
 import zipfile
@@ -8,6 +8,8 @@ from typing import Iterator, NamedTuple
 from measure import JDK, Argument, Bench, cell, library, print_table
 
 _UNTUNED = ("lucene-core", "netty", "clojure", "scala-compiler", "kotlin-compiler")
+_WHOLE_INPUT_COMMANDS = ("scan", "scan --format sarif", "scan --closed-world", "forecast", "heap",
+                         "baseline --out library.baseline", "report --out library.html")
 _GATE_FORMATS = ("text", "json", "markdown", "github", "sarif")
 
 
@@ -80,3 +82,7 @@ def other_libraries(bench: Bench) -> None:
     inputs = {name: library(name) for name in ("guava", "java.base", *_UNTUNED)}
     inputs["all modules of the JDK"] = sorted(JDK.glob("jmods/*.jmod"))
     print_table("Inputs", SCAN_HEADER, (scan_row(bench, name, paths) for name, paths in inputs.items()))
+    rows = ([f"`{command.split(' --out')[0]}`",
+             *(cell(bench.time([bench.jescape, *command.split(), *inputs[name]])) for name in _UNTUNED)]
+            for command in _WHOLE_INPUT_COMMANDS)
+    print_table("Other commands on those inputs", ["wall s / CPU s / MB", *_UNTUNED], rows)
