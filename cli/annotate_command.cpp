@@ -49,10 +49,15 @@ llvm::Error write_in_place(llvm::ArrayRef<Rewrite> rewrites) {
       return make_error("cannot write " + rewrite.file->disk_path + ": " + error.message() +
                         "; no file was changed");
     }
+    // Replacing it would part its names, and writing into it could leave it half written.
+    if (fs::file_status status; !fs::status(rewrite.file->disk_path, status) && status.getLinkCount() > 1) {
+      return make_error(rewrite.file->disk_path +
+                        " has several hard links; no file was changed. Use --out or --diff");
+    }
   }
   for (const Rewrite& rewrite : changing) {
     if (llvm::Error error =
-            write_file(rewrite.file->disk_path, [&](llvm::raw_ostream& out) { out << rewrite.text; }))
+            rewrite_input(rewrite.file->disk_path, [&](llvm::raw_ostream& out) { out << rewrite.text; }))
       return error;
   }
   print_note("changed " + report::count_of(llvm::range_size(changing), "file"));
@@ -64,10 +69,10 @@ llvm::Error write_copies(const std::string& folder, report::Sources& sources,
                          llvm::ArrayRef<Rewrite> rewrites) {
   auto files = sources.read_all();
   if (!files) return files.takeError();
-  std::map<llvm::StringRef, llvm::StringRef> texts;
+  std::map<std::string, llvm::StringRef> texts;
   llvm::DenseSet<const SourceFile*> rewritten;
   const auto add = [&](const SourceFile& file, llvm::StringRef text) {
-    if (texts.try_emplace(file.relative_path, text).first->second == text) return;
+    if (texts.try_emplace(folder + "/" + file.relative_path, text).first->second == text) return;
     print_warning(report::printable(file.relative_path) + " is under several roots, and only one is copied");
   };
   for (const Rewrite& rewrite : rewrites) {
@@ -75,14 +80,11 @@ llvm::Error write_copies(const std::string& folder, report::Sources& sources,
   }
   for (const SourceFile* file : *files) {
     if (!rewritten.contains(file)) add(*file, file->text);
-    if (!file->disk_path.empty() && fs::equivalent(file->disk_path, folder + "/" + file->relative_path)) {
-      return make_error("--out " + folder + " would overwrite " + file->disk_path +
-                        "; use --in-place for that");
-    }
   }
+  if (llvm::Error error = check_outputs(llvm::to_vector(llvm::make_first_range(texts))))
+    return make_error(llvm::toString(std::move(error)) + "\nTo change the sources, use --in-place.");
   for (const auto& entry : texts) {
-    if (llvm::Error error = write_file(folder + "/" + entry.first.str(),
-                                       [&](llvm::raw_ostream& out) { out << entry.second; }))
+    if (llvm::Error error = write_file(entry.first, [&](llvm::raw_ostream& out) { out << entry.second; }))
       return error;
   }
   print_note("wrote " + report::count_of(texts.size(), "file") + " under " + folder);

@@ -14,6 +14,7 @@
 #include "cli/suggestions.h"
 #include "report/version.h"
 #include "support/error.h"
+#include "support/input_files.h"
 
 namespace jescape::cli {
 namespace {
@@ -64,6 +65,9 @@ class Subcommand final : public Options {
       if (llvm::Error error = apply_config(settings_)) return error;
     }
     if (open_world_) settings_.closed_world = false;
+    // What is named stays safe even if this command has no use for it.
+    for (const auto* paths : {&settings_.inputs, &settings_.classpath, &settings_.sources})
+      llvm::for_each(*paths, note_input);
     return command_.run(settings_);
   }
 

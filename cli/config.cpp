@@ -3,7 +3,6 @@
 #include <llvm/ADT/SmallString.h>
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/FileSystem.h>
-#include <llvm/Support/MemoryBuffer.h>
 #include <llvm/Support/Path.h>
 #include <toml++/toml.h>
 
@@ -11,6 +10,7 @@
 #include "cli/suggestions.h"
 #include "gate/policy.h"
 #include "support/error.h"
+#include "support/input_files.h"
 
 namespace jescape::cli {
 namespace {
@@ -128,7 +128,7 @@ class ConfigReader {
 };
 
 llvm::Expected<Settings> read_config(llvm::StringRef file) {
-  const auto buffer = llvm::MemoryBuffer::getFile(file);
+  const auto buffer = read_file(file);
   if (!buffer) return make_error("cannot read " + file + ": " + buffer.getError().message());
   try {
     return ConfigReader(file).read(toml::parse(std::string_view((*buffer)->getBuffer())));

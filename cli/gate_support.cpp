@@ -8,13 +8,14 @@
 #include "report/gate_formats.h"
 #include "report/version.h"
 #include "support/error.h"
+#include "support/input_files.h"
 
 namespace jescape::cli {
 
 namespace {
 
 llvm::Expected<gate::Snapshot> read_baseline_file(const std::string& path) {
-  const auto buffer = llvm::MemoryBuffer::getFile(path);
+  const auto buffer = read_file(path);
   if (!buffer) return make_error(path + ": " + buffer.getError().message());
   return gate::read_baseline((*buffer)->getBuffer(), path);
 }
@@ -71,6 +72,10 @@ void GateOutput::declare(Options& options) {
 
 llvm::Expected<ExitStatus> GateOutput::write(const Settings& settings, const gate::Comparison& comparison,
                                              Side& head) const {
+  std::vector<std::string> outputs = {markdown_file_, sarif_file_};
+  std::erase(outputs, "");
+  outputs.push_back(settings.out);
+  if (auto error = check_outputs(outputs)) return error;
   report::Sources& sources = head.sources();
   head.print_warnings();
   // GitHub's format has them among its annotations.

@@ -9,9 +9,12 @@
 
 #include <chrono>
 #include <csignal>
+#include <filesystem>
+#include <map>
 #include <mutex>
 
 #include "support/error.h"
+#include "support/input_files.h"
 
 namespace jescape::cli {
 namespace {
@@ -20,6 +23,8 @@ namespace fs = llvm::sys::fs;
 using Writer = llvm::function_ref<void(llvm::raw_ostream&)>;
 
 constexpr std::size_t buffer_size = 1 << 16;
+/// Of links that lead to links. A ring of them ends here, and is then an error of the write.
+constexpr unsigned max_links = 8;
 
 ColorChoice message_color = ColorChoice::Auto;
 
@@ -76,26 +81,39 @@ std::error_code replace(llvm::StringRef target, const fs::file_status& old, Writ
   return error;
 }
 
-std::error_code write_path(llvm::StringRef path, Writer write) {
-  fs::file_status old;
-  if (fs::status(path, old)) {
-    const llvm::StringRef folder = llvm::sys::path::parent_path(path);
-    if (std::error_code error =
-            folder.empty() ? std::error_code() : fs::create_directories(folder, true, fs::all_all)) {
-      return error;
+/// A device or a pipe, which has nothing to keep.
+bool is_stream(const llvm::Twine& path) { return fs::exists(path) && !fs::is_regular_file(path); }
+
+/// Where a write lands, though folders on the way, or the target of a link, may not exist yet.
+std::filesystem::path destination_of(const std::filesystem::path& path, unsigned links_left = max_links) {
+  std::error_code ignored;
+  std::filesystem::path reached;
+  for (const std::filesystem::path& part : std::filesystem::absolute(path, ignored)) {
+    reached = (reached / part).lexically_normal();
+    if (links_left > 0 && std::filesystem::is_symlink(reached, ignored)) {
+      const std::filesystem::path target = std::filesystem::read_symlink(reached, ignored);
+      reached = destination_of(reached.parent_path() / target, links_left - 1);
     }
-    return replace(path, old, write);
   }
-  if (!fs::is_regular_file(old)) {  // A device or a pipe has nothing to keep.
+  return reached;
+}
+
+std::error_code write_path(llvm::StringRef path, Writer write) {
+  if (is_stream(path)) {
     int descriptor = -1;
     const std::error_code error = fs::openFileForWrite(path, descriptor, fs::CD_OpenExisting);
     return error ? error : write_descriptor(descriptor, write);
   }
-  llvm::SmallString<256> target;
-  if (std::error_code error = fs::real_path(path, target)) return error;
-  if (std::error_code error = fs::access(target, fs::AccessMode::Write)) return error;
-  return replace(target, old, write);
+  const std::filesystem::path target = destination_of(path.str());
+  fs::file_status old;
+  std::error_code error = fs::status(target.string(), old);
+  if (!error) error = fs::access(target.string(), fs::AccessMode::Write);
+  if (error == std::errc::no_such_file_or_directory)
+    error = fs::create_directories(target.parent_path().string(), true, fs::all_all);
+  return error ? error : replace(target.string(), old, write);
 }
+
+bool is_standard_output(llvm::StringRef path) { return path.empty() || path == "-" || path == "/dev/stdout"; }
 
 void print_message(const report::Span& label, const llvm::Twine& message) {
   std::string text;
@@ -141,23 +159,43 @@ class ProgressBar {
 
 }  // namespace
 
+llvm::Error check_outputs(llvm::ArrayRef<std::string> paths) {
+  std::map<std::filesystem::path, std::string> taken;
+  for (const std::string& given : paths) {
+    const std::string path = is_standard_output(given) ? "/dev/stdout" : given;
+    if (is_stream(path)) continue;
+    const std::string name = is_standard_output(given) ? "standard output" : path;
+    const std::filesystem::path destination = destination_of(path);
+    if (const auto [other, is_new] = taken.try_emplace(destination, name); !is_new)
+      return make_error("two outputs name one file: " + other->second + " and " + name);
+    if (is_standard_output(given)) continue;
+    std::optional<std::string> input = find_input(path);
+    if (!input) input = find_input(destination);
+    if (input) {
+      return make_error("cannot write " + path + ": that would overwrite " +
+                        (*input == path ? "a file that" : *input + ", which") + " this command reads");
+    }
+  }
+  return llvm::Error::success();
+}
+
 llvm::Error write_file(llvm::StringRef path, Writer write) {
+  if (is_standard_output(path))
+    return cannot_write("standard output", write_descriptor(STDOUT_FILENO, write));
+  if (llvm::Error error = check_outputs(path.str())) return error;
+  return rewrite_input(path, write);
+}
+
+llvm::Error rewrite_input(llvm::StringRef path, Writer write) {
   return cannot_write(path, write_path(path, write));
 }
 
 llvm::Error write_output(const Settings& settings, llvm::function_ref<void(report::Terminal&)> write) {
-  const bool to_file = !settings.out.empty() && settings.out != "-" && settings.out != "/dev/stdout";
-  const auto write_stream = [&](llvm::raw_ostream& stream) {
-    report::Terminal out(stream, uses_color(settings.color, to_file ? -1 : STDOUT_FILENO));
+  return write_file(settings.out, [&](llvm::raw_ostream& stream) {
+    report::Terminal out(stream,
+                         uses_color(settings.color, is_standard_output(settings.out) ? STDOUT_FILENO : -1));
     write(out);
-  };
-  if (!to_file) return cannot_write("standard output", write_descriptor(STDOUT_FILENO, write_stream));
-  const auto is_out = [&](const std::string& path) { return fs::equivalent(path, settings.out); };
-  if (llvm::any_of(settings.inputs, is_out) || llvm::any_of(settings.classpath, is_out) ||
-      llvm::any_of(settings.sources, is_out) || is_out(settings.config)) {
-    return make_error("--out " + settings.out + " would overwrite a file that this command reads");
-  }
-  return write_file(settings.out, write_stream);
+  });
 }
 
 void print_error(const llvm::Twine& message) { print_message({"error:", report::Style::Bad}, message); }

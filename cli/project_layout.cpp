@@ -1,12 +1,12 @@
 #include "cli/project_layout.h"
 
 #include <llvm/ADT/STLExtras.h>
-#include <llvm/Support/MemoryBuffer.h>
 
 #include <filesystem>
 #include <set>
 
 #include "support/error.h"
+#include "support/input_files.h"
 
 namespace jescape::cli {
 
@@ -89,7 +89,7 @@ llvm::Error add_maven_modules(ProjectLayout& layout, const fs::path& root) {
     pending.pop_back();
     std::error_code absent;
     if (!seen.insert(fs::canonical(file, absent)).second || absent) continue;
-    const auto buffer = llvm::MemoryBuffer::getFile(file.string());
+    const auto buffer = read_file(file.string());
     if (!buffer) return make_error(file.string() + ": " + buffer.getError().message());
     const llvm::StringRef pom = (*buffer)->getBuffer();
     const fs::path module = file.parent_path();

@@ -1,5 +1,3 @@
-#include <llvm/Support/FileSystem.h>
-
 #include "cli/command.h"
 #include "cli/findings.h"
 #include "cli/output.h"
@@ -24,8 +22,6 @@ class ReportCommand final : public Command {
 
   llvm::Expected<ExitStatus> run(const Settings& settings) override {
     if (settings.out.empty()) return make_error("report needs a file to write: --out report.html");
-    if (llvm::sys::fs::equivalent(settings.out, profile_))
-      return make_error("--out " + settings.out + " would overwrite the profile");
     auto session = Session::open(settings);
     if (!session) return session.takeError();
     auto selected = selection_.apply(*session);

@@ -19,17 +19,18 @@ void write_gate_sarif(llvm::raw_ostream& out, const gate::Comparison& comparison
   const auto result = [&](std::size_t index) {
     const gate::Finding& finding = *findings[index];
     const std::string cause = finding.cause.method ? "caused by " + cause_text(finding.cause) : "";
-    return SarifResult{.rule = name_of(finding.change).str(),
-                       .level = index < comparison.regressions.size() ? "error" : "note",
-                       .message = headline_of(finding) + " (" + transition_of(finding) + ")" +
-                                  (cause.empty() ? "" : ", " + cause),
-                       .fingerprint = finding.fingerprint,
-                       .method = finding.owner->name + "#" + finding.method->name,
-                       .place = finding.place,
-                       .explanation = explain(finding),
-                       .cause = place_of(finding.cause),
-                       .cause_text = cause,
-                       .justification = finding.note};
+    return SarifResult{
+        .rule = name_of(finding.change).str(),
+        .level = index < comparison.regressions.size() ? "error" : "note",
+        .message =
+            headline_of(finding) + " (" + transition_of(finding) + ")" + (cause.empty() ? "" : ", " + cause),
+        .fingerprint = finding.fingerprint,
+        .method = finding.owner->name + "#" + finding.method->name,
+        .place = finding.place,
+        .explanation = explain(finding),
+        .cause = place_of(finding.cause),
+        .cause_text = cause,
+        .justification = comparison.accepted.empty() ? std::nullopt : std::optional(finding.note)};
   };
   write_sarif(out, rules, findings.size(), result, comparison.conditions.closed_world, sources);
 }

@@ -75,12 +75,15 @@ class SarifWriter {
     }
     if (result.cause.method)
       write_one("relatedLocations", [&] { write_place(result.cause, result.cause_text); });
-    if (!result.justification.empty()) {
-      write_one("suppressions", [&] {
+    // All results have the list, or none (SARIF 3.27.23).
+    if (!result.justification) return;
+    json_.attributeArray("suppressions", [&] {
+      if (result.justification->empty()) return;
+      json_.object([&] {
         json_.attribute("kind", "external");
-        json_.attribute("justification", result.justification);
+        json_.attribute("justification", *result.justification);
       });
-    }
+    });
   }
 
  private:

@@ -6,6 +6,7 @@
 #include <llvm/ADT/STLFunctionalExtras.h>
 #include <llvm/Support/raw_ostream.h>
 
+#include <optional>
 #include <string>
 
 #include "report/sources.h"
@@ -32,8 +33,8 @@ struct SarifResult {
   Explanation explanation = {};
   classfile::Place cause = {};
   std::string cause_text = {};
-  /// The reason for which it is accepted; else empty.
-  std::string justification = {};
+  /// The reason for which it is accepted; else empty. Nothing in a run that accepts no result.
+  std::optional<std::string> justification = {};
 };
 
 /// Asks for each result when it is needed, so that they need not all be in memory, and on any thread.

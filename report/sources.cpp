@@ -17,6 +17,7 @@
 #include "report/source_lexer.h"
 #include "report/source_line.h"
 #include "support/error.h"
+#include "support/input_files.h"
 
 namespace jescape::report {
 namespace {
@@ -30,6 +31,11 @@ bool stays_below(llvm::StringRef relative) {
          !llvm::is_contained(llvm::split(relative, '/'), "..");
 }
 
+/// A class may name any file as its source, and a report must not carry off a `.env`.
+bool is_source_name(llvm::StringRef name) {
+  return language_of(name) || name.ends_with(".groovy") || name.ends_with(".clj");
+}
+
 /// A folder or an archive of sources.
 class Root {
  public:
@@ -39,7 +45,10 @@ class Root {
     fs::file_status status;
     if (std::error_code error = fs::status(location, status))
       return make_error("--source " + location + ": " + error.message());
-    if (fs::is_directory(status)) return root;
+    if (fs::is_directory(status)) {
+      note_inputs_below(location, is_source_name);
+      return root;
+    }
     if (language_of(location))
       return make_error("--source " + location + ": name the folder that holds the sources, not a file");
     if (llvm::Error error = root.open_archive()) return in_context("--source " + location, std::move(error));
@@ -94,7 +103,7 @@ class Root {
 
  private:
   llvm::Error open_archive() {
-    auto buffer = llvm::MemoryBuffer::getFile(location_, /*IsText=*/false, /*RequiresNullTerminator=*/false);
+    auto buffer = read_file(location_);
     if (!buffer) return llvm::errorCodeToError(buffer.getError());
     mapped_ = std::move(*buffer);
     archive_ =
@@ -123,7 +132,7 @@ class Root {
       if (!bytes) return in_context(archive_->location_of(entry), bytes.takeError());
       return llvm::toStringRef(*bytes).str();
     }
-    const auto buffer = llvm::MemoryBuffer::getFile(disk_path(relative));
+    const auto buffer = read_file(disk_path(relative));
     if (!buffer) return make_error("cannot read " + disk_path(relative) + ": " + buffer.getError().message());
     return (*buffer)->getBuffer().str();
   }
@@ -197,11 +206,6 @@ struct Sources::State {
     }
     return nullptr;
   }
-
-  /// A class may name any file as its source, and a report must not carry off a `.env`.
-  static bool is_source_name(llvm::StringRef name) {
-    return language_of(name) || name.ends_with(".groovy") || name.ends_with(".clj");
-  }
 };
 
 Sources::Sources(std::unique_ptr<State> state) : state_(std::move(state)) {}
@@ -222,7 +226,10 @@ llvm::Expected<std::unique_ptr<Sources>> Sources::open(llvm::ArrayRef<std::strin
 
 bool Sources::empty() const { return state_->roots.empty(); }
 
-void Sources::ignore(llvm::StringRef folder) { state_->ignored = folder; }
+void Sources::ignore(llvm::StringRef folder) {
+  state_->ignored = folder;
+  note_no_inputs_below(folder.str());
+}
 
 llvm::Expected<std::vector<const SourceFile*>> Sources::read_all() {
   const std::lock_guard lock(state_->mutex);

@@ -1,12 +1,12 @@
 #include "alloc-model/heap/workload.h"
 
 #include <llvm/ADT/StringExtras.h>
-#include <llvm/Support/MemoryBuffer.h>
 #include <toml++/toml.h>
 
 #include <cmath>
 
 #include "support/error.h"
+#include "support/input_files.h"
 
 namespace jescape::alloc_model {
 namespace {
@@ -180,7 +180,7 @@ llvm::Expected<Workload> parse_workload(StringRef text) {
 }
 
 llvm::Expected<Workload> read_workload(const std::string& path) {
-  auto file = llvm::MemoryBuffer::getFile(path);
+  auto file = read_file(path);
   if (!file) return make_error(path + ": " + file.getError().message());
   llvm::Expected<Workload> workload = parse_workload((*file)->getBuffer());
   if (!workload) return in_context(path, workload.takeError());

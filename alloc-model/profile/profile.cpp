@@ -1,10 +1,10 @@
 #include "alloc-model/profile/profile.h"
 
 #include <llvm/Support/ConvertUTF.h>
-#include <llvm/Support/MemoryBuffer.h>
 
 #include "alloc-model/profile/jfr_format.h"
 #include "support/error.h"
+#include "support/input_files.h"
 
 namespace jescape::alloc_model {
 namespace {
@@ -31,7 +31,7 @@ bool Profile::had_escape_analysis() const {
 }
 
 llvm::Expected<Profile> read_profile(const std::string& path, std::uint64_t bytes_per_count) {
-  auto file = llvm::MemoryBuffer::getFile(path, /*IsText=*/false, /*RequiresNullTerminator=*/false);
+  auto file = read_file(path);
   if (!file) return make_error(path + ": " + file.getError().message());
   llvm::Expected<Profile> profile = parse_profile((*file)->getBuffer(), bytes_per_count);
   if (!profile) return in_context(path, profile.takeError());

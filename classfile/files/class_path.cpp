@@ -2,10 +2,10 @@
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/ConvertUTF.h>
-#include <llvm/Support/MemoryBuffer.h>
 
 #include "classfile/files/folder.h"
 #include "support/error.h"
+#include "support/input_files.h"
 
 namespace jescape::classfile {
 namespace {
@@ -18,7 +18,7 @@ void add_element(llvm::StringRef element, std::vector<std::string>& paths) {
 }
 
 llvm::Expected<std::string> read_text(llvm::StringRef path) {
-  const auto buffer = llvm::MemoryBuffer::getFile(path);
+  const auto buffer = read_file(path);
   if (!buffer) return make_error(buffer.getError().message());
   llvm::StringRef text = (*buffer)->getBuffer();
   // PowerShell's `>` writes UTF-16.

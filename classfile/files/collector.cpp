@@ -11,6 +11,7 @@
 #include "classfile/files/zip_archive.h"
 #include "classfile/limits.h"
 #include "support/error.h"
+#include "support/input_files.h"
 
 namespace jescape::classfile {
 namespace {
@@ -18,9 +19,11 @@ namespace {
 namespace fs = llvm::sys::fs;
 
 llvm::Expected<Manifest> manifest_of(const Container& archive, llvm::ArrayRef<File> files, Arena& arena) {
-  const auto* file = llvm::find_if(
-      files, [](const File& candidate) { return candidate.path.equals_insensitive("META-INF/MANIFEST.MF"); });
-  if (file == files.end()) return Manifest();
+  // Of several, the JVM reads the last.
+  const auto file = std::find_if(files.rbegin(), files.rend(), [](const File& candidate) {
+    return candidate.path.equals_insensitive("META-INF/MANIFEST.MF");
+  });
+  if (file == files.rend()) return Manifest();
   auto text = archive.read(*file, limits::entry_bytes, arena);
   if (!text) return in_context(archive.location_of(*file), text.takeError());
   return parse_manifest(llvm::toStringRef(*text));
@@ -121,7 +124,7 @@ llvm::Error Collector::add_folder(const Source& source) {
 }
 
 llvm::Error Collector::add_file(const Source& source) {
-  auto buffer = llvm::MemoryBuffer::getFile(source.path, /*IsText=*/false, /*RequiresNullTerminator=*/false);
+  auto buffer = read_file(source.path);
   if (!buffer) return make_error(source.path + ": " + buffer.getError().message());
   if (has_class_magic(llvm::arrayRefFromStringRef((*buffer)->getBuffer()))) return add_class_file(source);
   const Bytes bytes = catalog_.keep(std::move(*buffer));

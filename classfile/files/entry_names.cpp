@@ -38,11 +38,13 @@ bool correct_name(Entry& entry, const Catalog& catalog) {
   return was_right;
 }
 
+llvm::StringRef folder_of(const Entry& entry) { return package_of(entry.file.path.rtrim('/')); }
+
 /// The folders whose smallest class is not what its path says.
 llvm::DenseSet<llvm::StringRef> doubtful_folders(llvm::ArrayRef<Entry*> entries, const Catalog& catalog) {
   llvm::DenseMap<llvm::StringRef, Entry*> samples;
   for (Entry* entry : entries) {
-    Entry*& sample = samples[package_of(entry->file.path)];
+    Entry*& sample = samples[folder_of(*entry)];
     if (!sample || entry->file.size < sample->file.size) sample = entry;
   }
   llvm::DenseSet<llvm::StringRef> doubtful;
@@ -60,7 +62,7 @@ void check_names(std::vector<Entry*>& entries, NameCheck check, const Catalog& c
   std::vector<Entry*> unknown;
   for (Entry* entry : entries) {
     if (check == NameCheck::All || is_unusual(entry->name) ||
-        (!doubtful.empty() && doubtful.contains(package_of(entry->file.path)))) {
+        (!doubtful.empty() && doubtful.contains(folder_of(*entry)))) {
       unknown.push_back(entry);
     }
   }

@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include "support/error.h"
+#include "support/input_files.h"
 
 namespace jescape::classfile {
 namespace {
@@ -61,6 +62,7 @@ llvm::Expected<std::vector<File>> Folder::list(llvm::function_ref<bool(llvm::Str
         pending.push_back(joined(folder, child.name));
       } else if (wanted(child.name)) {
         files.emplace_back().path = arena.save(joined(folder, child.name));
+        note_input(location_of(files.back()));
       }
     }
   }

@@ -2,7 +2,6 @@
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/FileSystem.h>
-#include <llvm/Support/MemoryBuffer.h>
 #include <llvm/Support/Path.h>
 #include <llvm/Support/Program.h>
 
@@ -10,6 +9,7 @@
 
 #include "classfile/files/folder.h"
 #include "support/error.h"
+#include "support/input_files.h"
 
 namespace jescape::classfile {
 namespace {
@@ -33,7 +33,7 @@ std::vector<std::string> class_files_of(const std::string& home) {
 std::string version_of(const std::string& home) {
   // The `java` of JDK 8 may be the one in its `jre` folder.
   for (const char* file : {"/release", "/../release"}) {
-    const auto buffer = llvm::MemoryBuffer::getFile(home + file);
+    const auto buffer = read_file(home + file);
     for (llvm::StringRef line : llvm::split(buffer ? (*buffer)->getBuffer() : "", '\n')) {
       if (line.consume_front("JAVA_VERSION=")) return line.trim().trim('"').str();
     }

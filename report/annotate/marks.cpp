@@ -6,8 +6,8 @@
 #include <llvm/Support/ConvertUTF.h>
 
 #include <algorithm>
-#include <array>
 
+#include "report/annotate/mark_grammar.h"
 #include "report/terminal.h"
 
 namespace jescape::report {
@@ -15,9 +15,6 @@ namespace {
 
 constexpr llvm::StringLiteral opening = " /* jescape: ";
 constexpr llvm::StringLiteral closing = " */";
-/// What tells our comments from one that somebody wrote about jescape.
-constexpr std::array<llvm::StringLiteral, 5> first_words = {"NoEscape ", "ArgEscape[", "GlobalEscape[",
-                                                            "lock (", "for line "};
 
 constexpr llvm::UTF32 replacement_character = 0xfffd;
 
@@ -32,10 +29,9 @@ std::size_t mark_length(llvm::StringRef text) {
   if (!text.starts_with(opening)) return 0;
   const llvm::StringRef body = text.drop_front(opening.size());
   const std::size_t end = body.find_first_of("*\r\n");
-  const bool is_ours =
-      end != llvm::StringRef::npos &&
-      llvm::any_of(first_words, [&](llvm::StringRef word) { return body.starts_with(word); }) &&
-      body.drop_front(end - 1).starts_with(closing);
+  const bool is_ours = end != llvm::StringRef::npos && end != 0 &&
+                       body.drop_front(end - 1).starts_with(closing) &&
+                       is_mark_text(body.take_front(end - 1));
   return is_ours ? opening.size() + end - 1 + closing.size() : 0;
 }
 

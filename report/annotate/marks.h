@@ -14,7 +14,7 @@
 
 namespace jescape::report {
 
-/// By line. Each text starts with a verdict or with `lock`.
+/// By line. Each text fits report/annotate/mark_grammar.h, or it would never be taken out again.
 using LineTexts = std::map<std::uint32_t, std::string>;
 
 /// A quick test that spares lexing most files.

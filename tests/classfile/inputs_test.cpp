@@ -147,6 +147,24 @@ TEST_F(Inputs, ManifestsExtendTheClassPathTransitively) {
   EXPECT_FALSE(program->find("far/Away").is_missing());
 }
 
+TEST_F(Inputs, TheEntryThatTheJvmReadsIsTaken) {
+  const auto chosen = [&](const Files& files) { return edition_in(*open({write("app.jar", zip(files))})); };
+  const auto ending_in = [](const std::string& ending, Files files) {
+    files.front().first.replace(files.front().first.rfind('.'), std::string::npos, ending);
+    return files;
+  };
+  const auto version = [&](const std::string& release) {
+    return edition("v" + release, "a/Main", "META-INF/versions/" + release + "/");
+  };
+  EXPECT_EQ(chosen(ending_in(".class/", edition("slash"))), "slash");
+  for (const char* ending : {".class/", ".CLASS"})
+    EXPECT_EQ(chosen(edition("plain") + ending_in(ending, edition("odd"))), "plain");
+  const Files base = manifest("Multi-Release: true") + edition("base");
+  EXPECT_EQ(chosen(base + version("8")), "v8");
+  EXPECT_EQ(chosen(base + version("7") + version("011") + ending_in(".class/", version("9"))), "base");
+  EXPECT_EQ(chosen(manifest("Created-By: us") + base + version("9")), "v9");
+}
+
 TEST_F(Inputs, TheJdkPicksTheRelease) {
   Files files = manifest("Multi-Release: true") + edition("base");
   for (const std::string release : {"11", "999", "9"})

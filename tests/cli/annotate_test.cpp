@@ -23,7 +23,7 @@ class Tricky {
   Object commented() { return new byte[1]; } // ends in a backslash \
   Object escaped() { return new char['"']; } \u002f\u002a opened by escapes
     \u002a/
-  String quoting = "  /* jescape: NoEscape in a string */"; /* jescape: a person's remark */
+  String quoting = "  /* jescape: NoEscape in a string */"; /* jescape: NoEscape is a person's remark */
   Object native_text() { return new String[] {"NATIVE", "/*"}; }
   int locks() { synchronized (new Object()) { return 1; } }
   Object last() { return new Tricky(); } })java";
@@ -115,6 +115,14 @@ TEST_F(Annotate, CopiesNeitherOverTheSourcesNorItsOwnCopies) {
   for (int run = 0; run < 2; ++run) output_of({"annotate", jar("shop"), "--source", ".", "--out", "copy"});
   EXPECT_THAT(checkout("copy/src"), HasSubstr("/* jescape: "));
   EXPECT_FALSE(fs::exists(workspace.path("copy/copy")));
+}
+
+TEST_F(Annotate, PartsNoHardLinks) {
+  copy_shop();
+  fs::create_hard_link(workspace.path("src/com/acme/Money.java"), workspace.path("twin"));
+  EXPECT_THAT(error_of({"annotate", jar("shop"), "--source", "src", "--in-place"}),
+              HasSubstr("Money.java has several hard links"));
+  EXPECT_EQ(checkout("src"), original_checkout());
 }
 
 TEST_F(Annotate, ThePatchAppliesToWhatTheCopyHolds) {

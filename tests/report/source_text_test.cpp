@@ -3,7 +3,9 @@
 
 #include <random>
 
+#include "report/annotate/mark_grammar.h"
 #include "report/annotate/marks.h"
+#include "report/forecast_wording.h"
 #include "report/source_line.h"
 #include "report/terminal.h"
 #include "report/wording.h"
@@ -68,7 +70,7 @@ TEST(Marks, ChangeNoTokenAndComeOutAgain) {
     ++tried;
     LineTexts marks;
     for (std::uint32_t line = 1; line <= split_lines(text).size(); ++line) {
-      if (random() % 2 == 0) marks[line] = "NoEscape */ \"";
+      if (random() % 2 == 0) marks[line] = "NoEscape new */ \", heap";
     }
     const std::string once = marked(text, language, marks);
     ASSERT_EQ(code_of(once, language), code_of(text, language)) << text;
@@ -76,6 +78,36 @@ TEST(Marks, ChangeNoTokenAndComeOutAgain) {
     ASSERT_EQ(marked(once, language, {}), text);
   }
   EXPECT_GT(tried, 1500);
+}
+
+TEST(Marks, AreOnlyWhatAnnotateWrites) {
+  for (const char* text :
+       {"NoEscape new int[1] (24 B), scalar replaced x2; GlobalEscape[static-field] new Object (16 B), heap",
+        "for line 12: ArgEscape[returned] the Runnable lambda (16 B), heap; lock (elidable; C2 keeps it) x3",
+        "NoEscape the concatenated String, never allocated", "NoEscape the List from adds (a, b)(), heap",
+        "NoEscape the Long box (1.5 KiB), could be on the stack", "lock (not elidable)",
+        "NoEscape new A, could be on the stack (A.b is 400 bytes; C2 inlines up to 325); NoEscape new B, "
+        "heap"}) {
+    EXPECT_TRUE(is_mark_text(text)) << text;
+  }
+  for (const std::string text :
+       {"", "NoEscape is wrong here", "GlobalEscape[static-field] is meant", "lock (mine)",
+        "for line 3: see above", "NoEscape new Point (24 B), scalar replaced; really?",
+        "NoEscape new Point (24 B), heap, I think", "NoEscape new Point, could be on the stack (ask Kim)",
+        "lock (not elidable) and slow"}) {
+    const std::string line = "f(); /* jescape: " + text + " */";
+    EXPECT_EQ(marked(line, Language::Java, {}), line);
+  }
+}
+
+TEST(Marks, MayNameAnyObstacle) {
+  using alloc_model::Obstacle;
+  for (auto index = static_cast<int>(Obstacle::Escapes); index <= static_cast<int>(Obstacle::TooComplex);
+       ++index) {
+    std::string cause = cause_text(alloc_model::Cause{.obstacle = static_cast<Obstacle>(index)});
+    std::erase(cause, '`');
+    EXPECT_TRUE(is_mark_text("NoEscape new A (16 B), could be on the stack (" + cause + ")")) << cause;
+  }
 }
 
 TEST(Lexer, RefusesWhatItCannotReadAsTheCompilerDoes) {

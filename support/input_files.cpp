@@ -1,0 +1,79 @@
+#include "support/input_files.h"
+
+#include <llvm/ADT/DenseMap.h>
+#include <llvm/ADT/STLExtras.h>
+#include <llvm/Support/FileSystem.h>
+
+#include <mutex>
+#include <vector>
+
+namespace jescape {
+namespace {
+
+namespace fs = llvm::sys::fs;
+
+struct Inputs {
+  std::mutex mutex;
+  /// Most runs replace no file, so these are not identified until one does.
+  std::vector<std::string> unidentified;
+  llvm::DenseMap<fs::UniqueID, std::string> files;
+  /// With no filter, nothing below the folder is an input.
+  std::vector<std::pair<std::string, NameFilter>> folders;
+
+  bool is_in_noted_folder(const std::filesystem::path& file) const {
+    for (std::filesystem::path above = file; above.has_relative_path();) {
+      above = above.parent_path();
+      for (const auto& [folder, is_input] : llvm::reverse(folders)) {
+        if (!fs::equivalent(folder, above.string())) continue;
+        if (!is_input) return false;
+        if (is_input(file.filename().string())) return true;
+      }
+    }
+    return false;
+  }
+};
+
+Inputs& inputs() {
+  static Inputs all;
+  return all;
+}
+
+}  // namespace
+
+llvm::ErrorOr<std::unique_ptr<llvm::MemoryBuffer>> read_file(llvm::StringRef path) {
+  note_input(path.str());
+  return llvm::MemoryBuffer::getFile(path, /*IsText=*/false, /*RequiresNullTerminator=*/false);
+}
+
+void note_input(std::string path) {
+  const std::lock_guard lock(inputs().mutex);
+  inputs().unidentified.push_back(std::move(path));
+}
+
+void note_inputs_below(std::string folder, NameFilter is_input) {
+  const std::lock_guard lock(inputs().mutex);
+  inputs().folders.emplace_back(std::move(folder), is_input);
+}
+
+void note_no_inputs_below(std::string folder) { note_inputs_below(std::move(folder), nullptr); }
+
+std::optional<std::string> find_input(const std::filesystem::path& file) {
+  fs::UniqueID id;
+  if (fs::getUniqueID(file.string(), id)) return std::nullopt;
+  Inputs& known = inputs();
+  const std::lock_guard lock(known.mutex);
+  // Threads note them in any order, and of two names for one file the first is told.
+  llvm::sort(known.unidentified);
+  for (std::string& path : std::exchange(known.unidentified, {})) {
+    if (fs::UniqueID other; !fs::getUniqueID(path, other)) known.files.try_emplace(other, std::move(path));
+  }
+  if (const auto found = known.files.find(id); found != known.files.end()) return found->second;
+  std::error_code ignored;
+  if (known.is_in_noted_folder(std::filesystem::canonical(file, ignored)) ||
+      known.is_in_noted_folder(std::filesystem::absolute(file, ignored).lexically_normal())) {
+    return file.string();
+  }
+  return std::nullopt;
+}
+
+}  // namespace jescape
