@@ -2,12 +2,11 @@
 
 #include <llvm/ADT/SmallVector.h>
 #include <llvm/ADT/StringExtras.h>
-#include <llvm/Support/CommandLine.h>
-#include <llvm/Support/StringSaver.h>
 
 #include <cmath>
 #include <limits>
 
+#include "alloc-model/jvm_flag_names.h"
 #include "support/error.h"
 
 namespace jescape::alloc_model {
@@ -19,14 +18,25 @@ struct SizeOption {
   StringRef prefix;
   StringRef flag;
 };
-constexpr SizeOption size_options[] = {
-    {"-Xmx", "MaxHeapSize"}, {"-Xms", "InitialHeapSize"}, {"-Xmn", "NewSize"}, {"-Xmn", "MaxNewSize"}};
+constexpr SizeOption size_options[] = {{"-Xmx", "MaxHeapSize"},
+                                       {"-Xms", "InitialHeapSize"},
+                                       {"-Xms", "MinHeapSize"},
+                                       {"-Xmn", "NewSize"},
+                                       {"-Xmn", "MaxNewSize"}};
 
-/// The options inside `JAVA_OPTS="..."`, or inside quotes that were put around all of them.
-StringRef quoted_options(StringRef word) {
-  if (word.starts_with("-X")) return word.contains(" -") ? word : "";
-  StringRef value = word.split('=').second;
-  return !word.starts_with("-") && value.starts_with("-") ? value : "";
+constexpr StringRef compilation_modes[] = {"default", "normal", "quick-only", "high-only",
+                                           "high-only-quick-internal"};
+
+bool is_name(StringRef text) {
+  return !text.empty() && llvm::all_of(text, [](char c) { return llvm::isAlnum(c) || c == '_'; });
+}
+
+/// The launcher still takes `-mx512m` and `-ms512m`, and the JDK's tools hand on what follows `-J`.
+std::string usual_spelling(StringRef option) {
+  if (option.starts_with("-J-")) option = option.drop_front(2);
+  const bool is_old_size =
+      (option.starts_with("-mx") || option.starts_with("-ms")) && parse_jvm_size(option.drop_front(3));
+  return is_old_size ? "-X" + option.drop_front().str() : option.str();
 }
 
 }  // namespace
@@ -43,51 +53,93 @@ std::optional<std::uint64_t> parse_jvm_size(StringRef text) {
   return value << shift;
 }
 
-llvm::Expected<JvmFlags> JvmFlags::parse(StringRef command_line) {
-  llvm::BumpPtrAllocator memory;
-  llvm::StringSaver saver(memory);
-  llvm::SmallVector<const char*> words;
-  llvm::cl::TokenizeGNUCommandLine(command_line, saver, words);
+JvmFlags JvmFlags::of_running_jvm(StringRef options) {
+  llvm::SmallVector<StringRef> words;
+  llvm::SplitString(options, words);
   JvmFlags flags;
-  for (StringRef word : words) {
-    llvm::SmallVector<StringRef> options;
-    llvm::SplitString(quoted_options(word), options);
-    // A continued line leaves its newline on the word.
-    if (options.empty()) options.push_back(word.trim());
-    for (StringRef option : options) {
-      if (llvm::Error error = flags.add(option)) return error;
-    }
-  }
+  // The list has no quotes, so a word may be a piece of a property's value.
+  for (const StringRef word : words) llvm::consumeError(flags.add(word, /*ignores_unknown=*/true));
   return flags;
 }
 
-llvm::Error JvmFlags::add(StringRef word) {
-  for (const SizeOption& option : size_options) {
-    if (!word.starts_with(option.prefix)) continue;
-    StringRef size = word.drop_front(option.prefix.size());
+llvm::Error JvmFlags::add(StringRef option, bool ignores_unknown) {
+  const std::string spelt = usual_spelling(option);
+  const StringRef word = spelt;
+  if (word.starts_with("-XX:")) return add_flag(word, ignores_unknown);
+  bool is_size = false;
+  for (const auto& [prefix, flag] : size_options) {
+    if (!word.starts_with(prefix)) continue;
+    const StringRef size = word.drop_front(prefix.size());
     if (!parse_jvm_size(size)) {
       return make_error("`" + word + "` has no valid size: write a whole number and k, m or g, as in " +
-                        option.prefix + "512m");
+                        prefix + "512m");
     }
-    set(option.flag, size);
+    set(flag, size);
+    is_size = true;
   }
   if (word == "-Xint") set("UseCompiler", "false");
-  StringRef flag = word;
-  if (!flag.consume_front("-XX:")) return llvm::Error::success();
-  if (flag.starts_with("+") || flag.starts_with("-")) {
-    set(flag.drop_front(), flag.front() == '+' ? "true" : "false");
-  } else if (flag.contains('=')) {
-    auto [name, value] = flag.split('=');
-    set(name, value);
-  } else if (!flag.starts_with("StartFlightRecording") && !flag.starts_with("FlightRecorderOptions")) {
-    return make_error("`" + word + "` is no JVM flag: write -XX:+NAME, -XX:-NAME or -XX:NAME=VALUE");
+  if (word == "-Xmixed" || word == "-Xcomp") set("UseCompiler", "true");
+  if (is_size || ignores_unknown || !is_garbled_option(word)) return llvm::Error::success();
+  return make_error("`" + word + "` is no JVM option: write it as in -Xmx512m, -XX:+NAME or -XX:NAME=VALUE");
+}
+
+llvm::Error JvmFlags::add_flag(StringRef option, bool ignores_unknown) {
+  StringRef flag = option.drop_front(StringRef("-XX:").size());
+  // HotSpot takes `-XX:#` for a comment, and these two have a syntax of their own.
+  if (flag.starts_with("#") || flag.starts_with("StartFlightRecording") ||
+      flag.starts_with("FlightRecorderOptions")) {
+    return llvm::Error::success();
   }
+  const bool is_on = flag.consume_front("+");
+  const bool is_switch = is_on || flag.consume_front("-");
+  const auto [name, value] = flag.split('=');
+  const std::optional<FlagKind> kind = kind_of_flag(name);
+  if (kind && (is_switch != (kind == FlagKind::Switch) || is_switch == flag.contains('='))) {
+    const std::string form = kind == FlagKind::Switch ? ("-XX:+" + name + " or -XX:-" + name).str()
+                                                      : ("-XX:" + name + "=VALUE").str();
+    return make_error("`" + option + "` is no JVM flag: write " + form);
+  }
+  if (!kind) {
+    const StringRef meant = flag_meant_by(name);
+    const bool is_well_formed = is_switch != flag.contains('=') && is_name(name.rtrim(':'));
+    if (ignores_unknown || (is_well_formed && meant.empty())) return llvm::Error::success();
+    if (!meant.empty()) return make_error("`" + option + "` is no JVM flag; did you mean `" + meant + "`?");
+    return make_error("`" + option + "` is no JVM flag: write -XX:+NAME, -XX:-NAME or -XX:NAME=VALUE");
+  }
+  set(name, !is_switch ? value : is_on ? "true" : "false");
+  if (kind == FlagKind::Count) return number(name, 0).takeError();
+  if (kind == FlagKind::Decimal) return decimal(name, 0).takeError();
+  if (name == "CompilationMode" && !llvm::is_contained(compilation_modes, value))
+    return make_error("`" + option + "` needs one of " + llvm::join(llvm::ArrayRef(compilation_modes), ", "));
   return llvm::Error::success();
 }
 
-bool JvmFlags::enabled(StringRef name, bool otherwise) const {
+StringRef JvmFlags::text(StringRef name) const {
   auto found = values_.find(name);
-  return found == values_.end() ? otherwise : found->second == "true";
+  return found == values_.end() ? StringRef() : found->second;
+}
+
+bool JvmFlags::runs_c2(unsigned jdk) const {
+  const bool is_tiered = enabled("TieredCompilation", true);
+  const bool stops_early = is_tiered && parse_jvm_size(text("TieredStopAtLevel")).value_or(4) < 4;
+  // From JDK 9 on, a JVM that is told to be a client and is given no compiler flag has only C1.
+  const bool is_client = jdk >= 9 && enabled("NeverActAsServerClassMachine") && !has("TieredCompilation") &&
+                         !has("TieredStopAtLevel") && !has("CompilationMode");
+  return enabled("UseCompiler", true) && !stops_early && !is_client &&
+         text("CompilationMode") != "quick-only";
+}
+
+std::string JvmFlags::command_line() const {
+  std::string line = "java";
+  for (const auto& [name, value] : values_) {
+    line += kind_of_flag(name) == FlagKind::Switch ? (enabled(name) ? " -XX:+" : " -XX:-") + name
+                                                   : " -XX:" + name + "=" + value;
+  }
+  return line;
+}
+
+bool JvmFlags::enabled(StringRef name, bool otherwise) const {
+  return has(name) ? text(name) == "true" : otherwise;
 }
 
 llvm::Expected<std::uint64_t> JvmFlags::number(StringRef name, std::uint64_t otherwise) const {

@@ -1,7 +1,8 @@
 // A JVM command line, as users paste it.
 //
 // Invariant: each option has one name, that of HotSpot's -XX flag (`-Xmx2g` is `MaxHeapSize`), and its
-// last value wins. Words that set no such flag (`java`, `-cp`, `-Dx=y`, a class name) are passed over.
+// last value wins. Options that set no such flag (`-cp`, `-Dx=y`) are passed over, and so is all that the
+// launcher would hand to the program. A flag that no model reads is not kept.
 #pragma once
 
 #include <llvm/ADT/StringRef.h>
@@ -11,6 +12,7 @@
 #include <map>
 #include <optional>
 #include <string>
+#include <vector>
 
 namespace jescape::alloc_model {
 
@@ -19,13 +21,17 @@ std::optional<std::uint64_t> parse_jvm_size(llvm::StringRef text);
 
 class JvmFlags {
  public:
-  /// Splits as a shell would. Fails on an `-Xmx`, `-Xms`, `-Xmn` or `-XX:` word that the JVM would refuse.
-  static llvm::Expected<JvmFlags> parse(llvm::StringRef command_line);
+  /// Options, a command line or a script that sets `JAVA_OPTS`, with the files of options that it names,
+  /// which are looked for in `folder`. Fails on a flag that a model reads, if it is misspelt or malformed.
+  static llvm::Expected<JvmFlags> parse(llvm::StringRef command_line, llvm::StringRef folder = "");
+  /// What a JVM that did start lists as its options. No file is read.
+  static JvmFlags of_running_jvm(llvm::StringRef options);
 
+  /// One option of the JVM. With `ignores_unknown`, a misspelt one is passed over.
+  llvm::Error add(llvm::StringRef option, bool ignores_unknown);
   /// A switch has the value `true` or `false`.
   void set(llvm::StringRef name, llvm::StringRef value) { values_[name.str()] = value.str(); }
   bool has(llvm::StringRef name) const { return values_.contains(name); }
-  bool empty() const { return values_.empty(); }
 
   /// `-XX:+NAME` or `-XX:-NAME`.
   bool enabled(llvm::StringRef name, bool otherwise = false) const;
@@ -34,10 +40,18 @@ class JvmFlags {
   /// `-XX:NAME=62.5`.
   llvm::Expected<double> decimal(llvm::StringRef name, double otherwise) const;
 
-  const std::map<std::string, std::string, std::less<>>& values() const { return values_; }
+  /// Whether hot code reaches C2 in that JDK.
+  bool runs_c2(unsigned jdk) const;
+
+  /// A command line that means the same, and names no file or variable.
+  std::string command_line() const;
+
+  /// Sentences on parts of the parsed text that look as if they counted, and do not.
+  std::vector<std::string> warnings;
 
  private:
-  llvm::Error add(llvm::StringRef word);
+  llvm::Error add_flag(llvm::StringRef option, bool ignores_unknown);
+  llvm::StringRef text(llvm::StringRef name) const;
 
   std::map<std::string, std::string, std::less<>> values_;
 };

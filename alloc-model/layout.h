@@ -23,11 +23,19 @@ struct LayoutRules {
   /// Array elements are aligned to their own size, not to 8 bytes: JDK 23 and later.
   bool packs_arrays = false;
 
+  /// References go first where the superclass ends with one: JDK 25 and later.
+  bool groups_references = false;
+  /// `@Contended` is padded as JDK 15 and later do by default. Else the size of such a class is left open.
+  bool knows_padding = true;
+  /// `@Contended` counts outside the JDK too.
+  bool pads_all_classes = false;
+  unsigned jdk = 17;
+
   bool operator==(const LayoutRules&) const = default;
 
   /// For that JDK (8, 17...), with default flags.
   static LayoutRules of(unsigned jdk);
-  /// Honours compressed pointers (which a heap of 32 GB turns off), compact headers and the alignment.
+  /// Honours compressed pointers (which a heap of about 32 GB turns off), compact headers and the alignment.
   static llvm::Expected<LayoutRules> of(unsigned jdk, const JvmFlags& flags);
 };
 
@@ -38,7 +46,8 @@ class Layout {
 
   const LayoutRules& rules() const { return rules_; }
 
-  /// Nothing for an array, an interface, or a class with a missing superclass.
+  /// Nothing for an array, an interface, a class with a missing superclass, or one whose size only
+  /// the JVM knows.
   std::optional<std::uint64_t> instance_bytes(const classfile::Class& type);
   std::uint64_t array_bytes(const classfile::Class& array, std::uint64_t length) const;
   std::uint32_t element_bytes(const classfile::Class& array) const;
@@ -49,7 +58,6 @@ class Layout {
 
  private:
   struct Fields;
-  std::uint32_t bytes_of_type(char descriptor) const;
   const Fields* extend(const Fields& inherited, const classfile::Class& type);
 
   LayoutRules rules_;

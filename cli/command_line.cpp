@@ -10,6 +10,7 @@
 #include <list>
 
 #include "cli/config.h"
+#include "cli/jvm_option.h"
 #include "cli/output.h"
 #include "cli/suggestions.h"
 #include "report/version.h"
@@ -60,6 +61,7 @@ class Subcommand final : public Options {
       *last_positional_ = settings_.inputs.back();
       settings_.inputs.pop_back();
     }
+    if (llvm::Error error = settle_jvm_flags(settings_.jvm, "")) return in_context("--jvm", std::move(error));
     if (settings_.config.empty() && !no_config_) settings_.config = find_config();
     if (!settings_.config.empty()) {
       if (llvm::Error error = apply_config(settings_)) return error;

@@ -6,7 +6,7 @@
 #include <llvm/Support/Path.h>
 #include <toml++/toml.h>
 
-#include "alloc-model/jvm_flags.h"
+#include "cli/jvm_option.h"
 #include "cli/suggestions.h"
 #include "gate/policy.h"
 #include "support/error.h"
@@ -98,8 +98,8 @@ class ConfigReader {
   llvm::Error read_jvm(const toml::node& value) {
     std::vector<std::string> flags;
     if (llvm::Error error = read_strings("jvm", value, flags)) return error;
-    settings_.jvm = llvm::join(flags, " ");
-    if (llvm::Error error = alloc_model::JvmFlags::parse(settings_.jvm).takeError()) {
+    settings_.jvm = llvm::join(flags, "\n");
+    if (llvm::Error error = settle_jvm_flags(settings_.jvm, path::parent_path(file_))) {
       return fail(value, llvm::toString(std::move(error)));
     }
     return llvm::Error::success();

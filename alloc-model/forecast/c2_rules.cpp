@@ -98,10 +98,7 @@ llvm::Expected<C2Rules> C2Rules::of(unsigned jdk, const JvmFlags& flags) {
   }
   // The cache of boxes can be enlarged, but not shrunk.
   rules.largest_cached_integer = std::max(rules.largest_cached_integer, C2Rules().largest_cached_integer);
-  llvm::Expected<std::uint64_t> tier = flags.number("TieredStopAtLevel", 4);
-  if (!tier) return tier.takeError();
-  rules.compiles =
-      flags.enabled("UseCompiler", true) && (*tier >= 4 || !flags.enabled("TieredCompilation", true));
+  rules.compiles = flags.runs_c2(jdk);
   return rules;
 }
 

@@ -19,7 +19,7 @@ struct C2Rules {
   bool measured = true;
   LayoutRules layout = {};
 
-  /// C2 runs at all: no -Xint, and no TieredStopAtLevel below 4.
+  /// C2 runs at all.
   bool compiles = true;
   bool escape_analysis = true;        ///< DoEscapeAnalysis
   bool eliminate_allocations = true;  ///< EliminateAllocations

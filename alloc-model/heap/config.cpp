@@ -1,5 +1,6 @@
 #include "alloc-model/heap/config.h"
 
+#include <fmt/format.h>
 #include <llvm/Support/MathExtras.h>
 
 #include <algorithm>
@@ -38,11 +39,13 @@ constexpr CollectorName collectors[] = {
 /// Follows HotSpot's `Arguments`, `GenArguments` and `G1Arguments`. It keeps the first fault and goes on.
 class Ergonomics {
  public:
-  Ergonomics(const JvmFlags& flags, const Machine& machine) : flags_(flags), machine_(machine) {}
+  Ergonomics(JvmFlags flags, const Machine& machine) : flags_(std::move(flags)), machine_(machine) {}
 
-  llvm::Expected<HeapConfig> configure() {
-    machine_.memory = number("MaxRAM", std::min(machine_.memory, 128 * gib));
-    machine_.processors = number("ActiveProcessorCount", machine_.processors, 0, 1 << 20);
+  HeapConfig configure() {
+    const double processors = checked(flags_.decimal("ActiveProcessorCount", -1), "ActiveProcessorCount",
+                                      -1.0, -1.0, double{1 << 20});
+    if (processors >= 1) machine_.processors = processors;
+    if (flags_.enabled("AggressiveHeap")) expand_aggressive_heap();
     choose_collector();
     read_policy();
     size_heap();
@@ -51,9 +54,9 @@ class Ergonomics {
     } else if (is_modelled(config_.collector)) {
       size_generations();
     }
-    if (!fault_.empty()) return make_error(fault_);
     return config_;
   }
+  const std::string& fault() const { return fault_; }
 
  private:
   void refuse(const llvm::Twine& message) {
@@ -61,12 +64,11 @@ class Ergonomics {
   }
 
   template <typename Number>
-  Number checked(llvm::Expected<Number> value, StringRef name, Number otherwise, uint64_t least,
-                 uint64_t most) {
+  Number checked(llvm::Expected<Number> value, StringRef name, Number otherwise, Number least, Number most) {
     if (!value) {
       refuse(llvm::toString(value.takeError()));
     } else if (flags_.has(name) && (*value < least || *value > most)) {
-      refuse("-XX:" + name + " must be from " + llvm::Twine(least) + " to " + llvm::Twine(most));
+      refuse(fmt::format("-XX:{} must be from {} to {}", name.str(), least, most));
     } else {
       return *value;
     }
@@ -75,22 +77,34 @@ class Ergonomics {
   uint64_t number(StringRef name, uint64_t otherwise, uint64_t least = 0, uint64_t most = size_limit) {
     return checked(flags_.number(name, otherwise), name, otherwise, least, most);
   }
-  uint64_t share_of_memory(StringRef name, double percent) {
-    return machine_.memory * checked(flags_.decimal(name, percent), name, percent, 0, 100) / 100;
-  }
 
+  void expand_aggressive_heap();
   void choose_collector();
   void read_policy();
+  bool follows_memory() const;
+  uint64_t share_of_memory(const std::string& bound, double percent);
+  uint64_t most_with_compressed_references();
   uint64_t default_max_heap();
   void size_heap();
   void size_regions();
   void size_generations();
 
-  const JvmFlags& flags_;
+  JvmFlags flags_;
   Machine machine_;
   HeapConfig config_;
   std::string fault_;
 };
+
+void Ergonomics::expand_aggressive_heap() {
+  flags_.set("UseParallelGC", "true");
+  if (!flags_.has("MaxHeapSize")) {
+    const uint64_t half = std::min(machine_.memory / 2, machine_.memory - 160 * mib);
+    for (StringRef name : {"MaxHeapSize", "InitialHeapSize"}) flags_.set(name, std::to_string(half));
+  }
+  if (flags_.has("NewSize")) return;
+  const uint64_t young = number("MaxHeapSize", 0) / 8 * 3;
+  for (StringRef name : {"NewSize", "MaxNewSize"}) flags_.set(name, std::to_string(young));
+}
 
 void Ergonomics::choose_collector() {
   const CollectorName* chosen = nullptr;
@@ -101,9 +115,15 @@ void Ergonomics::choose_collector() {
     }
     chosen = &collector;
   }
-  bool is_server = machine_.processors >= 2 && machine_.memory >= 2 * gib - 256 * mib;
+  // The real memory counts here, whatever MaxRAM says.
+  bool is_large = machine_.processors >= 2 && machine_.memory >= 2 * gib - 256 * mib;
+  bool is_server = !flags_.enabled("NeverActAsServerClassMachine") &&
+                   (is_large || flags_.enabled("AlwaysActAsServerClassMachine"));
   CollectorKind on_server = machine_.jdk <= 8 ? CollectorKind::Parallel : CollectorKind::G1;
   config_.collector = chosen ? chosen->kind : is_server ? on_server : CollectorKind::Serial;
+  StringRef flag = collectors[static_cast<std::size_t>(config_.collector)].flag;
+  if (!chosen && machine_.jdk > 8 && !flags_.enabled(flag, true))
+    refuse("-XX:-" + flag + " turns the default collector off, and no other is chosen");
 }
 
 void Ergonomics::read_policy() {
@@ -137,24 +157,64 @@ void Ergonomics::read_policy() {
   c.biased_locking = machine_.jdk < 18 && flags_.enabled("UseBiasedLocking", machine_.jdk < 15);
 }
 
+/// From JDK 13 on, a flag about the memory lifts the limits that HotSpot sets to its default heap.
+bool Ergonomics::follows_memory() const {
+  constexpr StringRef names[] = {
+      "MaxRAM",           "MaxRAMPercentage",      "MaxRAMFraction",     "MinRAMFraction",
+      "MinRAMPercentage", "DefaultMaxRAMFraction", "InitialRAMFraction", "InitialRAMPercentage"};
+  return machine_.jdk >= 13 && llvm::any_of(names, [&](StringRef name) { return flags_.has(name); });
+}
+
+/// `bound` is `Max`, `Min` or `Initial`. A percentage wins over the older fraction.
+uint64_t Ergonomics::share_of_memory(const std::string& bound, double percent) {
+  for (const std::string& name : {"Default" + bound + "RAMFraction", bound + "RAMFraction"}) {
+    if (flags_.has(name)) percent = 100.0 / static_cast<double>(number(name, 1, 1));
+  }
+  const std::string name = bound + "RAMPercentage";
+  uint64_t memory =
+      number("MaxRAM", follows_memory() ? machine_.memory : std::min(machine_.memory, 128 * gib));
+  return memory * checked(flags_.decimal(name, percent), name, percent, 0.0, 100.0) / 100;
+}
+
+/// What 32 bits reach, less the null page, which is padded to the largest alignment that the collector may
+/// have.
+uint64_t Ergonomics::most_with_compressed_references() {
+  uint64_t padding = heap_alignment;
+  if (config_.collector == CollectorKind::G1 || config_.collector == CollectorKind::Shenandoah)
+    padding = 32 * mib;
+  // JDK 18 allowed larger regions, and since JDK 22 they count only where a flag may ask for them.
+  bool may_have_large_regions = machine_.jdk >= 18 && (machine_.jdk < 22 || flags_.has("G1HeapRegionSize"));
+  if (config_.collector == CollectorKind::G1 && may_have_large_regions) padding = 512 * mib;
+  return (number("ObjectAlignmentInBytes", 8, 8, 256) << 32) - padding;
+}
+
 uint64_t Ergonomics::default_max_heap() {
-  constexpr uint64_t small_heap = 130'862'280, most_with_compressed_oops = 32'178'700'288;
-  uint64_t on_small_machine = share_of_memory("MinRAMPercentage", 50);
-  if (on_small_machine < small_heap) return on_small_machine;
-  uint64_t heap = std::max(share_of_memory("MaxRAMPercentage", 25), small_heap);
-  bool follows_memory = flags_.has("MaxRAMPercentage") || flags_.has("MaxRAM");
-  return follows_memory ? heap : std::min(heap, most_with_compressed_oops);
+  constexpr uint64_t small_heap = 130'862'280;
+  uint64_t heap = share_of_memory("Min", 50);
+  if (heap >= small_heap) heap = std::max(share_of_memory("Max", 25), small_heap);
+  if (uint64_t limit = number("ErgoHeapSizeLimit", 0); limit != 0) heap = std::min(heap, limit);
+  // A heap that HotSpot sizes leaves room below itself, so that references need no base.
+  uint64_t most = most_with_compressed_references();
+  if (uint64_t base = std::max(number("HeapBaseMinAddress", 0), 2 * gib); base + small_heap < most)
+    most -= base;
+  if (heap > most && follows_memory() && !flags_.has("UseCompressedOops"))
+    config_.compresses_references = false;
+  return config_.compresses_references ? std::min(heap, most) : heap;
 }
 
 void Ergonomics::size_heap() {
   constexpr uint64_t least_old = 5'452'592, least_young = 1'363'144;
-  uint64_t initial = number("InitialHeapSize", 0);
-  uint64_t max = number("MaxHeapSize", std::max(default_max_heap(), initial));
+  uint64_t initial = number("InitialHeapSize", 0), least = number("MinHeapSize", 0);
+  uint64_t max = number("MaxHeapSize", std::max(initial, least));
+  config_.compresses_references = flags_.enabled("UseCompressedOops", true) &&
+                                  config_.collector != CollectorKind::Z &&
+                                  max <= most_with_compressed_references();
+  if (!flags_.has("MaxHeapSize")) max = std::max(max, default_max_heap());
   if (max < heap_alignment) refuse("-Xmx is too small: the JVM needs 2m or more");
-  if (initial > max) refuse("-Xms is larger than -Xmx");
+  if (std::max(initial, least) > max) refuse("-Xms is larger than -Xmx");
   if (initial == 0) {
-    uint64_t least = least_old + number("NewSize", least_young);
-    initial = std::min(max, std::max(share_of_memory("InitialRAMPercentage", 1.5625), least));
+    least = std::max(least, least_old + number("NewSize", least_young));
+    initial = std::min(max, std::max(share_of_memory("Initial", 1.5625), least));
   }
   config_.max_heap = alignTo(std::max(max, heap_alignment), heap_alignment);
   config_.initial_heap = std::clamp(alignTo(initial, heap_alignment), heap_alignment, config_.max_heap);
@@ -225,7 +285,16 @@ std::pair<uint64_t, uint64_t> HeapConfig::g1_young_bounds(uint64_t heap) const {
 }
 
 llvm::Expected<HeapConfig> configure_heap(const JvmFlags& flags, const Machine& machine) {
-  return Ergonomics(flags, machine).configure();
+  Ergonomics ergonomics(flags, machine);
+  HeapConfig config = ergonomics.configure();
+  if (!ergonomics.fault().empty()) return make_error(ergonomics.fault());
+  return config;
+}
+
+bool compresses_references(const JvmFlags& flags, unsigned jdk) {
+  return Ergonomics(flags, {.memory = 16 * gib, .processors = 2, .jdk = jdk})
+      .configure()
+      .compresses_references;
 }
 
 }  // namespace jescape::alloc_model

@@ -60,6 +60,7 @@ struct HeapConfig {
   std::uint64_t marking_percent = 45;
   double g1_min_young_percent = 5;
   double g1_max_young_percent = 60;
+  bool compresses_references = true;
   bool use_tlab = true;
   /// Parallel resizes its spaces; G1 moves the occupancy at which it starts to mark.
   bool adaptive = true;
@@ -76,5 +77,9 @@ struct HeapConfig {
 
 /// Fails where the JVM would refuse to start.
 llvm::Expected<HeapConfig> configure_heap(const JvmFlags& flags, const Machine& machine);
+
+/// The same field of the heap, for flags that may have faults elsewhere. So that the answer is the same on
+/// every machine, a share of the memory is taken to be a small heap unless `MaxRAM` gives the memory.
+bool compresses_references(const JvmFlags& flags, unsigned jdk);
 
 }  // namespace jescape::alloc_model

@@ -63,10 +63,9 @@ llvm::Expected<Source> ProfileSource::open(const JvmFlags& flags) {
   answer_.seconds = profile_.seconds;
   for (const std::vector<AllocationSample>& samples : profile_.threads) answer_.samples += samples.size();
   if (llvm::Error error = set_heap(answer_, flags, {profile_.memory, profile_.processors, jdk})) return error;
-  llvm::Expected<C2Rules> rules = hotspot_rules(jdk, flags);
+  llvm::Expected<C2Rules> rules = hotspot_rules(jdk, flags, answer_.config);
   if (!rules) return rules.takeError();
-  llvm::Expected<LayoutRules> recorded_rules =
-      LayoutRules::of(jdk, profile_.flags.empty() ? flags : profile_.flags);
+  llvm::Expected<LayoutRules> recorded_rules = LayoutRules::of(jdk, profile_.flags);
   if (!recorded_rules) return recorded_rules.takeError();
 
   Forecaster forecaster(analysis_, *rules);
@@ -199,7 +198,7 @@ void ProfileSource::note_blind_spots() {
 }  // namespace
 
 llvm::Expected<Source> open_profile(const HeapOptions& options, analysis::Analysis& analysis) {
-  llvm::Expected<JvmFlags> flags = parse_heap_flags(options.jvm);
+  llvm::Expected<JvmFlags> flags = JvmFlags::parse(options.jvm);
   if (!flags) return in_context("--jvm", flags.takeError());
   llvm::Expected<Profile> profile = read_profile(options.profile, options.sample_bytes);
   if (!profile) return profile.takeError();
@@ -211,8 +210,8 @@ llvm::Expected<Source> open_profile(const HeapOptions& options, analysis::Analys
   // Collapsed stacks do not say how the JVM ran, so only the user can.
   if (!profile->is_recording) profile->flags = *flags;
   llvm::Expected<Source> source =
-      ProfileSource(*profile, analysis).open(flags->empty() ? profile->flags : *flags);
-  if (!source) return in_context(flags->empty() ? options.profile : "--jvm", source.takeError());
+      ProfileSource(*profile, analysis).open(options.jvm.empty() ? profile->flags : *flags);
+  if (!source) return in_context(options.jvm.empty() ? options.profile : "--jvm", source.takeError());
   return source;
 }
 

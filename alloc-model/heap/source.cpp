@@ -1,6 +1,7 @@
 #include "alloc-model/heap/source.h"
 
 #include <fmt/format.h>
+#include <llvm/Support/Path.h>
 #include <unistd.h>
 
 #include <thread>
@@ -14,9 +15,9 @@ namespace jescape::alloc_model {
 namespace {
 
 llvm::Expected<std::vector<Attribution>> weigh_input(const HeapOptions& options, const JvmFlags& flags,
-                                                     analysis::Analysis& analysis) {
+                                                     const HeapConfig& heap, analysis::Analysis& analysis) {
   classfile::Program& program = analysis.functions().program();
-  llvm::Expected<C2Rules> rules = hotspot_rules(program.jdk().feature, flags);
+  llvm::Expected<C2Rules> rules = hotspot_rules(program.jdk().feature, flags, heap);
   if (!rules) return rules.takeError();
   Layout layout(rules->layout);
   if (!options.results.empty() && llvm::cantFail(C2Rules::of(rules->jdk, flags)) == *rules)
@@ -33,15 +34,8 @@ llvm::Expected<std::vector<Attribution>> weigh_input(const HeapOptions& options,
 
 }  // namespace
 
-llvm::Expected<JvmFlags> parse_heap_flags(llvm::StringRef text) {
-  llvm::Expected<JvmFlags> flags = JvmFlags::parse(text);
-  if (flags && flags->empty() && !text.trim().empty()) {
-    return make_error("`" + text + "` holds no JVM flag such as -Xmx512m or -XX:+UseSerialGC");
-  }
-  return flags;
-}
-
-llvm::Expected<C2Rules> hotspot_rules(unsigned jdk, const JvmFlags& flags) {
+llvm::Expected<C2Rules> hotspot_rules(unsigned jdk, JvmFlags flags, const HeapConfig& heap) {
+  if (!heap.compresses_references) flags.set("UseCompressedOops", "false");
   llvm::Expected<C2Rules> rules = C2Rules::of(jdk, flags);
   if (rules)
     rules->compiles = rules->escape_analysis = rules->eliminate_allocations = rules->eliminate_locks = true;
@@ -56,6 +50,7 @@ llvm::Error set_heap(HeapAnswer& answer, const JvmFlags& flags, Machine machine)
   if (llvm::Error error = configure_heap(flags, machine).moveInto(answer.config)) {
     return in_context("the JVM would not start", std::move(error));
   }
+  llvm::append_range(answer.warnings, flags.warnings);
   const HeapConfig& config = answer.config;
   answer.has_collections = is_modelled(config.collector);
   if (!answer.has_collections) {
@@ -67,7 +62,7 @@ llvm::Error set_heap(HeapAnswer& answer, const JvmFlags& flags, Machine machine)
     return llvm::Error::success();
   }
   if (!flags.has("MaxHeapSize") && !flags.has("MaxRAM")) {
-    answer.notes.push_back(fmt::format("With no -Xmx, the heap is HotSpot's default for {} machine.",
+    answer.notes.push_back(fmt::format("With no -Xmx, HotSpot sizes the heap by the memory of {} machine.",
                                        is_this_machine ? "this" : "the recorded"));
   }
   auto [least, most] = config.g1_young_bounds(config.max_heap);
@@ -88,7 +83,9 @@ llvm::Expected<Source> open_workload(const HeapOptions& options, unsigned jdk) {
   HeapAnswer& answer = source.answer;
   answer.source = LoadSource::Workload;
   answer.seconds = workload->seconds;
-  llvm::Expected<JvmFlags> flags = parse_heap_flags(options.jvm.empty() ? workload->jvm : options.jvm);
+  llvm::Expected<JvmFlags> flags =
+      options.jvm.empty() ? JvmFlags::parse(workload->jvm, llvm::sys::path::parent_path(options.workload))
+                          : JvmFlags::parse(options.jvm);
   if (llvm::Error error = flags ? set_heap(answer, *flags, {.jdk = jdk}) : flags.takeError()) {
     return in_context(options.jvm.empty() ? options.workload : "--jvm", std::move(error));
   }
@@ -122,11 +119,11 @@ llvm::Expected<Source> open_static_weights(const HeapOptions& options, analysis:
       "Nothing here is measured. Each site is weighted statically, by its size and ten turns for each loop "
       "around it, and the weights are scaled to a nominal 10 GiB. Pass --profile with a JFR recording for "
       "real figures.");
-  llvm::Expected<JvmFlags> flags = parse_heap_flags(options.jvm);
+  llvm::Expected<JvmFlags> flags = JvmFlags::parse(options.jvm);
   if (llvm::Error error = flags ? set_heap(answer, *flags, {.jdk = jdk}) : flags.takeError()) {
     return in_context("--jvm", std::move(error));
   }
-  llvm::Expected<std::vector<Attribution>> all = weigh_input(options, *flags, analysis);
+  llvm::Expected<std::vector<Attribution>> all = weigh_input(options, *flags, answer.config, analysis);
   if (!all) return all.takeError();
   double total = 0;
   for (const Attribution& each : *all) total += each.site.bytes;

@@ -25,9 +25,8 @@ llvm::Expected<Source> open_static_weights(const HeapOptions& options, analysis:
 
 /// Sets the answer's heap, and notes what was assumed for it. What `machine` leaves at 0 is this machine's.
 llvm::Error set_heap(HeapAnswer& answer, const JvmFlags& flags, Machine machine);
-/// Fails on text that sets no flag, as that is most likely a mistake.
-llvm::Expected<JvmFlags> parse_heap_flags(llvm::StringRef text);
-/// C2 as the `hotspot` scenario has it, whatever the flags say of escape analysis.
-llvm::Expected<C2Rules> hotspot_rules(unsigned jdk, const JvmFlags& flags);
+/// C2 as the `hotspot` scenario has it, whatever the flags say of escape analysis, with the objects of that
+/// heap.
+llvm::Expected<C2Rules> hotspot_rules(unsigned jdk, JvmFlags flags, const HeapConfig& heap);
 
 }  // namespace jescape::alloc_model

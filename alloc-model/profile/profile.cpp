@@ -25,9 +25,8 @@ llvm::Expected<Profile> parse_profile(llvm::StringRef bytes, std::uint64_t bytes
 }  // namespace
 
 bool Profile::had_escape_analysis() const {
-  std::uint64_t top_tier = llvm::expectedToOptional(flags.number("TieredStopAtLevel", 4)).value_or(4);
   return flags.enabled("DoEscapeAnalysis", true) && flags.enabled("EliminateAllocations", true) &&
-         flags.enabled("UseCompiler", true) && top_tier >= 4;
+         flags.runs_c2(jdk);
 }
 
 llvm::Expected<Profile> read_profile(const std::string& path, std::uint64_t bytes_per_count) {

@@ -1,4 +1,4 @@
-// Flags, geometry, the collectors' rules and workloads. Expected geometries are those that JDK 17 prints.
+// Geometry, the collectors' rules and workloads. Expected geometries are those that JDK 17 prints.
 #include <gmock/gmock.h>
 
 #include <random>
@@ -7,6 +7,7 @@
 #include "alloc-model/heap/recorded_load.h"
 #include "alloc-model/heap/simulation.h"
 #include "alloc-model/heap/workload.h"
+#include "tests/alloc-model/results.h"
 #include "tests/harness/workspace.h"
 
 namespace jescape::alloc_model {
@@ -17,17 +18,6 @@ using testing::HasSubstr;
 
 constexpr Machine server = {16 * gib, 4, 17};
 constexpr double m = mib;
-
-template <typename Value>
-Value must(llvm::Expected<Value> result) {
-  if (!result) throw std::runtime_error(llvm::toString(result.takeError()));
-  return std::move(*result);
-}
-
-template <typename Value>
-std::string error_of(llvm::Expected<Value> result) {
-  return result ? "no error" : llvm::toString(result.takeError());
-}
 
 HeapConfig heap(const std::string& flags, const Machine& machine = server) {
   return must(configure_heap(must(JvmFlags::parse(flags)), machine));
@@ -65,25 +55,11 @@ const std::string serial = "-XX:+UseSerialGC -Xms600m -Xmx600m ";
 const std::string parallel = "-XX:+UseParallelGC -XX:-UseAdaptiveSizePolicy -Xms600m -Xmx600m ";
 const std::string g1 = "-XX:+UseG1GC -Xms600m -Xmx600m -Xmn64m ";
 
-TEST(JvmFlags, ReadsAPastedCommandLine) {
-  JvmFlags flags =
-      must(JvmFlags::parse("JAVA_OPTS='-Xms1G -XX:+UseG1GC' java -Xmx1g \\\n-Xmx2048M \"-Dtext=a -Xmx9g\" "
-                           "-XX:-UseG1GC\r\n -cp a.jar Main"));
-  EXPECT_EQ(must(flags.number("MaxHeapSize", 0)), 2 * gib);
-  EXPECT_EQ(must(flags.number("InitialHeapSize", 0)), gib);
-  EXPECT_FALSE(flags.enabled("UseG1GC", true));
-  EXPECT_FALSE(must(JvmFlags::parse("-Xint")).enabled("UseCompiler", true));
-  EXPECT_EQ(must(flags.number("NewRatio", 2)), 2U);
-}
-
-TEST(JvmFlags, RefusesWhatTheJvmWould) {
-  for (const char* word : {"-Xmx1.5g", "-Xmx", "-Xmn2gb", "-Xms99999999999t", "-XX:UseG1GC"}) {
-    EXPECT_THAT(error_of(JvmFlags::parse(word)), HasSubstr(word));
-  }
+TEST(HeapGeometry, RefusesWhatTheJvmWould) {
   for (auto [text, fault] : {std::pair("-Xms2g -Xmx1g", "-Xms is larger"),
                              {"-XX:+UseSerialGC -XX:+UseG1GC", "different collectors"},
+                             {"-XX:-UseG1GC", "no other is chosen"},
                              {"-XX:SurvivorRatio=0", "SurvivorRatio must be"},
-                             {"-XX:NewRatio=big", "NewRatio needs"},
                              {"-Xmx100", "too small"}}) {
     EXPECT_THAT(error_of(configure_heap(must(JvmFlags::parse(text)), server)), HasSubstr(fault));
   }

@@ -7,6 +7,7 @@
 #include <set>
 
 #include "alloc-model/heap/recorded_load.h"
+#include "tests/alloc-model/results.h"
 #include "tests/harness/workspace.h"
 
 namespace jescape::alloc_model {
@@ -64,10 +65,6 @@ struct Recording {
 const Recording& recording() {
   static const Recording made;
   return made;
-}
-
-std::string error_of(llvm::Expected<Profile> profile) {
-  return profile ? "no error" : llvm::toString(profile.takeError());
 }
 
 TEST(Jfr, GivesTheSamplesThatTheJdkReads) {

@@ -187,6 +187,21 @@ TEST(Heap, AWorkloadNeedsNoProgram) {
   EXPECT_NEAR(number(service, "without.saving.bytes"), 2048 * 1000 * 300, 10);
 }
 
+TEST(Heap, AnArgumentFileLiesBesideTheFileThatNamesItAndIsNeverReplaced) {
+  depot().write("conf/jvm.args", small_heap_flags);
+  depot().write("conf/settings.toml", "jvm = ['# a small heap', '@jvm.args']");
+  depot().write("conf/load.toml",
+                "duration = 1\njvm = '@jvm.args'\n[[objects]]\nname = 'a'\nsize = 64\ncount = 9");
+  for (const Words& words :
+       {Words{"classes", "--config", "conf/settings.toml"}, Words{"--workload", "conf/load.toml"}}) {
+    EXPECT_EQ(number(heap_json(words), "geometry.max_heap_bytes"), 48 << 20);
+  }
+  EXPECT_EQ(heap({"classes", "--jvm", "@conf/jvm.args", "-o", "conf/jvm.args"}).status, 2);
+  EXPECT_EQ(harness::read_file(depot().path("conf/jvm.args")), small_heap_flags);
+  EXPECT_EQ(
+      llvm::StringRef(heap({"classes", "--jvm", "java -jar a.jar -Xmx8g"}).err).count("follows `a.jar`"), 1U);
+}
+
 TEST(Heap, BadInputEndsWithStatusTwoAndItsCause) {
   depot().write("cut.jfr", harness::read_file(depot().path("detailed.jfr")).substr(0, 50'000));
   for (const auto& [words, cause] :
