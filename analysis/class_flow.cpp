@@ -7,6 +7,7 @@
 #include <llvm/ADT/SetVector.h>
 
 #include "analysis/feeds.h"
+#include "analysis/injection.h"
 #include "analysis/types.h"
 #include "classfile/descriptor.h"
 #include "classfile/opcodes.h"
@@ -31,6 +32,8 @@ class Search {
 
   bool follow_field(const Field& field) {
     if (!members_.insert({&field, 0}).second) return true;
+    may_be_injected_ |= may_be_injected(field);
+    is_serialized_ |= is_serialized(field, program_);
     const llvm::ArrayRef<Feed> stores = feeds_.stores_to(field);
     for (const auto [function, store] : stores) push(*function, function->operands(store).back(), none);
     return !stores.empty();
@@ -39,6 +42,7 @@ class Search {
   bool follow_parameter(const Method& method, unsigned index) {
     if (!members_.insert({&method, index}).second) return true;
     if (index == 0 && !method.is_static()) return false;
+    may_be_injected_ |= may_be_injected(method);
     const llvm::ArrayRef<Feed> calls = feeds_.calls_of(method);
     for (const auto [function, call] : calls) {
       const auto arguments = function->operands(call);
@@ -67,7 +71,12 @@ class Search {
   ClassSet answer(Arena& arena) {
     auto classes = classes_.takeVector();
     llvm::sort(classes, [](const Class* left, const Class* right) { return left->name < right->name; });
-    return {true, only_empty_arrays_, arena.copy(classes)};
+    const auto may_change = [](const Class* type) { return changes_when_serialized(*type); };
+    const bool proven = !may_be_injected_ && !(is_serialized_ && llvm::any_of(classes, may_change));
+    return {.known = true,
+            .proven = proven,
+            .only_empty_arrays = proven && only_empty_arrays_,
+            .classes = arena.copy(classes)};
   }
 
  private:
@@ -199,6 +208,9 @@ class Search {
   llvm::SmallVector<const Method*, 2> clones_;
   llvm::SmallSetVector<const Class*, 8> classes_;
   bool only_empty_arrays_ = true;
+  /// Of some member on the way.
+  bool may_be_injected_ = false;
+  bool is_serialized_ = false;
 };
 
 }  // namespace

@@ -1,7 +1,7 @@
 // The classes that a field or a parameter can hold, where all the code that sets it is in sight.
 //
-// Invariant: an answer depends on the question alone. It may list a class that never comes; it
-// never omits one that can. Safe to use from any thread.
+// Invariant: an answer depends on the question alone. It may list a class that never comes; one that is
+// `proven` never omits one that can. Safe to use from any thread.
 #pragma once
 
 #include <memory>
@@ -12,8 +12,11 @@
 namespace jescape::analysis {
 
 struct ClassSet {
-  /// If not, any subtype of the declared type may come.
+  /// These are all that the code in sight gives it, which is enough for a prediction. If not, any subtype of
+  /// the declared type may come.
   bool known = false;
+  /// Nor can a framework give it another; see analysis/injection.h.
+  bool proven = false;
   /// Every object is an array of length 0, in which nothing can be stored.
   bool only_empty_arrays = false;
   /// Exact classes, sorted by name; lambdas' among them.

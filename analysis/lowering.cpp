@@ -268,6 +268,10 @@ class Lowering {
 
   void concatenate(const DynamicCall& call) {
     make(result(), types_.string);
+    // A lone primitive may come back as a literal, such as "true".
+    if (function_[value_].operand_count == 1 &&
+        function_[function_.operands(value_)[0]].type != ir::Type::Reference)
+      share(types_.string);
     for (const auto [type, part] : llvm::zip(classfile::parameter_types(call.descriptor), operands())) {
       if (part != none) call_virtual(types_.to_string, program_.type_of(type), part);
     }

@@ -23,10 +23,13 @@ void Solver::wake(CallId id) {
 }
 
 /// A callee that gets only escaped objects can change nothing that is tracked. Nor, for verdicts,
-/// can one that gets only the caller's objects while none of them leads to a fresh one.
+/// can one that gets only the caller's objects while none of them leads to a fresh one, unless it may leave
+/// an object there that the call above it returns.
 bool Solver::is_worth_following(const CallState& call) const {
+  const bool is_under_site =
+      solution_.ops[call.op].instance != 0 && solution_.root_flow(call.op).target != none;
   return call.is_needed || (call.result != none && call_of(call).result_matters) ||
-         has_argument(call, follows_externals_);
+         has_argument(call, follows_externals_ || is_under_site);
 }
 
 /// One that has not escaped, and is fresh or, if `or_external`, the caller's.

@@ -1,5 +1,6 @@
 // Where a virtual call goes: to known targets, to a caller who may know more, or to unknown code.
 #include "analysis/environment.h"
+#include "analysis/injection.h"
 #include "analysis/solver.h"
 
 namespace jescape::analysis {
@@ -38,10 +39,11 @@ const ClassSet* Solver::classes_of(const Node& node, bool at_stake) const {
       node.field ? *node.field : static_cast<const classfile::Member&>(*solution_.body().method);
   const bool is_near = member.is_private() || (node.field && member.is_final());
   if (member.owner->origin == classfile::Origin::Jdk && !is_near && !at_stake) return nullptr;
+  if (node.field ? may_be_injected(*node.field) : may_be_injected(*solution_.body().method)) return nullptr;
   const ClassSet& classes = node.field
                                 ? environment_.class_flow.of_field(*node.field)
                                 : environment_.class_flow.of_parameter(*solution_.body().method, node.index);
-  return classes.known ? &classes : nullptr;
+  return classes.proven ? &classes : nullptr;
 }
 
 void Solver::dispatch(CallId id, NodeId receiver) {

@@ -117,7 +117,9 @@ class Judge {
     const NodeId worst = *std::ranges::max_element(nodes, {}, severity);
     site->verdict = verdict_of(worst);
     // The callee may also have made an object out of our sight, or have published one and read it back.
-    const auto may_be_recent = [&](NodeId node) { return graph_[node].may_be_recent; };
+    const auto may_be_recent = [&](NodeId node) {
+      return graph_[node].may_be_recent || (graph_[node].kind == Node::Kind::Loaded && global_.reaches(node));
+    };
     if (site->kind == SiteKind::Call && site->verdict != Verdict::GlobalEscape &&
         llvm::any_of(graph_.nodes_of(var_of(value)), may_be_recent)) {
       return give_up(*site, Reason::SharedObject);

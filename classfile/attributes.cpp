@@ -35,13 +35,16 @@ std::vector<llvm::StringRef> class_list(const Class& type, llvm::StringRef attri
   return names;
 }
 
-/// Skips an annotation's element-value pairs (JVMS 4.7.16), which nest to any depth.
-void skip_annotation_elements(ByteReader& reader) {
+/// Given the pool index of a descriptor.
+using DescriptorVisitor = llvm::function_ref<void(std::uint16_t)>;
+
+/// Skips `count` element values (JVMS 4.7.16.1), which nest to any depth.
+void skip_element_values(ByteReader& reader, unsigned count, bool named, DescriptorVisitor on_class = {}) {
   struct Level {
     unsigned left;
     bool named;
   };
-  llvm::SmallVector<Level, 4> levels = {{reader.u16(), true}};
+  llvm::SmallVector<Level, 4> levels = {{count, named}};
   while (!levels.empty() && !reader.failed()) {
     if (levels.back().left-- == 0) {
       levels.pop_back();
@@ -49,9 +52,29 @@ void skip_annotation_elements(ByteReader& reader) {
     }
     if (levels.back().named) reader.skip(2);
     const std::uint8_t tag = reader.u8();
-    if (tag != '[') reader.skip(tag == 'e' ? 4 : 2);
+    if (tag == 'c' && on_class) {
+      on_class(reader.u16());
+    } else if (tag != '[') {
+      reader.skip(tag == 'e' ? 4 : 2);
+    }
     if (tag == '[' || tag == '@') levels.push_back({reader.u16(), tag == '@'});
   }
+}
+
+/// Those of the table's own class or member, then those of its parameters.
+void visit_run_time_annotations(const Class& owner, Bytes table, DescriptorVisitor on_type,
+                                DescriptorVisitor on_class) {
+  const auto read_list = [&](ByteReader& reader) {
+    for (unsigned left = reader.u16(); left > 0 && !reader.failed(); --left) {
+      const std::uint16_t type = reader.u16();
+      if (on_type) on_type(type);
+      skip_element_values(reader, reader.u16(), true, on_class);
+    }
+  };
+  ByteReader own(find_attribute(owner, table, "RuntimeVisibleAnnotations").value_or(Bytes()));
+  read_list(own);
+  ByteReader parameters(find_attribute(owner, table, "RuntimeVisibleParameterAnnotations").value_or(Bytes()));
+  for (unsigned left = parameters.u8(); left > 0 && !parameters.failed(); --left) read_list(parameters);
 }
 
 llvm::StringRef declared_parameter_name(const Method& method, std::uint32_t position) {
@@ -126,7 +149,7 @@ llvm::StringRef parameter_name(const Method& method, std::uint32_t index) {
 llvm::StringRef read_annotation(const Class& owner, ByteReader& reader) {
   const llvm::StringRef descriptor = owner.pool->utf8(reader.u16()).value_or("");
   if (!is_field_descriptor(descriptor)) reader.fail();
-  skip_annotation_elements(reader);
+  skip_element_values(reader, reader.u16(), true);
   return descriptor;
 }
 
@@ -141,6 +164,29 @@ std::vector<llvm::StringRef> annotations_of(const Member& member) {
     if (reader.failed()) descriptors.resize(before);
   }
   return descriptors;
+}
+
+bool has_foreign_annotation(const Class& owner, Bytes table) {
+  if (!owner.pool || is_jdk(owner)) return false;
+  bool found = false;
+  const auto look_at = [&](std::uint16_t index) {
+    found |= !owner.pool->utf8(index).value_or("").starts_with("Ljava/");
+  };
+  visit_run_time_annotations(owner, table, look_at, {});
+  return found;
+}
+
+bool annotation_names(const Class& owner, Bytes table, const Class& type) {
+  bool found = false;
+  const auto look_at = [&](std::uint16_t index) {
+    found |= class_in_descriptor(owner.pool->utf8(index).value_or("")) == type.name;
+  };
+  visit_run_time_annotations(owner, table, {}, look_at);
+  if (const auto value = find_attribute(owner, table, "AnnotationDefault")) {
+    ByteReader reader(*value);
+    skip_element_values(reader, 1, false, look_at);
+  }
+  return found;
 }
 
 const Constant* constant_value(const Field& field) {

@@ -24,6 +24,12 @@ llvm::StringRef read_annotation(const Class& owner, ByteReader& reader);
 /// The descriptors of a member's annotations, visible or not.
 std::vector<llvm::StringRef> annotations_of(const Member& member);
 
+/// Whether an attribute table has a run-time annotation that is not the JDK's, on itself or on a parameter.
+bool has_foreign_annotation(const Class& owner, Bytes table);
+/// Whether a run-time annotation in an attribute table, or the default that it declares, has `type` as a
+/// value.
+bool annotation_names(const Class& owner, Bytes table, const Class& type);
+
 /// The value of a static field's ConstantValue attribute, or null.
 const Constant* constant_value(const Field& field);
 

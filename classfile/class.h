@@ -23,8 +23,8 @@ using Bytes = llvm::ArrayRef<std::uint8_t>;
 namespace access {
 inline constexpr std::uint16_t public_ = 0x1, private_ = 0x2, protected_ = 0x4, static_ = 0x8, final_ = 0x10,
                                synchronized = 0x20, volatile_ = 0x40, bridge = 0x40, varargs = 0x80,
-                               native = 0x100, interface = 0x200, abstract = 0x400, synthetic = 0x1000,
-                               annotation = 0x2000, enum_ = 0x4000, module = 0x8000;
+                               transient = 0x80, native = 0x100, interface = 0x200, abstract = 0x400,
+                               synthetic = 0x1000, annotation = 0x2000, enum_ = 0x4000, module = 0x8000;
 }
 
 struct Access {

@@ -15,4 +15,9 @@ llvm::StringRef return_type(llvm::StringRef descriptor);
 bool is_field_descriptor(llvm::StringRef text);
 bool is_method_descriptor(llvm::StringRef text);
 
+/// `java/util/List` for `Ljava/util/List;`; empty for any other text, such as that of an array or a method.
+inline llvm::StringRef class_in_descriptor(llvm::StringRef text) {
+  return text.consume_front("L") && text.consume_back(";") ? text : "";
+}
+
 }  // namespace jescape::classfile

@@ -34,6 +34,9 @@ class TargetSearch {
     types_.insert(&bound);
     for (std::size_t next = 0; next < types_.size() && !targets_.open; ++next) visit(*types_[next]);
     if (passed_extensible_ && !targets_.open) add_from_incomplete_classes(bound);
+    may_be_proxied_ |= methods_.empty();
+    targets_.by_proxy = may_be_proxied_ && !targets_.open;
+    targets_.open |= may_be_proxied_;
     const auto methods = arena.copy(methods_);
     llvm::sort(methods, [](const Method* left, const Method* right) { return name_less(*left, *right); });
     targets_.methods = methods;
@@ -46,6 +49,10 @@ class TargetSearch {
     const Method* selected = select(type);
     const bool is_concrete = !type.is_abstract() && may_be_instance(type, *resolved_.owner);
     if (is_concrete) add(selected);
+    // A container wraps its objects in a proxy of their interfaces, or in a subclass.
+    const bool can_be_wrapped =
+        types_.front()->is_interface() || (!type.is_final() && selected && !selected->is_final());
+    may_be_proxied_ = may_be_proxied_ || (is_concrete && can_be_wrapped && subtypes_.is_managed(type));
     if (type.is_final() || type.is_array() || targets_.open) return;
     if (selected && selected->is_final()) return add(selected);
     if (!is_extensible(type)) return descend(type);
@@ -85,7 +92,7 @@ class TargetSearch {
   void descend(const Class& type) {
     const DirectSubtypes& direct = subtypes_.direct(type);
     if (direct.may_lack_some) open_for_missing_class();
-    targets_.open |= direct.may_be_proxied;
+    may_be_proxied_ |= direct.may_be_proxied;
     types_.insert(direct.classes.begin(), direct.classes.end());
   }
 
@@ -140,6 +147,7 @@ class TargetSearch {
   llvm::SmallDenseMap<const Class*, const Method*, 16> selected_;
   llvm::SmallSetVector<const Method*, 16> methods_;
   bool passed_extensible_ = false;
+  bool may_be_proxied_ = false;
   Targets targets_;
 };
 

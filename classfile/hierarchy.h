@@ -33,6 +33,8 @@ struct Targets {
   bool open = false;
   /// It is open because a class is missing.
   bool missing = false;
+  /// It is open only because a framework may make a class at run time. `methods` is then complete.
+  bool by_proxy = false;
   /// Not abstract. Those of lambdas' classes are among them.
   llvm::ArrayRef<const Method*> methods;
 };
@@ -46,8 +48,8 @@ class Hierarchy {
 
   /// What a virtual call of `resolved` reaches on any instance of `bound`. In the open world a call
   /// is open if code in another package could override the method: final, sealed, private and
-  /// package-private types are closed, unless an open subtype reopens them. The same question gives the same
-  /// object.
+  /// package-private types are closed, unless an open subtype reopens them. In both worlds it is open if
+  /// a proxy may get it. The same question gives the same object.
   const Targets& targets(const Class& bound, const Method& resolved);
 
   /// The classes in sight that can be instantiated and are `bound` or below it, lambdas' included,

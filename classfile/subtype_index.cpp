@@ -2,6 +2,7 @@
 
 #include "classfile/class_parser.h"
 #include "classfile/descriptor.h"
+#include "classfile/proxies.h"
 #include "support/parallel.h"
 
 namespace jescape::classfile {
@@ -12,22 +13,28 @@ constexpr std::size_t worth_threads = 2000;
 
 struct References {
   bool is_damaged = false;
-  llvm::ArrayRef<llvm::StringRef> supertypes, mentioned;
+  llvm::ArrayRef<llvm::StringRef> supertypes, mentioned, described;
 };
 
 bool is_in_package(llvm::StringRef name, llvm::StringRef package) {
   return name.starts_with(package) && package_of(name).size() == package.size();
 }
 
-bool uses_alternative_metafactory(const ConstantPool& pool) {
+bool has_text(const ConstantPool& pool, llvm::function_ref<bool(llvm::StringRef)> fits) {
   for (std::uint16_t index = 1; index < pool.size(); ++index) {
-    if (pool.utf8(index) == "altMetafactory") return true;
+    if (const auto text = pool.utf8(index); text && fits(*text)) return true;
   }
   return false;
 }
 
+bool names_annotations(llvm::StringRef text) {
+  return text == "RuntimeVisibleAnnotations" || text == "RuntimeVisibleParameterAnnotations" ||
+         text == "AnnotationDefault";
+}
+
 void list_mentions(const ClassHeader& header, const ConstantPool& pool, SubtypeIndex::Mentions mentions,
-                   llvm::SmallVectorImpl<llvm::StringRef>& mentioned) {
+                   llvm::SmallVectorImpl<llvm::StringRef>& mentioned,
+                   llvm::SmallVectorImpl<llvm::StringRef>& described) {
   llvm::SmallVector<std::uint16_t, 64> classes;
   bool has_dynamic_call = false;
   for (std::uint16_t index = 1; index < pool.size(); ++index) {
@@ -35,20 +42,30 @@ void list_mentions(const ClassHeader& header, const ConstantPool& pool, SubtypeI
     if (tag == PoolTag::Class) classes.push_back(index);
     if (tag != PoolTag::InvokeDynamic) continue;
     has_dynamic_call = true;
-    const llvm::StringRef made = return_type(pool.dynamic_call_descriptor(index).value_or("()V"));
-    if (made.front() == 'L') mentioned.push_back(made.drop_front().drop_back());
+    const llvm::StringRef made =
+        class_in_descriptor(return_type(pool.dynamic_call_descriptor(index).value_or("()V")));
+    if (!made.empty()) mentioned.push_back(made);
   }
   // Any class constant may then be a marker interface.
-  if (has_dynamic_call && uses_alternative_metafactory(pool)) {
+  if (has_dynamic_call && has_text(pool, [](llvm::StringRef text) { return text == "altMetafactory"; })) {
     mentions = SubtypeIndex::Mentions::All;
     mentioned.push_back("java/io/Serializable");
   }
   if (mentions == SubtypeIndex::Mentions::OfLambdas) return;
   const llvm::StringRef package = package_of(header.name);
+  const auto is_wanted = [&](llvm::StringRef name) {
+    return !name.empty() && name.front() != '[' &&
+           (mentions == SubtypeIndex::Mentions::All || is_in_package(name, package) ||
+            name == proxy_class_name);
+  };
   for (const std::uint16_t index : classes) {
-    const auto name = pool.class_name(index);
-    if (!name || name->front() == '[') continue;
-    if (mentions == SubtypeIndex::Mentions::All || is_in_package(*name, package)) mentioned.push_back(*name);
+    if (const llvm::StringRef name = pool.class_name(index).value_or(""); is_wanted(name))
+      mentioned.push_back(name);
+  }
+  if (header.name.starts_with("java/") || !has_text(pool, names_annotations)) return;
+  for (std::uint16_t index = 1; index < pool.size(); ++index) {
+    if (const llvm::StringRef name = class_in_descriptor(pool.utf8(index).value_or("")); is_wanted(name))
+      described.push_back(name);
   }
 }
 
@@ -60,8 +77,9 @@ References references_of(const Entry& entry, const Catalog& catalog, SubtypeInde
   references.is_damaged = llvm::errorToBool(
       !content ? content.takeError()
                : visit_class_header(*content, [&](const ClassHeader& header, const ConstantPool& pool) {
-                   llvm::SmallVector<llvm::StringRef, 64> mentioned;
-                   list_mentions(header, pool, mentions, mentioned);
+                   llvm::SmallVector<llvm::StringRef, 64> mentioned, described;
+                   list_mentions(header, pool, mentions, mentioned, described);
+                   references.described = arena.copy(described);
                    references.supertypes = arena.copy(header.supertypes);
                    references.mentioned = arena.copy(mentioned);
                  }));
@@ -90,6 +108,7 @@ SubtypeIndex::SubtypeIndex(const Catalog& catalog, Entries entries, Mentions men
     has_damage_ |= references.is_damaged;
     for (const llvm::StringRef name : references.supertypes) add_once(users_[name].extenders, entry);
     for (const llvm::StringRef name : references.mentioned) add_once(users_[name].mentioners, entry);
+    for (const llvm::StringRef name : references.described) add_once(describers_[name], entry);
     if (references.supertypes.empty()) continue;
     const llvm::StringRef super = references.supertypes.front();
     if (super != "java/lang/Object" && !is_in_package(super, package_of(entry->name)))
@@ -107,6 +126,11 @@ SubtypeIndex::Entries SubtypeIndex::extenders_of(llvm::StringRef name) const {
 SubtypeIndex::Entries SubtypeIndex::mentioners_of(llvm::StringRef name) const {
   const auto found = users_.find(name);
   return found == users_.end() ? Entries() : Entries(found->second.mentioners);
+}
+
+SubtypeIndex::Entries SubtypeIndex::describers_of(llvm::StringRef name) const {
+  const auto found = describers_.find(name);
+  return found == describers_.end() ? Entries() : Entries(found->second);
 }
 
 std::vector<llvm::StringRef> SubtypeIndex::absent_supertypes(const Catalog& catalog) const {

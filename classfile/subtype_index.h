@@ -21,7 +21,7 @@ class SubtypeIndex {
   enum class Mentions : std::uint8_t {
     /// Only those that may be a lambda's interface.
     OfLambdas,
-    /// Those, and all of the mentioning class's own package.
+    /// Those, all of the mentioning class's own package, and `java.lang.reflect.Proxy`.
     OfOwnPackage,
     All,
   };
@@ -32,6 +32,8 @@ class SubtypeIndex {
   Entries extenders_of(llvm::StringRef name) const;
   /// The classes that may make lambdas of it, or load its class literal.
   Entries mentioners_of(llvm::StringRef name) const;
+  /// The classes that have run-time annotations and its descriptor, by which an annotation would name it.
+  Entries describers_of(llvm::StringRef name) const;
   /// The superclasses that lie in another package than a class that extends them, but for Object; sorted.
   llvm::ArrayRef<llvm::StringRef> foreign_superclasses() const { return foreign_superclasses_; }
   /// Sorted.
@@ -45,6 +47,7 @@ class SubtypeIndex {
   };
 
   llvm::DenseMap<llvm::StringRef, Users> users_;
+  llvm::DenseMap<llvm::StringRef, llvm::TinyPtrVector<const Entry*>> describers_;
   std::vector<llvm::StringRef> foreign_superclasses_;
   bool has_damage_ = false;
 };

@@ -3,44 +3,13 @@
 #include <llvm/ADT/SetVector.h>
 
 #include "classfile/attributes.h"
-#include "classfile/byte_reader.h"
 #include "classfile/constant_pool.h"
 #include "classfile/descriptor.h"
 #include "classfile/hierarchy.h"
 #include "classfile/lambda_shape.h"
-#include "classfile/opcodes.h"
+#include "classfile/proxies.h"
 
 namespace jescape::classfile {
-namespace {
-
-/// Whether the instruction at `bci` only asks the Class on top of the stack something, such as its name.
-bool only_inspects_class(const Method& method, std::uint32_t bci) {
-  ByteReader code(method.bytecode, bci);
-  if (code.u8() != opcode::invokevirtual) return false;
-  const MemberRef* called = method.owner->pool->method_ref(code.u16());
-  return called && called->owner == "java/lang/Class" &&
-         (called->descriptor == "()Ljava/lang/String;" || called->descriptor == "()Z");
-}
-
-bool passes_on_class_literal(const Method& method, llvm::StringRef name) {
-  std::uint32_t bci = 0;
-  while (const auto length = instruction_length(method.bytecode, bci)) {
-    ByteReader code(method.bytecode, bci);
-    bci += *length;
-    const std::uint8_t op = code.u8();
-    if (op != opcode::ldc && op != opcode::ldc_w) continue;
-    const std::uint16_t index = op == opcode::ldc ? code.u8() : code.u16();
-    if (method.owner->pool->class_name(index) == name && !only_inspects_class(method, bci)) return true;
-  }
-  return false;
-}
-
-bool makes_proxies(const SubtypeIndex& index) {
-  return !index.mentioners_of("java/lang/reflect/Proxy").empty() ||
-         !index.mentioners_of("java/lang/invoke/MethodHandleProxies").empty();
-}
-
-}  // namespace
 
 bool is_extensible(const Class& type) {
   if (type.is_missing()) return true;
@@ -55,9 +24,7 @@ bool is_extensible(const Class& type) {
 /// Gathers the direct subtypes of one type.
 class Subtypes::Search {
  public:
-  Search(Program& program, const Class& type) : program_(program), type_(type) {
-    result_.may_be_proxied = type.has(access::annotation);
-  }
+  Search(Program& program, const Class& type) : program_(program), type_(type) {}
 
   void add_named(llvm::StringRef name) {
     const Class& found = program_.find(name);
@@ -65,19 +32,36 @@ class Subtypes::Search {
     if (found.super == &type_ || llvm::is_contained(found.interfaces, &type_)) classes_.push_back(&found);
   }
 
-  void add_from(const SubtypeIndex& index, bool literals_reach_proxies) {
+  void add_from(const SubtypeIndex& index) {
     for (const Entry* entry : index.extenders_of(type_.name)) add_named(entry->name);
     if (!type_.is_interface()) return;
     for (const Entry* entry : index.mentioners_of(type_.name)) {
       const Class& host = program_.find(entry->name);
       result_.may_lack_some |= host.is_missing();
-      if (host.is_missing()) continue;
-      add_lambdas_of(host);
-      if (literals_reach_proxies && !result_.may_be_proxied) {
-        result_.may_be_proxied = llvm::any_of(
-            host.methods, [&](const Method& method) { return passes_on_class_literal(method, type_.name); });
-      }
+      if (!host.is_missing()) add_lambdas_of(host);
     }
+  }
+
+  /// After all the subtypes are added. The index is of the classes that may ask for a proxy.
+  void look_for_proxies(const SubtypeIndex& index) {
+    const auto any_host = [&](SubtypeIndex::Entries entries, auto asks) {
+      return llvm::any_of(entries, [&](const Entry* entry) {
+        const Class& host = program_.find(entry->name);
+        return !host.is_missing() && asks(host);
+      });
+    };
+    const auto hands_it_over = [&](const Class& host) { return hands_over(host, type_); };
+    const auto proxies_own_interfaces = [&](const Class& host) {
+      return host.origin == Origin::Input && type_.origin == Origin::Input && !is_jdk(type_) &&
+             proxies_any_interface(host);
+    };
+    // What nothing in sight implements is there to be implemented at run time.
+    result_.may_be_proxied |= classes_.empty() && type_.is_abstract();
+    if (result_.may_be_proxied || !type_.is_interface()) return;
+    result_.may_be_proxied = type_.has(access::annotation) || is_marked_for_framework(type_) ||
+                             any_host(index.mentioners_of(type_.name), hands_it_over) ||
+                             any_host(index.describers_of(type_.name), hands_it_over) ||
+                             any_host(index.mentioners_of(proxy_class_name), proxies_own_interfaces);
   }
 
   void note_gap(bool has_gap) { result_.may_lack_some |= has_gap; }
@@ -98,7 +82,7 @@ class Subtypes::Search {
           classes_.push_back(&program_.lambda_class(*call));
       } else if (call->kind == DynamicCall::Kind::Other) {
         // A bootstrap method that we do not know may make a class of its own.
-        result_.may_be_proxied |= return_type(call->descriptor).drop_front().drop_back() == type_.name;
+        result_.may_be_proxied |= class_in_descriptor(return_type(call->descriptor)) == type_.name;
       }
     }
   }
@@ -117,14 +101,25 @@ const DirectSubtypes& Subtypes::direct(const Class& type) {
       for (const llvm::StringRef name : permitted) search.add_named(name);
     } else if (!is_extensible(type)) {
       const Scope& scope = package_scope(type.package());
-      search.add_from(*scope.index, /*literals_reach_proxies=*/true);
+      search.add_from(*scope.index);
       search.note_gap(scope.has_gap);
+      search.look_for_proxies(*scope.index);
     } else {
-      search.add_from(application_index(), makes_proxies(application_index()));
-      if (catalog_.is_jdk_package(type.package()))
-        search.add_from(jdk_index(), /*literals_reach_proxies=*/false);
+      search.add_from(application_index());
+      if (catalog_.is_jdk_package(type.package())) search.add_from(jdk_index());
+      search.look_for_proxies(application_index());
     }
     return search.finish(catalog_.arena());
+  });
+}
+
+bool Subtypes::is_managed(const Class& type) {
+  static constexpr bool yes = true, no = false;
+  if (!type.pool || is_jdk(type)) return false;
+  return *managed_.get_or_make(type.id, [&] {
+    if (!is_marked_for_framework(type)) return &no;
+    const auto makes_it = [&](const Entry* entry) { return instantiates(program_.find(entry->name), type); };
+    return llvm::any_of(package_scope(type.package()).index->mentioners_of(type.name), makes_it) ? &no : &yes;
   });
 }
 

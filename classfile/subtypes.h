@@ -23,7 +23,7 @@ struct DirectSubtypes {
   llvm::ArrayRef<const Class*> classes;
   /// A missing class may be one too.
   bool may_lack_some = false;
-  /// It is an interface that may be implemented at run time, by a `java.lang.reflect.Proxy` or the like.
+  /// One may be made at run time; see classfile/proxies.h.
   bool may_be_proxied = false;
 };
 
@@ -34,6 +34,8 @@ class Subtypes {
   /// For an extensible type this indexes the input and the class path, and the JDK too if the type is in
   /// one of its packages. For any other it indexes at most one package.
   const DirectSubtypes& direct(const Class& type);
+  /// Whether a container makes the objects of this class, and so may hand out proxies in their place.
+  bool is_managed(const Class& type);
   /// The classes of a package whose superclass lies in another, and is or may be `ancestor` or below it.
   std::vector<const Class*> entering(llvm::StringRef package, const Class& ancestor);
   /// The classes of a package that extend a class directly.
@@ -58,6 +60,7 @@ class Subtypes {
   Program& program_;
   const Catalog& catalog_;
   SideTable<const DirectSubtypes> direct_;
+  SideTable<const bool> managed_;
   std::mutex packages_mutex_;
   llvm::StringMap<Scope> packages_;
   Scope application_, jdk_;

@@ -99,14 +99,15 @@ llvm::SmallVector<const Method*, 4> Knowledge::targets(const Class& bound, const
   const classfile::Targets* found = &analysis.hierarchy().targets(bound, resolved);
   // A class that others could extend is taken for what is in sight. An interface or an abstract method
   // is there to be implemented elsewhere.
-  if (found->open && !found->missing && !bound.is_interface() && &bound != &object_class) {
+  const auto is_open = [&] { return found->open && !found->by_proxy; };
+  if (is_open() && !found->missing && !bound.is_interface() && &bound != &object_class) {
     const Method* own = classfile::select_method(bound, resolved);
     if (!own || own->is_abstract()) return {nullptr};
     if (bound.origin == classfile::Origin::Jdk) return {bound.is_abstract() ? nullptr : own};
     found = &in_sight_.targets(bound, resolved);
     if (found->methods.empty()) return {own};
   }
-  if (found->open || found->methods.empty() || found->methods.size() > most_targets) return {nullptr};
+  if (is_open() || found->methods.empty() || found->methods.size() > most_targets) return {nullptr};
   return {found->methods.begin(), found->methods.end()};
 }
 
