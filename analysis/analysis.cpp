@@ -2,6 +2,7 @@
 
 #include <llvm/ADT/SetVector.h>
 
+#include "analysis/captors.h"
 #include "analysis/deliveries.h"
 #include "analysis/environment.h"
 #include "analysis/graphviz.h"
@@ -73,7 +74,7 @@ ClassFlow& Analysis::class_flow() const { return state_->environment.class_flow;
 llvm::Expected<std::vector<MethodResult>> Analysis::scan(llvm::ArrayRef<const Method*> methods,
                                                          const Progress& progress) {
   std::vector<MethodVerdicts> verdicts = state_->judge_all(methods, false, progress);
-  find_captors(state_->environment.arena, verdicts);
+  find_captors(state_->environment, verdicts);
   std::vector<MethodResult> results;
   results.reserve(verdicts.size());
   for (const MethodVerdicts& method : verdicts) {

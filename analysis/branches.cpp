@@ -30,43 +30,86 @@ Branches::Branches(const Solution& solution, llvm::function_ref<bool(NodeId)> ou
   for (const auto& [op, arguments] : solution.passed_over) {
     for (const Var argument : arguments) add(argument, op, none);
   }
-  // One holder stands for all of a store: if there is one that is not fresh, that one.
-  llvm::SmallVector<NodeId, 32> holders(graph.stores().size(), none);
+  struct Holders {
+    NodeId last = none;
+    unsigned count = 0;
+  };
+  llvm::SmallVector<Holders, 32> holders(graph.stores().size());
   for (NodeId holder = 0; holder < graph.node_count(); ++holder) {
     if (graph[holder].stores.size() == 0 || !outlives(holder)) continue;
-    for (const std::uint32_t index : graph[holder].stores.items()) {
-      if (holders[index] == none || graph[holder].kind != Node::Kind::Fresh) holders[index] = holder;
-    }
+    for (const std::uint32_t index : graph[holder].stores.items())
+      holders[index] = {holder, holders[index].count + 1};
   }
-  for (const auto [store, holder] : llvm::zip(graph.stores(), holders)) {
-    if (holder != none && !store.cold) add(store.value, store.op, holder);
+  for (const auto [store, into] : llvm::zip(graph.stores(), holders)) {
+    if (into.count == 0 || store.cold) continue;
+    add(store.value, store.op,
+        into.count == 1 && graph[into.last].kind == Node::Kind::Fresh ? into.last : none);
   }
   llvm::sort(exits_, [](const Exit& left, const Exit& right) {
     return std::tie(left.node, left.op, left.holder) < std::tie(right.node, right.op, right.holder);
   });
 }
 
-const Place* Branches::find(NodeId node, ir::BlockId start, unsigned holders_followed) {
+const Branch* Branches::avoiding(NodeId node, ir::BlockId start) {
+  const std::optional<Branch> branch = find(node, start, 0);
+  if (!branch || (branch->condition.inputs & inputs_of_guards(solution_, node, start)) != 0) return nullptr;
+  return solution_.environment.arena.make<Branch>(*branch);
+}
+
+std::optional<Branch> Branches::find(NodeId node, ir::BlockId start, unsigned holders_followed) {
   const auto exits = std::ranges::equal_range(exits_, node, {}, &Exit::node);
-  if (!function_ || exits.empty() || exits.size() > max_exits >> (3 * holders_followed)) return nullptr;
-  llvm::SmallVector<ir::BlockId, 8> all;
-  llvm::SmallVector<ir::BlockId, 8> certain;
-  const Place* inherited = nullptr;
+  if (exits.empty() || exits.size() > max_exits >> (3 * holders_followed)) return std::nullopt;
+  llvm::SmallVector<ir::BlockId, 8> blocks;
+  for (const Exit& exit : exits) add_blocks(exit, blocks);
+  if (const auto own = find_way_round(solution_, node, blocks, start); own && own->place.method) return own;
+
+  // It may pass some of them after all, if a branch in the callee or on the holder's way lets it.
+  blocks.clear();
+  Branch branch;
+  llvm::SmallDenseSet<std::pair<const void*, std::uint32_t>, 4> taken;
   for (const Exit& exit : exits) {
-    const Place* branch = solution_.flow_of(exit.op).branch;
-    if (!branch && exit.holder != none && solution_.graph[exit.holder].kind == Node::Kind::Fresh &&
-        holders_followed < max_holders_followed) {
-      // A holder that was made earlier may have got out already.
-      const ir::BlockId stored_in = (*function_)[solution_.root_flow(exit.op).value].block;
-      branch = find(exit.holder, stored_in, holders_followed + 1);
+    std::optional<Branch> other = branch_in_callee(exit);
+    const void* source = other ? solution_.flow_of(exit.op).branch : nullptr;
+    if (!other) other = branch_of_holder(exit, holders_followed);
+    if (!other) {
+      add_blocks(exit, blocks);
+    } else if (taken.insert({source, source ? solution_.root_of(exit.op) : exit.holder}).second &&
+               !branch.add(*other)) {
+      return std::nullopt;
     }
-    add_blocks(exit, all);
-    if (!branch) add_blocks(exit, certain);
-    if (!inherited) inherited = branch;
   }
-  if (llvm::is_contained(certain, start)) return nullptr;
-  if (const auto branch = branch_around(all, start)) return solution_.environment.arena.make<Place>(*branch);
-  return inherited && (certain.empty() || branch_around(certain, start)) ? inherited : nullptr;
+  if (!branch.place.method) return std::nullopt;
+  const auto rest = find_way_round(solution_, node, blocks, start);
+  return rest && branch.add(*rest) ? std::optional(branch) : std::nullopt;
+}
+
+/// A callee's branch is open here only if the arguments that it tests are.
+std::optional<Branch> Branches::branch_in_callee(const Exit& exit) const {
+  const Branch* inner = solution_.flow_of(exit.op).branch;
+  if (!inner) return std::nullopt;
+  Branch branch{inner->place, {.inputs = inner->condition.inputs_by_name()}};
+  const ir::Instruction& call = (*function_)[solution_.root_flow(exit.op).value];
+  const bool is_direct =
+      call.op == ir::Op::Invoke && solution_.instance_of(exit.op).call == solution_.root_of(exit.op);
+  if (!is_direct && inner->condition.parameters != 0) return std::nullopt;
+  for (const auto [index, argument] : llvm::enumerate(function_->operands(call))) {
+    if (index >= Constants::capacity || (inner->condition.parameters >> index & 1) == 0) continue;
+    const Condition given = condition_on(solution_, argument, exit.node);
+    if (!given.is_open()) return std::nullopt;
+    branch.condition |= given;
+  }
+  return branch;
+}
+
+std::optional<Branch> Branches::branch_of_holder(const Exit& exit, unsigned holders_followed) {
+  if (exit.holder == none || holders_followed == max_holders_followed) return std::nullopt;
+  const ir::BlockId stored_in = (*function_)[solution_.root_flow(exit.op).value].block;
+  llvm::SmallVector<ir::BlockId, 8> blocks;
+  for (const Exit& of_holder : std::ranges::equal_range(exits_, exit.holder, {}, &Exit::node))
+    add_blocks(of_holder, blocks);
+  // The holder may have got out already.
+  if (llvm::any_of(blocks, [&](ir::BlockId block) { return block < stored_in; })) return std::nullopt;
+  return find(exit.holder, stored_in, holders_followed + 1);
 }
 
 /// In `return c ? object : null` the object leaves from the arm that picks it.
@@ -76,9 +119,7 @@ void Branches::add_blocks(const Exit& exit, llvm::SmallVectorImpl<ir::BlockId>& 
   for (const auto& [first, repeat] : solution_.repeats) {
     if (&function[first] == &instruction) blocks.push_back(function[repeat].block);
   }
-  const auto holds = [&](ir::ValueId value) {
-    return solution_.graph.holds(solution_.instances.front()[solution_.body().var_of[value]], exit.node);
-  };
+  const auto holds = [&](ir::ValueId value) { return solution_.holds(value, exit.node); };
   const auto operands = function.operands(instruction);
   const auto* operand = llvm::find_if(operands, holds);
   if (llvm::count_if(operands, holds) != 1 || function[*operand].op != ir::Op::Phi ||
@@ -89,46 +130,6 @@ void Branches::add_blocks(const Exit& exit, llvm::SmallVectorImpl<ir::BlockId>& 
        llvm::zip(function.operands(*operand), function.blocks[instruction.block].predecessors)) {
     if (holds(input)) blocks.push_back(arm);
   }
-}
-
-/// The first branch with one side that must pass an exit and one that can return, or make the next object,
-/// without.
-std::optional<Place> Branches::branch_around(llvm::ArrayRef<ir::BlockId> exits, ir::BlockId start) const {
-  enum Mark : std::uint8_t { Unseen, Blocked, Reached, Free };
-  const ir::Function& function = *function_;
-  if (llvm::is_contained(exits, start)) return std::nullopt;
-  llvm::SmallVector<Mark, 64> marks(function.blocks.size(), Unseen);
-  for (const ir::BlockId exit : exits) marks[exit] = Blocked;
-  llvm::SmallVector<ir::BlockId, 32> reached = {start};
-  llvm::SmallVector<ir::BlockId, 32> free;
-  marks[start] = Reached;
-  for (std::size_t next = 0; next < reached.size(); ++next) {
-    const ir::Block& block = function.blocks[reached[next]];
-    if (function[block.terminator()].op == ir::Op::Return || llvm::is_contained(block.successors, start)) {
-      marks[free.emplace_back(reached[next])] = Free;
-    }
-    for (const ir::BlockId successor : block.successors) {
-      if (marks[successor] == Unseen) marks[reached.emplace_back(successor)] = Reached;
-    }
-  }
-  while (!free.empty()) {
-    for (const ir::BlockId predecessor : function.blocks[free.pop_back_val()].predecessors) {
-      if (marks[predecessor] == Reached) marks[free.emplace_back(predecessor)] = Free;
-    }
-  }
-  if (marks[start] != Free) return std::nullopt;
-  const auto leads_out = [&](ir::BlockId to) {
-    return marks[to] != Free && !function.blocks[to].ends_in_throw;
-  };
-  const auto handles_by_exit = [&](const ir::Handler& handler) { return leads_out(handler.block); };
-  std::optional<Place> by_exception;
-  for (const ir::BlockId id : reached) {
-    const ir::Block& block = function.blocks[id];
-    const Place end{function.method, function[block.terminator()].bci};
-    if (marks[id] == Free && llvm::any_of(block.successors, leads_out)) return end;
-    if (!by_exception && llvm::any_of(block.handlers, handles_by_exit)) by_exception = end;
-  }
-  return by_exception;
 }
 
 }  // namespace jescape::analysis

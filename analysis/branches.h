@@ -4,7 +4,7 @@
 #include <llvm/ADT/STLFunctionalExtras.h>
 #include <llvm/ADT/SmallVector.h>
 
-#include "analysis/solution.h"
+#include "analysis/way_round.h"
 
 namespace jescape::analysis {
 
@@ -14,20 +14,21 @@ class Branches {
   /// `outlives` says whether a store into a node lets the value out; `returns_escape`, whether a return does.
   Branches(const Solution& solution, llvm::function_ref<bool(NodeId)> outlives, bool returns_escape);
 
-  /// Null if `node`, which exists from the block `start` on, gets out on every path.
-  const Place* avoiding(NodeId node, ir::BlockId start) { return find(node, start, 0); }
+  /// Null if `node`, which exists from the block `start` on, may get out on every path.
+  const Branch* avoiding(NodeId node, ir::BlockId start);
 
  private:
   struct Exit {
     NodeId node;
     OpId op;
-    /// What it is stored in, or `none`.
+    /// The one fresh node that it is stored in, or `none`.
     NodeId holder;
   };
 
-  const Place* find(NodeId node, ir::BlockId start, unsigned holders_followed);
+  std::optional<Branch> find(NodeId node, ir::BlockId start, unsigned holders_followed);
+  std::optional<Branch> branch_in_callee(const Exit& exit) const;
+  std::optional<Branch> branch_of_holder(const Exit& exit, unsigned holders_followed);
   void add_blocks(const Exit& exit, llvm::SmallVectorImpl<ir::BlockId>& blocks) const;
-  std::optional<Place> branch_around(llvm::ArrayRef<ir::BlockId> exits, ir::BlockId start) const;
 
   const Solution& solution_;
   const ir::Function* function_;

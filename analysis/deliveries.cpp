@@ -1,69 +1,6 @@
 #include "analysis/deliveries.h"
 
-#include <llvm/ADT/DenseMap.h>
-#include <llvm/ADT/SetVector.h>
-
-#include "classfile/names.h"
-
 namespace jescape::analysis {
-namespace {
-
-using PlaceKey = std::pair<const Method*, std::uint32_t>;
-using Deliveries = llvm::DenseMap<PlaceKey, llvm::SmallVector<const Delivery*, 2>>;
-
-/// How far an object is followed through callers that only pass it up.
-constexpr unsigned max_levels = 4;
-
-PlaceKey key_of(Place place) { return {place.method, place.bci}; }
-
-bool may_be_of(const Delivery& delivery, const Site& site) {
-  return !delivery.type || !site.type_is_exact || delivery.type == site.type;
-}
-
-llvm::SmallVector<Place, 4> captors_of(const Site& site, const Deliveries& by_origin) {
-  llvm::SmallVector<Place, 4> captors;
-  llvm::SmallSetVector<PlaceKey, 8> places;
-  places.insert(key_of(site.place));
-  for (std::size_t level = 0, next = 0; level < max_levels; ++level) {
-    for (const std::size_t end = places.size(); next < end; ++next) {
-      const auto found = by_origin.find(places[next]);
-      if (found == by_origin.end()) continue;
-      // The deliveries to one call are adjacent.
-      for (llvm::ArrayRef<const Delivery*> rest = found->second; !rest.empty();) {
-        const Place call = rest.front()->call;
-        std::optional<Verdict> worst;
-        for (; !rest.empty() && rest.front()->call == call; rest = rest.drop_front()) {
-          if (may_be_of(*rest.front(), site)) worst = std::max(worst, std::optional(rest.front()->verdict));
-        }
-        if (worst == Verdict::NoEscape) captors.push_back(call);
-        if (worst == Verdict::ArgEscape) places.insert(key_of(call));
-      }
-    }
-  }
-  llvm::sort(captors, [](Place left, Place right) {
-    return left.method == right.method ? left.bci < right.bci
-                                       : classfile::name_less(*left.method, *right.method);
-  });
-  captors.erase(llvm::unique(captors), captors.end());
-  return captors;
-}
-
-}  // namespace
-
-void find_captors(Arena& arena, llvm::MutableArrayRef<MethodVerdicts> methods) {
-  Deliveries by_origin;
-  for (const MethodVerdicts& method : methods) {
-    if (method.method->owner->origin != classfile::Origin::Input) continue;
-    for (const Delivery& delivery : method.deliveries) {
-      by_origin[key_of(delivery.origin)].push_back(&delivery);
-    }
-  }
-  parallel_for(methods.size(), [&](std::size_t index) {
-    for (Site& site : methods[index].sites) {
-      if (site.verdict == Verdict::ArgEscape) site.captured_by = arena.copy(captors_of(site, by_origin));
-    }
-  });
-}
 
 std::optional<StackVerdict> judge_stack(
     llvm::ArrayRef<Place> stack, llvm::function_ref<const MethodVerdicts*(const Method*)> verdicts_of) {
@@ -90,7 +27,7 @@ std::optional<StackVerdict> judge_stack(
     };
     const Delivery* worst = nullptr;
     for (const Delivery& delivery : caller->deliveries) {
-      if (delivery.call != stack[frame] || !may_be_of(delivery, *site) || !is_its_origin(delivery.origin))
+      if (delivery.call != stack[frame] || !delivery.may_be_of(*site) || !is_its_origin(delivery.origin))
         continue;
       if (!worst || delivery.verdict > worst->verdict) worst = &delivery;
     }

@@ -28,7 +28,7 @@ std::uint64_t hash_of(const Flow& flow) {
   if (flow.kind != Flow::Kind::Call) return head;
   const Call& call = *flow.call;
   return llvm::hash_combine(head, call.method, call.bound, call.types.data(), call.result_matters,
-                            call.among_peers, call.constants.zero, call.constants.one);
+                            call.among_peers, call.is_rethrown, call.constants.zero, call.constants.one);
 }
 
 template <typename Visit>

@@ -61,6 +61,10 @@ struct Call {
   bool result_matters = true;
   /// It is made only with arguments of the receiver's class.
   bool among_peers = false;
+  /// No handler that gets `thrown` leads to a return.
+  bool is_rethrown = false;
+  /// In a summary: it stands for several calls, and `place` is that of the first.
+  bool is_merged = false;
   Constants constants = {};
   /// Gets what the callee throws; `none` lets that pass.
   Var thrown = none;
@@ -87,9 +91,12 @@ struct Objects {
   const Field* field = nullptr;
   /// Shared objects: the static field that leads to them.
   const Field* static_root = nullptr;
-  /// Fresh objects: some of the instructions of the Body's method that make them.
+  /// Fresh objects: some of the instructions of the Body's method that make them. A null Place is one that
+  /// also makes such objects out of the summary's sight.
   llvm::ArrayRef<Place> origins = {};
 };
+
+struct Branch;
 
 struct Flow {
   // clang-format off
@@ -125,7 +132,7 @@ struct Flow {
   /// In a summary: the steps from the method's entry to the flow. For a call, they stop before it.
   const Trace* trace = nullptr;
   /// In a summary: a branch by which the method can return without letting `source` escape.
-  const Place* branch = nullptr;
+  const Branch* branch = nullptr;
 };
 
 struct Body {
@@ -135,6 +142,8 @@ struct Body {
   llvm::ArrayRef<Flow> flows = {};
   /// In a summary: the parameters whose exact class would give a more precise one, a bit for each.
   std::uint16_t wants_class = 0;
+  /// In a summary: what it returns may come from one of several targets of a call.
+  bool guesses_result = false;
 
   /// In a Body made from SSA: the function, and the Var of each of its values.
   const ir::Function* function = nullptr;

@@ -217,10 +217,23 @@ void Graph::raise_node(NodeId node, Node::State state, NodeId root) {
 }
 
 void Graph::spread_state(NodeId node) {
+  const NodeId root = nodes_[node].root;
+  const bool has_escaped = nodes_[node].state == Node::State::Escaped;
+  if (has_escaped) {
+    // Not by its cells, which also hold what is stored only on the way to a throw.
+    for (const std::uint32_t store : nodes_[node].stores.items()) let_out(stores_[store], root);
+    for (const Node::Child& child : nodes_[node].children.items())
+      raise_node(child.node, Node::State::Escaped, root);
+  }
   for (std::uint32_t cell = 0; cell < nodes_[node].cells.size(); ++cell) {
-    raise(nodes_[node].cells[cell].var, nodes_[node].state, nodes_[node].root);
+    if (!has_escaped) raise(nodes_[node].cells[cell].var, Node::State::Exposed, root);
     add_foreign_node(node, cell);
   }
+}
+
+/// For a store into a node that has escaped.
+void Graph::let_out(const Store& store, NodeId root) {
+  raise(store.value, store.cold ? Node::State::Exposed : Node::State::Escaped, root);
 }
 
 void Graph::propagate(std::uint64_t step_limit) {

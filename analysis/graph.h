@@ -192,6 +192,7 @@ class Graph {
 
   void raise_node(NodeId node, Node::State state, NodeId root);
   void spread_state(NodeId node);
+  void let_out(const Store& store, NodeId root);
 
   // In graph_fields.cpp.
   const Field* field_in(const Node& base, const Field& field) const;

@@ -43,9 +43,7 @@ void Graph::write(NodeId base, std::uint32_t store) {
   const Field* field = field_in(nodes_[base], *written.field);
   if (!field) return;
   nodes_[base].stores.push(memory_, store);
-  if (nodes_[base].state == Node::State::Escaped) {
-    return raise(written.value, written.cold ? Node::State::Exposed : Node::State::Escaped);
-  }
+  if (nodes_[base].state == Node::State::Escaped) return let_out(written, none);
   const std::uint32_t index = cell_of(base, *field);
   copy(nodes_[base].cells[index].var, written.value);
 }

@@ -11,7 +11,7 @@ using classfile::Class;
 
 /// Frameworks make no object of an anonymous or local class, and reflection makes none of an enum.
 bool is_made_only_in_sight(const Class& type) {
-  return type.has(access::enum_) || classfile::find_attribute(type, type.attributes, "EnclosingMethod");
+  return type.has(access::enum_) || classfile::is_local_class(type);
 }
 
 bool is_setter(const classfile::Method& method) {

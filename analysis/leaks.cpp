@@ -1,5 +1,7 @@
 #include "analysis/leaks.h"
 
+#include <llvm/ADT/SetVector.h>
+
 #include <algorithm>
 
 #include "analysis/environment.h"
@@ -7,10 +9,12 @@
 namespace jescape::analysis {
 namespace {
 
-std::uint32_t rank_of(Reason reason) {
+constexpr std::size_t max_holders_searched = 32;
+
+std::uint32_t rank_of(Reason reason, bool is_guess = false) {
   if (reason == Reason::Budget) return 3;
   if (reason == Reason::SharedObject) return 2;
-  return is_limit_of_sight(reason) ? 1 : 0;
+  return is_limit_of_sight(reason) || is_guess ? 1 : 0;
 }
 
 }  // namespace
@@ -41,8 +45,9 @@ void Leaks::seed(Verdict level) {
   }
   for (const auto [index, sink] : llvm::enumerate(solution_.sinks)) {
     if ((sink.kind == Step::Kind::Escaped) != is_global) continue;
-    const std::uint32_t cost =
-        (sink.cold ? cold_cost : 0) + rank_of(sink.reason) * rank_cost + solution_.distance(sink.op);
+    const std::uint32_t cost = (sink.cold ? cold_cost : 0) +
+                               rank_of(sink.reason, solution_.is_guess(sink.op)) * rank_cost +
+                               solution_.distance(sink.op);
     for (const NodeId node : graph.nodes_of(sink.var)) {
       if (graph[node].kind != Node::Kind::Shared)
         offer(node, {cost, sink.reason, static_cast<std::uint32_t>(index)});
@@ -68,7 +73,10 @@ void Leaks::spread(NodeId holder) {
     const Store& store = graph.stores()[index];
     const std::uint32_t length = from.cost % rank_cost;
     const std::uint32_t longer = std::min(length + solution_.distance(store.op), rank_cost - 2);
-    const std::uint32_t cost = (from.cost - length + longer) | (store.cold ? cold_cost : 0);
+    const std::uint32_t rank =
+        std::max(from.cost % cold_cost / rank_cost, rank_of(from.reason, solution_.is_guess(store.op)));
+    const std::uint32_t cost =
+        (store.cold || from.cost >= cold_cost ? cold_cost : 0) + rank * rank_cost + longer;
     for (const NodeId node : graph.nodes_of(store.value)) {
       if (graph[node].kind == Node::Kind::Shared) continue;
       offer(node, {.cost = cost, .reason = from.reason, .store = index, .holder = holder});
@@ -91,7 +99,13 @@ const Trace* Leaks::own_trace(NodeId id) const {
   const Leak& leak = leaks_[id];
   if (leak.sink != none) return solution_.trace_of(solution_.sinks[leak.sink], id);
   if (leak.store != none) return solution_.trace_of(solution_.graph.stores()[leak.store], id);
-  if (leak.holder != none) return nullptr;
+  if (leak.holder != none) {
+    // One step tells of a whole chain of loads, and none is needed where the path ends at its top.
+    const Leak& above = leaks_[leak.holder];
+    if (above.sink == none && above.store == none) return nullptr;
+    return make_trace(solution_.environment.arena,
+                      {.kind = Step::Kind::Held, .holder = solution_.graph[leak.holder].type});
+  }
   const Node& node = solution_.graph[id];
   const bool is_parameter = node.kind == Node::Kind::Parameter;
   // It has no place of its own: `path_of` puts it at the step before.
@@ -102,15 +116,30 @@ const Trace* Leaks::own_trace(NodeId id) const {
                      .field = node.static_root});
 }
 
-bool Leaks::travels_in_holder(NodeId node) const {
+const Store* Leaks::store_before(NodeId node) const {
+  const Graph& graph = solution_.graph;
   const Leak& leak = leaks_[node];
-  if (leak.sink == none && leak.store == none) return false;
-  const OpId op = leak.sink != none ? solution_.sinks[leak.sink].op : solution_.graph.stores()[leak.store].op;
+  if (leak.sink == none && leak.store == none) return nullptr;
+  const OpId op = leak.sink != none ? solution_.sinks[leak.sink].op : graph.stores()[leak.store].op;
   const Flow& root = solution_.root_flow(op);
-  const Instance& method = solution_.instances.front();
-  return root.kind == Flow::Kind::Call && llvm::none_of(root.call->arguments, [&](Var argument) {
-           return solution_.graph.holds(method[argument], node);
-         });
+  if (root.kind != Flow::Kind::Call) return nullptr;
+  llvm::SmallSetVector<NodeId, 16> holders;
+  for (const Var argument : root.call->arguments) {
+    const auto nodes = graph.nodes_of(solution_.instances.front()[argument]);
+    holders.insert(nodes.begin(), nodes.end());
+  }
+  if (holders.contains(node)) return nullptr;
+  for (std::size_t next = 0; next < std::min(holders.size(), max_holders_searched); ++next) {
+    for (const Node::Child& child : graph[holders[next]].children.items()) holders.insert(child.node);
+    for (const std::uint32_t index : graph[holders[next]].stores.items()) {
+      const Store& store = graph.stores()[index];
+      if (solution_.root_of(store.op) == solution_.root_of(op)) continue;
+      if (graph.holds(store.value, node)) return &store;
+      const auto values = graph.nodes_of(store.value);
+      holders.insert(values.begin(), values.end());
+    }
+  }
+  return nullptr;
 }
 
 }  // namespace jescape::analysis

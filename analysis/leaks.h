@@ -7,8 +7,8 @@
 
 namespace jescape::analysis {
 
-/// Of two paths the better is the one that needs no throw, then the one that ends in a flow that was
-/// found rather than at a limit of sight, then the shorter.
+/// Of two paths the better is the one that needs no throw, then the one that has no guess and ends in a
+/// flow rather than at a limit of sight, then the shorter.
 class Leaks {
  public:
   /// `level` is GlobalEscape or ArgEscape, and picks the ways out that count.
@@ -21,11 +21,8 @@ class Leaks {
   /// The node must be reached.
   Reason reason(NodeId node) const { return leaks_[node].reason; }
   const Trace* trace(NodeId node);
-  /// Its path starts with a call that does not get it as an argument, but inside one.
-  bool travels_in_holder(NodeId node) const;
-  bool starts_with(NodeId node, const Store& store) const {
-    return leaks_[node].store == &store - solution_.graph.stores().data();
-  }
+  /// If its path starts with a call that gets it only inside an argument: the store that put it there.
+  const Store* store_before(NodeId node) const;
 
  private:
   static constexpr std::uint32_t cold_cost = 1U << 31;

@@ -41,7 +41,7 @@ class Lowering {
       block_ = &block;
       for (value_ = block.begin; value_ < block.end; ++value_) {
         if (!relevance_.is_relevant(value_)) continue;
-        out_.at(value_, block.ends_in_throw);
+        out_.at(value_, block.never_returns);
         lower(function_[value_]);
       }
     }
@@ -178,6 +178,12 @@ class Lowering {
     return thrown_;
   }
 
+  bool is_rethrown() const {
+    return llvm::all_of(block_->handlers, [&](const ir::Handler& handler) {
+      return function_.blocks[handler.block].never_returns;
+    });
+  }
+
   void call_unknown_code(Reason reason) {
     for (const Var argument : operands()) out_.escape(argument, reason);
     share_unknown();
@@ -207,6 +213,7 @@ class Lowering {
     const Var target = goal_ == Goal::Verdicts || relevance_.is_used(value_) ? result() : none;
     out_.call(target, {.kind = is_virtual ? Call::Kind::Virtual : Call::Kind::Direct,
                        .result_matters = target != none && result_matters(*method),
+                       .is_rethrown = is_rethrown(),
                        .constants = constants,
                        .thrown = thrown(),
                        .place = place(),
@@ -242,6 +249,7 @@ class Lowering {
     if (arguments[0] == none || bound == &types_.string) return;
     out_.call(none, {.kind = Call::Kind::Virtual,
                      .result_matters = false,
+                     .is_rethrown = is_rethrown(),
                      .thrown = thrown(),
                      .place = place(),
                      .method = method,

@@ -58,4 +58,13 @@ llvm::StringRef name_of(Extent extent) {
   llvm_unreachable("no such extent");
 }
 
+llvm::StringRef name_of(Guess guess) {
+  switch (guess) {
+    case Guess::None: return "none";
+    case Guess::Merged: return "merged";
+    case Guess::Callee: return "callee";
+  }
+  llvm_unreachable("no such guess");
+}
+
 }  // namespace jescape::analysis

@@ -17,7 +17,7 @@ using classfile::Place;
 enum class Verdict : std::uint8_t { NoEscape, ArgEscape, GlobalEscape };
 enum class SiteKind : std::uint8_t { New, Array, Lambda, Concat, Box, Call };
 
-/// How the path of an escape ends. Flows that were found come before limits of sight.
+/// How the path of an escape ends. Flows in the code come before limits of sight.
 enum class Reason : std::uint8_t {
   None,
   Returned,        ///< ArgEscape: the result, or reachable from it.
@@ -48,6 +48,15 @@ llvm::StringRef name_of(Reason reason);
 llvm::StringRef name_of(Extent extent);
 inline bool is_limit_of_sight(Reason reason) { return reason >= Reason::StringContents; }
 
+/// Why a step may be one that no run takes.
+enum class Guess : std::uint8_t {
+  None,
+  Merged,  ///< A summary treats several objects as one, and the step may be that of another.
+  Callee,  ///< A call has several possible targets, and one of them is assumed.
+};
+
+llvm::StringRef name_of(Guess guess);
+
 /// One step of an escape path, in the order in which the object travels.
 struct Step {
   enum class Kind : std::uint8_t {
@@ -59,10 +68,18 @@ struct Step {
     Thrown,
     Escaped,  ///< For `reason`; with the `field` (static) or the `callee` (unknown, native) where there is
               ///< one.
+    Held,     ///< Reachable from an object of type `holder`, with which the path goes on.
     HeldByArgument,  ///< The holder is, or is reachable from, `parameter` of the site's method.
   };
   Kind kind = Kind::Allocated;
   Reason reason = Reason::None;
+  Guess guess = Guess::None;
+  /// Stored: it is read back, so the path goes on with it and not with the holder.
+  bool is_detour = false;
+  /// Stored: in a field that is not known, as by `clone`.
+  bool in_any_field = false;
+  /// Escaped: the unknown code is a proxy.
+  bool by_proxy = false;
   /// How many calls below the site's method `place` lies.
   std::uint16_t depth = 0;
   /// Where `this` is 0.
@@ -73,6 +90,10 @@ struct Step {
   const classfile::Field* field = nullptr;
   /// The unresolved reference of a MissingClass escape.
   const classfile::MemberRef* missing = nullptr;
+  const classfile::Class* holder = nullptr;
+
+  /// Whether the steps after it are about another object.
+  bool moves_to_holder() const { return kind == Kind::Held || (kind == Kind::Stored && !is_detour); }
 };
 
 struct Trace;
@@ -83,6 +104,8 @@ struct Site {
   Verdict verdict = Verdict::NoEscape;
   Reason reason = Reason::None;
   Extent extent = Extent::None;
+  /// Some step of its path is a guess.
+  Guess guess = Guess::None;
   std::uint16_t loop_depth = 0;
   /// The object is of exactly the class `type`; else `type` is a call's declared return type.
   bool type_is_exact = true;

@@ -1,5 +1,7 @@
 #include "analysis/solution.h"
 
+#include <llvm/ADT/SetVector.h>
+
 #include "analysis/environment.h"
 
 namespace jescape::analysis {
@@ -15,8 +17,50 @@ void Solution::clear() {
   dispatched.clear();
   repeats.clear();
   passed_over.clear();
+  guessed_results.clear();
+  unfollowed_.clear();
   wants_class = 0;
   exhausted = false;
+}
+
+bool Solution::is_recovered(OpId call) const {
+  const Call& made = *flow_of(call).call;
+  return instance_of(call).is_recovered || (made.thrown != none && !made.is_rethrown);
+}
+
+bool Solution::is_guess(OpId op) const {
+  const Trace* trace = flow_of(op).trace;
+  return instance_of(op).is_under_guess || (trace && trace->guess != Guess::None);
+}
+
+void Solution::leave_unfollowed(OpId call) {
+  unfollowed_.insert({root_of(call), flow_of(call).call->method->signature_hash});
+}
+
+bool Solution::is_followed_whole(OpId op) const {
+  for (OpId call = instance_of(op).call; call != none; call = instance_of(call).call) {
+    if (unfollowed_.contains({root_of(op), flow_of(call).call->method->signature_hash})) return false;
+  }
+  return true;
+}
+
+bool Solution::comes_from_guess(ir::ValueId value, NodeId node) const {
+  constexpr std::size_t max_values = 16;
+  const ir::Function& function = *body().function;
+  llvm::SmallSetVector<ir::ValueId, max_values> values;
+  values.insert(value);
+  for (std::size_t next = 0; next < std::min(values.size(), max_values); ++next) {
+    const ir::ValueId at = values[next];
+    const ir::Op op = function[at].op;
+    const auto operands = function.operands(at);
+    const auto makes_node = [&](const Made& it) { return it.node == node && root_flow(it.op).value == at; };
+    if (op == ir::Op::Invoke && llvm::any_of(made, makes_node)) continue;
+    if (guessed_results.contains(at)) return true;
+    if (op == ir::Op::Phi || op == ir::Op::CheckCast || op == ir::Op::GetField || op == ir::Op::ArrayLoad ||
+        op == ir::Op::Invoke)
+      values.insert(operands.begin(), operands.end());
+  }
+  return false;
 }
 
 std::uint32_t Solution::distance(OpId op) const {
@@ -40,22 +84,49 @@ const Trace* Solution::approach(OpId op, NodeId node, const Trace* rest) const {
     if (!flow.call->place.method) continue;
     rest = make_trace(environment.arena,
                       {.kind = Step::Kind::Passed,
+                       .guess = instance->is_guess ? Guess::Callee : Guess::None,
                        .parameter = parameter_holding(*instance, node),
                        .place = flow.call->place,
                        .callee = instance->body->method},
                       rest);
-    rest = join_traces(environment.arena, Trace::Kind::Then, flow.trace, rest);
+    rest = lead_up_to(instance->call, node, rest);
   }
   return rest;
 }
 
+/// Puts the steps to a call that a summary brought in before `rest`, which starts at that call.
+const Trace* Solution::lead_up_to(OpId call, NodeId node, const Trace* rest) const {
+  const Flow& flow = flow_of(call);
+  if (flow.call->is_merged) rest = mark_trace(environment.arena, Guess::Merged, rest);
+  const auto holds_node = [&](Var argument) { return graph.holds(instance_of(call)[argument], node); };
+  const bool is_argument = node != none && llvm::any_of(flow.call->arguments, holds_node);
+  return join_traces(environment.arena, is_argument ? Trace::Kind::Then : Trace::Kind::Carried, flow.trace,
+                     rest);
+}
+
 const Trace* Solution::trace_of(const Store& store, NodeId node) const {
-  return finish_trace(store.op, node,
-                      {.kind = Step::Kind::Stored, .field = store.field->owner ? store.field : nullptr});
+  const Step step{.kind = Step::Kind::Stored,
+                  .in_any_field = store.field == &any_field,
+                  .field = store.field->owner ? store.field : nullptr};
+  return mark_guessed_operands(store.op, node, finish_trace(store.op, node, step));
 }
 
 const Trace* Solution::trace_of(const Sink& sink, NodeId node) const {
-  return finish_trace(sink.op, node, {.kind = sink.kind, .reason = sink.reason});
+  const Step step{.kind = sink.kind, .reason = sink.reason, .by_proxy = sink.by_proxy};
+  return mark_guessed_operands(sink.op, node, finish_trace(sink.op, node, step));
+}
+
+/// What a call returns is no step of a path, but the path rests on it if that is the object or its holder.
+const Trace* Solution::mark_guessed_operands(OpId op, NodeId node, const Trace* trace) const {
+  if (guessed_results.empty()) return trace;
+  const ir::Function& function = *body().function;
+  const auto operands = function.operands(root_flow(op).value);
+  const bool is_store = flow_of(op).kind == Flow::Kind::Store;
+  for (const auto [index, operand] : llvm::enumerate(operands)) {
+    if ((holds(operand, node) || (is_store && index == 0)) && comes_from_guess(operand, node))
+      return mark_trace(environment.arena, Guess::Callee, trace);
+  }
+  return trace;
 }
 
 /// Gives `step` its place, unless the flow has its steps already.
@@ -64,7 +135,6 @@ const Trace* Solution::finish_trace(OpId op, NodeId node, Step step) const {
   const Instance& instance = instance_of(op);
   if (flow.kind != Flow::Kind::Call && flow.trace) return approach(op, node, flow.trace);
 
-  const Trace* before = flow.trace;
   if (flow.kind == Flow::Kind::Call) {
     step.place = flow.call->place.method ? flow.call->place : Place{instance.body->method, 0};
     step.callee = flow.call->method;
@@ -89,12 +159,11 @@ const Trace* Solution::finish_trace(OpId op, NodeId node, Step step) const {
     if (instance.call != none && flow_of(instance.call).call->place.method) {
       op = instance.call;
       step.place = flow_of(op).call->place;
-      before = flow_of(op).trace;
+      step.guess = instance.is_guess ? Guess::Callee : Guess::None;
     }
   }
-  return approach(
-      op, node,
-      join_traces(environment.arena, Trace::Kind::Then, before, make_trace(environment.arena, step)));
+  const Trace* trace = make_trace(environment.arena, step);
+  return approach(op, node, flow_of(op).kind == Flow::Kind::Call ? lead_up_to(op, node, trace) : trace);
 }
 
 }  // namespace jescape::analysis

@@ -1,6 +1,8 @@
 // A method's connection graph, with the record of which flow made each part of it.
 #pragma once
 
+#include <llvm/ADT/DenseSet.h>
+
 #include "analysis/graph.h"
 #include "analysis/lowering.h"
 #include "analysis/summary_table.h"
@@ -16,7 +18,13 @@ struct Instance {
   /// The call that it serves, and the flow of instance 0 under which that lies.
   OpId call = none;
   OpId root = none;
+  /// It runs only on the way to a throw out of the method.
   bool cold = false;
+  /// The method may catch what it throws, and then return.
+  bool is_recovered = false;
+  /// Its call has several possible targets; it or a call above it has.
+  bool is_guess = false;
+  bool is_under_guess = false;
   /// The steps from the method down to it.
   std::uint32_t distance = 0;
   llvm::ArrayRef<Var> parameters = {};
@@ -25,6 +33,7 @@ struct Instance {
   /// `none`: out of the method.
   Var thrown = none;
 
+  bool is_cold(const Flow& flow) const { return cold || (flow.cold && !is_recovered); }
   Var operator[](Var var) const {
     return var == none               ? none
            : var < parameters.size() ? parameters[var]
@@ -44,6 +53,7 @@ struct Sink {
   bool cold;
   Var var;
   OpId op;
+  bool by_proxy = false;
 };
 
 struct Made {
@@ -63,6 +73,13 @@ struct DeferredCall {
   llvm::ArrayRef<Var> arguments;
   NodeId result = none;
   NodeId thrown = none;
+  bool is_recovered = false;
+  /// The calls that it stands for, the first of which is `op`.
+  struct Part {
+    OpId op;
+    llvm::ArrayRef<Var> arguments;
+  };
+  Pile<Part> parts = {};
 };
 
 struct Solution {
@@ -72,9 +89,26 @@ struct Solution {
   const Body& body() const { return *instances.front().body; }
   const Flow& flow_of(OpId op) const { return *ops[op].flow; }
   const Instance& instance_of(OpId op) const { return instances[ops[op].instance]; }
-  bool is_cold(OpId op) const { return flow_of(op).cold || instance_of(op).cold; }
+  bool is_cold(OpId op) const { return instance_of(op).is_cold(flow_of(op)); }
+  /// Whether the method may catch what a call throws, and then return.
+  bool is_recovered(OpId call) const;
+  /// Whether the steps to the flow include a guess.
+  bool is_guess(OpId op) const;
   /// The flow of the method's own Body under which `op` lies.
-  const Flow& root_flow(OpId op) const { return flow_of(ops[op].instance == 0 ? op : instance_of(op).root); }
+  OpId root_of(OpId op) const { return ops[op].instance == 0 ? op : instance_of(op).root; }
+  const Flow& root_flow(OpId op) const { return flow_of(root_of(op)); }
+  /// Whether an SSA value of the method may hold the node.
+  bool holds(ir::ValueId value, NodeId node) const {
+    return graph.holds(instances.front()[body().var_of[value]], node);
+  }
+
+  /// Records that some receivers of a call are not followed here.
+  void leave_unfollowed(OpId call);
+  /// Whether the calls down to the flow were followed for all their receivers. If not, the same instruction
+  /// may also run out of sight.
+  bool is_followed_whole(OpId op) const;
+  /// Whether a value comes from a call with several possible targets, other than one that makes `node`.
+  bool comes_from_guess(ir::ValueId value, NodeId node) const;
   /// The length of `trace_of(op, ...)`, near enough to compare.
   std::uint32_t distance(OpId op) const;
 
@@ -94,12 +128,14 @@ struct Solution {
   std::vector<Sink> sinks;
   std::vector<Made> made;
   std::vector<DeferredCall> deferred;
-  /// Calls of the method's own that were dispatched, and whether a target is `synchronized`.
+  /// Calls of the method's own, once for each target, and whether that is `synchronized`.
   std::vector<std::pair<ir::ValueId, bool>> dispatched;
   /// A call of the method's own, and a later one that does the same and has no instance.
   std::vector<std::pair<ir::ValueId, ir::ValueId>> repeats;
   /// Calls that were not followed because their arguments, listed here, had escaped already.
   std::vector<std::pair<OpId, llvm::ArrayRef<Var>>> passed_over;
+  /// Calls of the method's own whose result may be that of one of several targets.
+  llvm::SmallDenseSet<ir::ValueId, 4> guessed_results;
   /// See Body::wants_class.
   std::uint16_t wants_class = 0;
   /// The steps ran out before the graph was complete, so it proves nothing.
@@ -107,6 +143,11 @@ struct Solution {
 
  private:
   const Trace* finish_trace(OpId op, NodeId node, Step step) const;
+  const Trace* lead_up_to(OpId call, NodeId node, const Trace* rest) const;
+  const Trace* mark_guessed_operands(OpId op, NodeId node, const Trace* trace) const;
+
+  /// A root, and the hash of the signature of a call under it.
+  llvm::SmallDenseSet<std::pair<OpId, std::uint32_t>, 8> unfollowed_;
 };
 
 }  // namespace jescape::analysis

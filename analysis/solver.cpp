@@ -108,13 +108,18 @@ void Solver::apply_body(const Binding& binding, const Body& body) {
   Instance instance{.body = &body,
                     .call = call.op,
                     .root = caller.call == none ? call.op : caller.root,
-
                     .cold = solution_.is_cold(call.op),
+                    .is_recovered = solution_.is_recovered(call.op),
+                    .is_guess = binding.is_guess,
+                    .is_under_guess = binding.is_guess || solution_.is_guess(call.op),
                     .distance = solution_.distance(call.op),
                     .result = call.result,
                     .thrown = call.thrown};
   llvm::SmallVector<Var, 8> arguments(call.arguments);
   if (binding.receiver != none) arguments[0] = binding.receiver;
+
+  if (solution_.body().function && call.result != none && (binding.is_guess || body.guesses_result))
+    solution_.guessed_results.insert(solution_.root_flow(call.op).value);
 
   const InstanceId next = solution_.instances.size();
   const auto add_instance = [&] {
@@ -129,7 +134,8 @@ void Solver::apply_body(const Binding& binding, const Body& body) {
     return add_instance();
   }
   // Calls that summaries bring in could go on for ever, so under one root they share an instance.
-  const std::uint64_t use = std::uint64_t{instance.root} << 2 | instance.cold << 1 | (call.thrown == none);
+  const std::uint64_t use = std::uint64_t{instance.root} << 3 | instance.is_recovered << 2 |
+                            instance.cold << 1 | (call.thrown == none);
   const InstanceId id = shared_instances_.try_emplace({&body, use}, next).first->second;
   if (id == next) {
     instance.parameters = new_var_list(arguments.size());
@@ -162,7 +168,8 @@ bool Solver::repeats_earlier_call(const Binding& binding, const Body& body) {
     return first.arguments == call.arguments && first.thrown == call.thrown &&
            (first.result == none) == (call.result == none) &&
            (other.receiver == none) == (binding.receiver == none) &&
-           solution_.is_cold(first.op) == solution_.is_cold(call.op);
+           solution_.is_cold(first.op) == solution_.is_cold(call.op) &&
+           solution_.is_recovered(first.op) == solution_.is_recovered(call.op);
   };
   const auto* first = llvm::find_if(earlier, is_alike);
   if (first == earlier.end()) {
@@ -194,7 +201,7 @@ void Solver::apply_flow(InstanceId id, const Flow& flow) {
   const Var source = instance[flow.source];
   // An argument that is null has no Var.
   if ((flow.source != none && source == none) || (flow.target != none && target == none)) return;
-  const bool cold = flow.cold || instance.cold;
+  const bool cold = instance.is_cold(flow);
   switch (flow.kind) {
     case Flow::Kind::New: return graph_.add(target, fresh_node(new_op(id, flow)));
     case Flow::Kind::Shared: return graph_.add(target, graph_.shared_node(*flow.objects));
@@ -258,9 +265,9 @@ NodeId Solver::fresh_node(OpId op) {
   return node;
 }
 
-void Solver::escape(Var var, Reason reason, OpId op) {
+void Solver::escape(Var var, Reason reason, OpId op, bool by_proxy) {
   const bool cold = solution_.is_cold(op);
-  solution_.sinks.push_back({Step::Kind::Escaped, reason, cold, var, op});
+  solution_.sinks.push_back({Step::Kind::Escaped, reason, cold, var, op, by_proxy});
   graph_.raise(var, cold ? Node::State::Exposed : Node::State::Escaped);
 }
 

@@ -63,6 +63,8 @@ class Solver {
     /// The exact class of the receivers, if known.
     const Class* receiver_class;
     Var receiver;
+    /// The receivers may run another target instead.
+    bool is_guess;
     State state = State::Waiting;
     /// Cleared when an argument turns out to have another class than was assumed.
     bool may_specialize = true;
@@ -76,7 +78,7 @@ class Solver {
   OpId new_op(InstanceId id, const Flow& flow);
   FreshKey fresh_key(OpId op) const;
   NodeId fresh_node(OpId op);
-  void escape(Var var, Reason reason, OpId op);
+  void escape(Var var, Reason reason, OpId op, bool by_proxy = false);
   void apply_body(const Binding& binding, const Body& body);
   bool repeats_earlier_call(const Binding& binding, const Body& body);
   llvm::MutableArrayRef<Var> new_var_list(std::size_t count);
@@ -97,9 +99,9 @@ class Solver {
   void dispatch(CallId id, NodeId receiver);
   void test_instance(CallState& call, NodeId node);
   void bind(CallId id, const Method* method, NodeId receiver, const Class* receiver_class,
-            const Class* bound = nullptr);
+            const Class* bound = nullptr, bool is_guess = false);
   bool defer(CallState& call, NodeId receiver, const Class& bound);
-  void call_unknown_code(CallState& call, NodeId receiver, Reason reason);
+  void call_unknown_code(CallState& call, NodeId receiver, Reason reason, bool by_proxy = false);
   void give_unknown_result(CallState& call);
   void want_class(NodeId node);
   const ClassSet* classes_of(const Node& node, bool at_stake = false) const;

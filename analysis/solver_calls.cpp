@@ -90,6 +90,7 @@ bool Solver::settle_sleepers() {
     CallState& call = calls_[id];
     if (!std::exchange(call.is_asleep, false)) continue;
     give_unknown_result(call);
+    solution_.leave_unfollowed(call.op);
     if (!solution_.is_cold(call.op)) solution_.passed_over.emplace_back(call.op, call.arguments);
   }
   const bool had_sleepers = !sleepers_.empty();
@@ -122,7 +123,8 @@ void Solver::advance(CallId id) {
   for (const BindingId index : call.bindings.items()) {
     Binding& binding = bindings_[index];
     if (binding.state == Binding::State::Applied && !still_fits(binding)) {
-      binding = {id, binding.method, binding.bound, binding.receiver_class, binding.receiver};
+      binding = {
+          id, binding.method, binding.bound, binding.receiver_class, binding.receiver, binding.is_guess};
       binding.may_specialize = false;
     }
     if (binding.state != Binding::State::Waiting) continue;

@@ -40,6 +40,7 @@ SummaryEntry* Solver::apply_binding(BindingId id) {
   }
   binding.state = Binding::State::Applied;
   bindings_[id] = binding;
+  if (!body) solution_.leave_unfollowed(call.op);
   apply_body(bindings_[id], body ? *body : environment_.models.unknown(method, Reason::Budget));
   return nullptr;
 }

@@ -74,13 +74,15 @@ void Solver::dispatch(CallId id, NodeId receiver) {
     }
   }
   if (targets.open) {
-    call_unknown_code(call, receiver, targets.missing ? Reason::MissingClass : Reason::UnknownCallee);
+    call_unknown_code(call, receiver, targets.missing ? Reason::MissingClass : Reason::UnknownCallee,
+                      targets.by_proxy);
   } else if (has_too_many(method, targets.methods, environment_.hierarchy.world())) {
     call_unknown_code(call, receiver, Reason::ManyCallees);
   } else if (targets.methods.size() > max_separate_targets) {
-    bind(id, &method, receiver, nullptr, &bound);
+    bind(id, &method, receiver, nullptr, &bound, true);
   } else {
-    for (const Method* target : targets.methods) bind(id, target, receiver, nullptr);
+    for (const Method* target : targets.methods)
+      bind(id, target, receiver, nullptr, nullptr, targets.methods.size() > 1);
   }
 }
 
@@ -99,7 +101,7 @@ void Solver::test_instance(CallState& call, NodeId id) {
 }
 
 void Solver::bind(CallId id, const Method* method, NodeId receiver, const Class* receiver_class,
-                  const Class* bound) {
+                  const Class* bound, bool is_guess) {
   CallState& call = calls_[id];
   if (!method) return call_unknown_code(call, receiver, Reason::MissingClass);
   if (method->is_abstract() && !bound) return;
@@ -112,7 +114,7 @@ void Solver::bind(CallId id, const Method* method, NodeId receiver, const Class*
   const Var receivers = receiver == none ? none : graph_.new_vars();
   if (receiver != none) graph_.add(receivers, receiver);
   call.bindings.push(solution_.memory, bindings_.size());
-  bindings_.push_back({id, method, bound, receiver_class, receivers});
+  bindings_.push_back({id, method, bound, receiver_class, receivers, is_guess});
   if (goal_ == Goal::Verdicts && solution_.ops[call.op].instance == 0) {
     solution_.dispatched.emplace_back(solution_.flow_of(call.op).value, method->is_synchronized());
   }
@@ -162,6 +164,9 @@ bool Solver::defer(CallState& call, NodeId receiver, const Class& bound) {
         found, {call.op, receiver, &bound, cold, catches, false, target.constants, arguments});
   }
   DeferredCall& deferred = *found;
+  solution_.leave_unfollowed(call.op);
+  deferred.parts.push(solution_.memory, {call.op, call.arguments});
+  deferred.is_recovered |= solution_.is_recovered(call.op);
   deferred.constants.zero &= target.constants.zero;
   deferred.constants.one &= target.constants.one;
   for (std::size_t index = 1; index < call.arguments.size(); ++index) {
@@ -179,15 +184,16 @@ bool Solver::defer(CallState& call, NodeId receiver, const Class& bound) {
   return true;
 }
 
-void Solver::call_unknown_code(CallState& call, NodeId receiver, Reason reason) {
+void Solver::call_unknown_code(CallState& call, NodeId receiver, Reason reason, bool by_proxy) {
   if (call.lost_receivers == none) {
+    solution_.leave_unfollowed(call.op);
     call.lost_receivers = graph_.new_vars();
-    escape(call.lost_receivers, reason, call.op);
+    escape(call.lost_receivers, reason, call.op, by_proxy);
     for (const Var argument : call.arguments.drop_front(call_of(call).kind == Call::Kind::Direct ? 0 : 1)) {
       if (argument == none) continue;
       const Var passed = call_of(call).among_peers ? graph_.new_vars() : argument;
       if (passed != argument) graph_.cast(passed, argument, *call_of(call).method->owner);
-      escape(passed, reason, call.op);
+      escape(passed, reason, call.op, by_proxy);
     }
     give_unknown_result(call);
   }

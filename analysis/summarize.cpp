@@ -18,22 +18,25 @@ constexpr std::size_t max_edges = 48;
 constexpr std::size_t max_result_classes = 4;
 constexpr std::size_t max_fresh_classes = 6;
 constexpr std::size_t max_origins = 8;
+/// Calls of one method on one receiver keep their own places up to this number.
+constexpr std::size_t max_separate_calls = 4;
 /// More kinds of Shared objects than this in one place count as one.
 constexpr std::size_t max_shared_kinds = 3;
 
 class Summarizer {
  public:
-  explicit Summarizer(const Solution& solution)
+  Summarizer(const Solution& solution, Grain finest)
       : solution_(solution),
+        finest_(finest),
         graph_(solution.graph),
         types_(solution.environment.types),
         leaks_(solution, Verdict::GlobalEscape),
         part_(solution, leaks_),
         out_(solution.environment.arena, solution.body().method, solution.body().parameter_count) {}
 
-  Body run(Grain grain) {
+  Body run() {
     count_fresh_classes();
-    for (;; grain = Grain(static_cast<int>(grain) + 1)) {
+    for (Grain grain = finest_;; grain = Grain(static_cast<int>(grain) + 1)) {
       // Merging fresh nodes alone does little for a graph this dense.
       if (grain < Grain::OneLoadDeep && part_.stores.size() > 4 * max_edges) continue;
       merge_nodes(grain);
@@ -49,6 +52,7 @@ class Summarizer {
     out_.give_back(var_for(part_.returned));
     write_throws();
     Body body = out_.finish();
+    body.guesses_result = guesses_result();
     // Knowing a class can only help where something is lost.
     const auto loses = [](const Flow& flow) {
       return flow.kind == Flow::Kind::Escape || flow.kind == Flow::Kind::Shared;
@@ -62,7 +66,32 @@ class Summarizer {
     NodeId leader = none;
     /// Of a leader: its group is of several classes, so its fields are not told apart.
     bool is_mixed = false;
+    bool has_followers = false;
   };
+
+  /// The exact places of its flows and its branches are of use to the reader, and do not change from one
+  /// round of a cycle to the next.
+  bool is_detailed() const {
+    return finest_ == Grain::Fine && solution_.body().function &&
+           solution_.body().method->owner->origin != classfile::Origin::Jdk;
+  }
+
+  bool guesses_result() const {
+    if (solution_.guessed_results.empty()) return false;
+    const ir::Function& function = *solution_.body().function;
+    return llvm::any_of(solution_.sinks, [&](const Sink& sink) {
+      return sink.kind == Step::Kind::Returned &&
+             solution_.comes_from_guess(function.operands(solution_.flow_of(sink.op).value)[0], none);
+    });
+  }
+
+  /// The trace of a node is now that of all that it is merged with.
+  const Trace* mark_if_merged(NodeId node, const Trace* trace) const {
+    const Merged& group = merged_[merged_[node].leader];
+    return group.is_mixed && group.has_followers
+               ? mark_trace(solution_.environment.arena, Guess::Merged, trace)
+               : trace;
+  }
 
   void count_fresh_classes() {
     llvm::SmallPtrSet<const Class*, 8> results;
@@ -103,6 +132,7 @@ class Summarizer {
     for (NodeId node = 0; node < merged_.size(); ++node) {
       const auto key = part_.marks[node].kept ? merge_key(node, grain) : std::nullopt;
       const NodeId leader = merged_[node].leader = key ? leaders.try_emplace(*key, node).first->second : node;
+      merged_[leader].has_followers |= leader != node;
       merged_[leader].is_mixed |= leader != node && (graph_[node].is_external() || !key->first);
       merged_[node].is_mixed |= grain == Grain::Coarse && graph_[node].is_external();
     }
@@ -137,11 +167,27 @@ class Summarizer {
   llvm::SmallVector<std::pair<NodeId, Place>, 8> origins_by_leader() const {
     llvm::SmallVector<std::pair<NodeId, Place>, 8> origins;
     const ir::Function* function = solution_.body().function;
+    llvm::SmallVector<const Made*, 4> lost;
+    for (const Made& made : solution_.made) {
+      if (!part_.marks[made.node].kept && leaks_.reaches(made.node) && solution_.ops[made.op].instance != 0)
+        lost.push_back(&made);
+    }
+    // Under one call, an instruction may make one object that a caller sees and another that escapes unseen.
+    const auto has_lost_twin = [&](const Made& made) {
+      const Node& node = graph_[made.node];
+      return llvm::any_of(lost, [&](const Made* other) {
+        const Node& twin = graph_[other->node];
+        return solution_.root_of(other->op) == solution_.root_of(made.op) &&
+               (twin.type == node.type || !twin.exact || !node.exact);
+      });
+    };
     for (const Made& made : solution_.made) {
       if (!part_.marks[made.node].kept) continue;
       const NodeId leader = merged_[made.node].leader;
       const Flow& flow = solution_.flow_of(made.op);
-      if (function && !function->method->owner->lambda) {
+      if (!solution_.is_followed_whole(made.op) || has_lost_twin(made)) {
+        origins.emplace_back(leader, Place{});
+      } else if (function && !function->method->owner->lambda) {
         origins.emplace_back(leader,
                              Place{function->method, (*function)[solution_.root_flow(made.op).value].bci});
       } else if (flow.kind == Flow::Kind::New) {
@@ -181,8 +227,8 @@ class Summarizer {
     }
   }
 
-  const Place* branch_for(NodeId node) {
-    if (graph_[node].kind != Node::Kind::Parameter) return nullptr;
+  const Branch* branch_for(NodeId node) {
+    if (graph_[node].kind != Node::Kind::Parameter || !is_detailed()) return nullptr;
     const auto outlives = [&](NodeId holder) { return part_.marks[holder].kept || part_.marks[holder].gone; };
     if (!branches_) branches_.emplace(solution_, outlives, false);
     return branches_->avoiding(node, 0);
@@ -194,7 +240,7 @@ class Summarizer {
       Flow& flow = out_.add(Flow::Kind::Escape, none, vars_[node]);
       flow.reason = leaks_.reason(node);
       flow.cold = !leaks_.is_warm(node);
-      flow.trace = leaks_.trace(node);
+      flow.trace = mark_if_merged(node, leaks_.trace(node));
       flow.branch = flow.cold ? nullptr : branch_for(node);
     }
   }
@@ -208,16 +254,30 @@ class Summarizer {
       flow.cold = store.cold;
       // What has escaped needs no other path.
       if (edge.value == unknown || !part_.marks[edge.value].kept) continue;
-      flow.trace = solution_.trace_of(store, edge.value);
+      flow.trace =
+          mark_if_merged(edge.base, mark_if_merged(edge.value, solution_.trace_of(store, edge.value)));
       flow.branch = flow.cold ? nullptr : branch_for(edge.value);
     }
   }
 
   void write_call(const DeferredCall& deferred) {
-    const Flow& original = solution_.flow_of(deferred.op);
+    const auto parts = deferred.parts.items();
+    if (parts.size() == 1 || parts.size() > max_separate_calls || !is_detailed() ||
+        deferred.arguments.size() == 1)
+      return write_call(deferred, {deferred.op, deferred.arguments},
+                        parts.size() > 1 && deferred.arguments.size() > 1);
+    for (const DeferredCall::Part& part : parts) {
+      llvm::SmallVector<Var, 8> arguments(part.arguments);
+      arguments[0] = deferred.arguments[0];
+      write_call(deferred, {part.op, arguments}, false);
+    }
+  }
+
+  void write_call(const DeferredCall& deferred, DeferredCall::Part part, bool is_merged) {
+    const Flow& original = solution_.flow_of(part.op);
     llvm::SmallVector<Var, 8> arguments;
     llvm::SmallVector<NodeId, 4> travellers;
-    for (const Var argument : deferred.arguments) {
+    for (const Var argument : part.arguments) {
       arguments.push_back(var_for(graph_.nodes_of(argument)));
       llvm::copy_if(graph_.nodes_of(argument), std::back_inserter(travellers),
                     [&](NodeId node) { return part_.marks[node].kept; });
@@ -229,13 +289,16 @@ class Summarizer {
     call.bound = deferred.bound;
     call.constants = deferred.constants;
     call.result_matters = deferred.result_matters;
+    call.is_rethrown = !deferred.is_recovered;
+    // Which line of the JDK it is makes no difference to the reader.
+    call.is_merged |=
+        is_merged && call.place.method && call.place.method->owner->origin != classfile::Origin::Jdk;
     call.arguments = arguments;
     call.thrown = var_if_kept(deferred.thrown);
     if (deferred.catches && call.thrown == none) call.thrown = out_.new_var();
     Flow& flow = out_.call(var_if_kept(deferred.result), call);
-    flow.cold = deferred.cold;
-    flow.trace =
-        solution_.approach(deferred.op, travellers.size() == 1 ? travellers[0] : none, original.trace);
+    flow.cold = solution_.is_cold(part.op);
+    flow.trace = solution_.approach(part.op, travellers.size() == 1 ? travellers[0] : none, original.trace);
   }
 
   void write_throws() {
@@ -281,6 +344,7 @@ class Summarizer {
   static constexpr NodeId unknown = none - 2;
 
   const Solution& solution_;
+  const Grain finest_;
   const Graph& graph_;
   Types& types_;
   Leaks leaks_;
@@ -304,7 +368,7 @@ const Body& summarize(const Solution& solution, Grain finest) {
   if (solution.exhausted) return environment.models.unknown(*code.method, Reason::Budget);
   if (code.flows.empty())
     return *environment.arena.make<Body>(code.method, code.parameter_count, code.parameter_count);
-  return *environment.arena.make<Body>(Summarizer(solution).run(finest));
+  return *environment.arena.make<Body>(Summarizer(solution, finest).run());
 }
 
 }  // namespace jescape::analysis

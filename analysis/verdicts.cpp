@@ -127,8 +127,10 @@ class Judge {
     if (site->verdict == Verdict::NoEscape) return site;
     site->reason = leaks_of(worst).reason(worst);
     site->trace = trace_of(worst, value);
-    const auto* warm = llvm::find_if(nodes, [&](NodeId node) { return is_warm(node); });
-    set_extent(*site, warm == nodes.end() ? none : is_warm(worst) ? worst : *warm, instruction.block);
+    site->guess = site->trace->guess;
+    // The objects of one call may differ, and the extent has to hold for them all.
+    llvm::erase_if(nodes, [&](NodeId node) { return !is_warm(node); });
+    set_extent(*site, nodes, instruction.block);
     return site;
   }
 
@@ -161,34 +163,35 @@ class Judge {
   const Trace* trace_of(NodeId node, ir::ValueId made_at) {
     Leaks& leaks = leaks_of(node);
     const Trace* trace = leaks.trace(node);
-    if (!leaks.travels_in_holder(node)) return trace;
-    if (first_store_.empty()) {
-      first_store_.assign(graph_.node_count(), nullptr);
-      for (const Store& store : llvm::reverse(graph_.stores())) {
-        for (const NodeId value : graph_.nodes_of(store.value)) first_store_[value] = &store;
-      }
-    }
-    const Store* store = first_store_[node];
-    if (!store || solution_.root_flow(store->op).value == made_at || leaks.starts_with(node, *store))
-      return trace;
-    return join_traces(environment_.arena, Trace::Kind::Holder, solution_.trace_of(*store, node), trace);
+    const Store* store = leaks.store_before(node);
+    if (!store || solution_.root_flow(store->op).value == made_at) return trace;
+    return join_traces(environment_.arena, Trace::Kind::Detour, solution_.trace_of(*store, node), trace);
   }
 
-  void set_extent(Site& site, NodeId warm_node, ir::BlockId block) {
+  void set_extent(Site& site, llvm::ArrayRef<NodeId> warm_nodes, ir::BlockId block) {
     site.extent = Extent::ThrowOnly;
-    if (warm_node == none || function_.blocks[block].ends_in_throw) return;
+    if (warm_nodes.empty() || function_.blocks[block].never_returns) return;
     if (!branches_) branches_.emplace(solution_, [&](NodeId holder) { return is_warm(holder); }, true);
-    const Place* branch = branches_->avoiding(warm_node, block);
-    site.extent = branch ? Extent::SomePaths : Extent::EveryPath;
-    if (branch) site.branch = *branch;
+    site.extent = Extent::EveryPath;
+    const Branch* branch = nullptr;
+    for (const NodeId node : llvm::reverse(warm_nodes)) {
+      branch = branches_->avoiding(node, block);
+      if (!branch) return;
+    }
+    site.extent = Extent::SomePaths;
+    site.branch = branch->place;
+  }
+
+  llvm::ArrayRef<std::pair<ir::ValueId, bool>> targets_at(ir::ValueId call) const {
+    const auto found = std::ranges::equal_range(dispatched_, call, {}, &std::pair<ir::ValueId, bool>::first);
+    return {found.begin(), found.end()};
   }
 
   bool is_synchronized_call(ir::ValueId value) const {
     const ir::Instruction& instruction = function_[value];
     if (instruction.opcode == classfile::opcode::invokestatic || instruction.member->name == "<init>")
       return false;
-    const auto targets =
-        std::ranges::equal_range(dispatched_, value, {}, &std::pair<ir::ValueId, bool>::first);
+    const auto targets = targets_at(value);
     if (!targets.empty()) return targets.back().second;
     const Method* method = environment_.program.resolve_method(*instruction.member);
     return method && method->is_synchronized() && !method->is_static();
@@ -209,14 +212,21 @@ class Judge {
       const Place model{solution_.instance_of(made->op).body->method, Delivery::whole_method};
       const bool has_origins = flow.kind == Flow::Kind::New && !flow.objects->origins.empty();
       const Node& node = graph_[made->node];
-      const Verdict verdict = verdict_of(made->node);
-      const Reason reason = solution_.exhausted            ? Reason::Budget
-                            : verdict == Verdict::NoEscape ? Reason::None
-                                                           : leaks_of(made->node).reason(made->node);
+      const bool is_whole = solution_.is_followed_whole(made->op);
+      const Verdict verdict = is_whole ? verdict_of(made->node) : Verdict::GlobalEscape;
+      const Reason reason = solution_.exhausted                 ? Reason::Budget
+                            : verdict == Verdict::NoEscape      ? Reason::None
+                            : verdict != verdict_of(made->node) ? Reason::UnknownCallee
+                                                                : leaks_of(made->node).reason(made->node);
+      const Instance& instance = solution_.instance_of(made->op);
+      const bool is_only_target =
+          instance.call == instance.root && !instance.is_guess && targets_at(value).size() == 1;
       for (const Place origin : has_origins ? flow.objects->origins : llvm::ArrayRef(model)) {
-        if (!all && (!has_origins || origin.method->owner->origin != classfile::Origin::Input)) continue;
+        if (!origin.method ||
+            (!all && (!has_origins || origin.method->owner->origin != classfile::Origin::Input)))
+          continue;
         found.push_back({origin, node.exact && !node.stand_in ? node.type : nullptr,
-                         place_of(function_[value]), verdict, reason});
+                         place_of(function_[value]), verdict, reason, is_only_target});
       }
     }
     return found;
@@ -232,7 +242,6 @@ class Judge {
   /// Sorted by instruction.
   llvm::SmallVector<MadeAt, 16> made_;
   llvm::SmallVector<std::pair<ir::ValueId, bool>, 16> dispatched_;
-  std::vector<const Store*> first_store_;
 };
 
 }  // namespace

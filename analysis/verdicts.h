@@ -18,6 +18,10 @@ struct Delivery {
   Place call;
   Verdict verdict;
   Reason reason;
+  /// The call runs no other method than that of the origin.
+  bool is_only_target;
+
+  bool may_be_of(const Site& site) const { return !type || !site.type_is_exact || type == site.type; }
 };
 
 struct MethodVerdicts {

@@ -204,6 +204,10 @@ std::vector<llvm::StringRef> permitted_subclasses(const Class& type) {
 
 std::vector<llvm::StringRef> nest_members(const Class& type) { return class_list(type, "NestMembers"); }
 
+bool is_local_class(const Class& type) {
+  return find_attribute(type, type.attributes, "EnclosingMethod").has_value();
+}
+
 llvm::StringRef nest_host(const Class& type) {
   const auto content = find_attribute(type, type.attributes, "NestHost");
   return content ? type.pool->class_name(ByteReader(*content).u16()).value_or("") : "";

@@ -37,5 +37,7 @@ const Constant* constant_value(const Field& field);
 std::vector<llvm::StringRef> permitted_subclasses(const Class& type);
 std::vector<llvm::StringRef> nest_members(const Class& type);
 llvm::StringRef nest_host(const Class& type);
+/// Anonymous, or declared inside a method.
+bool is_local_class(const Class& type);
 
 }  // namespace jescape::classfile

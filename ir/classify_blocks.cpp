@@ -35,6 +35,24 @@ bool throws(const Draft& draft, const DraftBlock& block) {
   return block.begin != block.end && draft.method->bytecode[block.last] == classfile::opcode::athrow;
 }
 
+/// A handler is reached from an `athrow`, or if `any_block_throws` from all that it covers.
+void mark_all_but_returning(Draft& draft, bool DraftBlock::* mark, bool any_block_throws) {
+  BackwardWalk& walk = thread_walk;
+  walk.start(draft);
+  for (BlockId id = 0; id < draft.blocks.size(); ++id) {
+    DraftBlock& block = draft.blocks[id];
+    block.*mark = true;
+    // A loop may run for ever, as a server's does.
+    if (block.is_loop_header || (block.successors.count == 0 && !throws(draft, block))) walk.add(id);
+  }
+  for (BlockId id = walk.next(); id != none; id = walk.next()) {
+    draft.blocks[id].*mark = false;
+    for (const BlockId previous : draft.predecessors(id))
+      if (!draft.blocks[id].is_handler || any_block_throws || throws(draft, draft.blocks[previous]))
+        walk.add(previous);
+  }
+}
+
 }  // namespace
 
 // A loop is a header with all that reaches one of its back edges through later blocks. That holds for an
@@ -58,19 +76,8 @@ bool find_loops(Draft& draft) {
 
 void find_throwing_blocks(Draft& draft) {
   if (llvm::none_of(draft.blocks, [&](const DraftBlock& block) { return throws(draft, block); })) return;
-  BackwardWalk& walk = thread_walk;
-  walk.start(draft);
-  for (BlockId id = 0; id < draft.blocks.size(); ++id) {
-    DraftBlock& block = draft.blocks[id];
-    block.ends_in_throw = true;
-    // A loop may run for ever, as a server's does.
-    if (block.is_loop_header || (block.successors.count == 0 && !throws(draft, block))) walk.add(id);
-  }
-  for (BlockId id = walk.next(); id != none; id = walk.next()) {
-    draft.blocks[id].ends_in_throw = false;
-    for (const BlockId previous : draft.predecessors(id))
-      if (!draft.blocks[id].is_handler || throws(draft, draft.blocks[previous])) walk.add(previous);
-  }
+  mark_all_but_returning(draft, &DraftBlock::ends_in_throw, /*any_block_throws=*/false);
+  mark_all_but_returning(draft, &DraftBlock::never_returns, /*any_block_throws=*/true);
 }
 
 }  // namespace jescape::ir

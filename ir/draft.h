@@ -57,6 +57,7 @@ struct DraftBlock {
   bool is_handler = false;
   bool is_loop_header = false;
   bool ends_in_throw = false;
+  bool never_returns = false;
 };
 
 /// A load or store of a local that other blocks take part in. Those of one local form a list.

@@ -95,6 +95,7 @@ class Finisher {
       block.loop_depth = from.loop_depth;
       block.is_loop_header = from.is_loop_header;
       block.ends_in_throw = from.ends_in_throw;
+      block.never_returns = from.never_returns;
     }
     return blocks;
   }

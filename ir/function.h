@@ -104,6 +104,8 @@ struct Block {
   /// Every path of jumps from here ends in a `throw` that no handler of this method leads back from to a
   /// return. A loop may run for ever, so this is false before and in one.
   bool ends_in_throw = false;
+  /// Stricter: nor does an exception on the way there lead to a handler that may return.
+  bool never_returns = false;
 
   ValueId terminator() const { return end - 1; }
 };

@@ -16,6 +16,7 @@ llvm::StringRef name_of(analysis::Step::Kind kind) {
     case Kind::Stored: return "stored";
     case Kind::Returned: return "returned";
     case Kind::Thrown: return "thrown";
+    case Kind::Held: return "held";
     case Kind::HeldByArgument: return "held-by-argument";
     case Kind::Escaped: break;
   }
@@ -68,6 +69,12 @@ void write_path_fields(llvm::json::OStream& json, const Explanation& explanation
         write_place_fields(json, line.step.place);
         json.attribute("step", name_of(line.step.kind));
         json.attribute("depth", line.step.depth);
+        json.attribute("subject", line.is_about_holder ? "holder" : "object");
+        const bool is_argument = line.step.callee && line.step.parameter >= 0;
+        json.attribute("argument", is_argument ? llvm::json::Value(line.step.parameter) : nullptr);
+        json.attribute("guess", line.step.guess == analysis::Guess::None
+                                    ? nullptr
+                                    : llvm::json::Value(name_of(line.step.guess)));
         json.attribute("text", line.text);
       });
     }

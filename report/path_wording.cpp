@@ -34,10 +34,24 @@ std::string callee_label(const Step& step) {
 
 bool is_lambda(const classfile::Class& type) { return type.kind == classfile::ClassKind::Lambda; }
 
-/// What a Stored step puts the object in: "array", "`ArrayList`", "lambda".
+/// The holder that a step leads to: "array", "`ArrayList`", "lambda".
 std::string holder_noun(const Step& step) {
-  if (!step.field) return "array";
-  return is_lambda(*step.field->owner) ? "lambda" : "`" + classfile::simple_name(*step.field->owner) + "`";
+  const classfile::Class* type = step.field ? step.field->owner : step.holder;
+  if (!type) return step.in_any_field ? "object" : "array";
+  return is_lambda(*type) ? "lambda" : "`" + classfile::simple_name(*type) + "`";
+}
+
+std::string holder_phrase(const Step& step) {
+  return (step.field || step.holder ? "the " : "an ") + holder_noun(step);
+}
+
+std::string guess_text(analysis::Guess guess) {
+  switch (guess) {
+    case analysis::Guess::None: break;
+    case analysis::Guess::Merged: return " (a guess: several objects are treated as one here)";
+    case analysis::Guess::Callee: return " (a guess: one of a call's several targets is assumed)";
+  }
+  return "";
 }
 
 std::string escape_text(const Step& step) {
@@ -48,7 +62,9 @@ std::string escape_text(const Step& step) {
   switch (step.reason) {
     case Reason::StaticField:
       return step.field ? "kept by the static field " + quoted(*step.field) : reason_text(step.reason).str();
-    case Reason::UnknownCallee: return passed("which unknown code may override");
+    case Reason::UnknownCallee:
+      return passed(step.by_proxy ? "which a framework may answer with a proxy"
+                                  : "which unknown code may override");
     case Reason::ManyCallees: return passed("which has too many implementations to follow");
     case Reason::NativeCode: return passed("which is native");
     case Reason::Reflection: return passed("which works by reflection");
@@ -75,12 +91,13 @@ std::string step_text(const analysis::Site& site, const Step& step) {
       if (!step.callee || step.parameter < 0) return "reached by " + callee_label(step);
       return "passed to " + quoted(*step.callee) + " as " + parameter_label(*step.callee, step.parameter);
     case Step::Kind::Stored:
-      if (!step.field) return "stored in an array";
+      if (!step.field) return "stored in " + holder_phrase(step);
       return is_lambda(*step.field->owner) ? "captured by a lambda" : "stored in " + quoted(*step.field);
     case Step::Kind::Returned:
       return step.depth == 0 ? "returned to the caller" : "returned by " + quoted(*step.place.method);
     case Step::Kind::Thrown:
       return step.depth == 0 ? "thrown to the caller" : "thrown by " + quoted(*step.place.method);
+    case Step::Kind::Held: return "reachable from " + holder_phrase(step);
     case Step::Kind::HeldByArgument:
       return "reachable from " + parameter_label(*site.place.method, step.parameter) + " of " +
              quoted(*site.place.method);
@@ -99,10 +116,12 @@ class Narrator {
  public:
   explicit Narrator(const analysis::Site& site) : site_(site) {}
 
+  bool has_moved() const { return !holder_.empty(); }
+
   std::string tell(const Step& step) {
     std::string text = step_text(site_, step);
     if (!holder_.empty()) text = "the " + holder_ + " is " + text;
-    if (step.kind == Step::Kind::Stored) holder_ = holder_noun(step);
+    if (step.moves_to_holder()) holder_ = holder_noun(step);
     return text;
   }
 
@@ -110,20 +129,19 @@ class Narrator {
   std::string sum_up(Steps run, bool ends_path) {
     llvm::SmallPtrSet<const classfile::Method*, 8> frames;
     bool all_in_jdk = true;
-    const Step* last_store = nullptr;
+    const Step* last_move = nullptr;
     for (const Step& step : run) {
-      if (step.kind == Step::Kind::Stored) last_store = &step;
+      if (step.moves_to_holder()) last_move = &step;
       if (is_lambda(*step.place.method->owner)) continue;
       frames.insert(step.place.method);
       all_in_jdk &= step.place.method->owner->origin == classfile::Origin::Jdk;
     }
     std::string text;
-    if (last_store) holder_ = holder_noun(*last_store);
-    if (ends_path) {
-      text = ", and there " + step_text(site_, run.back());
-    } else if (last_store) {
-      text = ", and kept by " + (last_store->field ? "the " + holder_ : "an array");
+    if (last_move) {
+      holder_ = holder_noun(*last_move);
+      text = ", and kept by " + holder_phrase(*last_move);
     }
+    if (ends_path) text += (last_move ? ", which is " : ", and there ") + step_text(site_, run.back());
     if (frames.empty()) return text;
     return text + " (" + count_of(frames.size(), all_in_jdk ? "JDK frame" : "library frame") + " folded)";
   }
@@ -137,24 +155,33 @@ std::vector<PathLine> narrate(const analysis::Site& site, Steps steps, Frames fr
   Narrator narrator(site);
   std::vector<PathLine> lines;
   while (!steps.empty()) {
-    lines.push_back({steps.front(), narrator.tell(steps.front())});
+    PathLine& line = lines.emplace_back(
+        PathLine{.step = steps.front(), .text = "", .is_about_holder = narrator.has_moved()});
+    line.text = narrator.tell(line.step);
     steps = steps.drop_front();
     const Steps run = frames == Frames::Folded ? steps.take_while(is_foreign) : Steps();
     steps = steps.drop_front(run.size());
-    if (!run.empty()) lines.back().text += narrator.sum_up(run, steps.empty());
+    if (!run.empty()) line.text += narrator.sum_up(run, steps.empty());
+    for (const Step& folded : run) line.step.guess = std::max(line.step.guess, folded.guess);
+    if (line.step.is_detour && (line.step.kind == Step::Kind::Stored || !run.empty()) &&
+        (steps.empty() || !steps.front().is_detour))
+      line.text += ", from where it is read again";
+    line.text += guess_text(line.step.guess);
   }
   return lines;
 }
 
 std::string outcome_of(const analysis::Site& site, const Step& last) {
-  if (last.kind == Step::Kind::HeldByArgument) {
-    return "is kept by " + parameter_label(*site.place.method, last.parameter);
-  }
-  if (site.reason == Reason::StaticField && last.field) return "reaches " + quoted(*last.field);
+  const bool is_guess = site.guess != analysis::Guess::None;
+  const std::string is = is_guess ? "may be " : "is ";
+  if (last.kind == Step::Kind::HeldByArgument)
+    return is + "kept by " + parameter_label(*site.place.method, last.parameter);
+  if (site.reason == Reason::StaticField && last.field)
+    return (is_guess ? "may reach " : "reaches ") + quoted(*last.field);
   if (analysis::is_limit_of_sight(site.reason) && (last.callee || last.missing)) {
-    return "goes out of sight in " + callee_label(last);
+    return (is_guess ? "may go" : "goes") + std::string(" out of sight in ") + callee_label(last);
   }
-  return "is " + reason_text(site.reason).str();
+  return is + reason_text(site.reason).str();
 }
 
 std::string flow_hint(Steps steps) {
@@ -186,6 +213,8 @@ std::string reason_hint(const analysis::Site& site, Steps steps) {
     case Reason::Finalizer: return "remove `finalize()`, and release the resource in `close()`";
     case Reason::Interned: return "do not intern a string that is only needed here";
     case Reason::UnknownCallee:
+      if (last.by_proxy)
+        return "a proxy may keep what it is given; pass it values, or call it on a final or sealed type";
       return "call it on a final, sealed or package-private type, or pass --closed-world if no other code "
              "overrides " +
              callee_label(last);
@@ -207,6 +236,9 @@ std::string hint_for(const analysis::Site& site, Steps steps) {
                ? ""
                : "only a failing call lets it out; build what the error needs inside the branch that throws";
   }
+  if (site.guess == analysis::Guess::Callee)
+    return "it may well not escape; give the guessed call's receiver a narrower type, so that one target is "
+           "left";
   return reason_hint(site, steps);
 }
 
@@ -237,9 +269,10 @@ std::vector<Holder> holders_of(const analysis::Site& site) {
   std::vector<Holder> chain = {{classfile::simple_name(*site.type), ""}};
   const std::vector<Step> steps = analysis::path_of(site);
   for (const Step& step : steps) {
-    if (step.kind != Step::Kind::Stored) continue;
+    if (!step.moves_to_holder()) continue;
+    const char* unnamed = step.holder || step.in_any_field ? "" : "[ ]";
     chain.push_back(
-        {without_backticks(holder_noun(step)), step.field ? classfile::to_utf8(step.field->name) : "[ ]"});
+        {without_backticks(holder_noun(step)), step.field ? classfile::to_utf8(step.field->name) : unnamed});
   }
   if (!steps.empty()) chain.push_back({root_name(site, steps.back()), ""});
   return chain;

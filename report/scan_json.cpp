@@ -39,6 +39,8 @@ class FindingWriter {
     put_number(finding.bytes);
     put(R"(,"verdict":")", name_of(site.verdict), R"(","reason":)");
     put_code(site.reason);
+    put(R"(,"guess":)");
+    put_code(site.guess);
     put(R"(,"loop_depth":)");
     put_number(site.loop_depth);
     put(R"(,"extent":)");

@@ -121,6 +121,7 @@ void write_list_line(Terminal& out, const Finding& finding, Sources& sources) {
   const analysis::Site& site = *finding.site;
   out.write(sources.location_of(site.place), ": ", verdict_span(site), ": ", subject_text(finding), "; ",
             fate_with_cause(finding));
+  if (site.guess != analysis::Guess::None) out.write("; its path is a guess");
   if (site.extent > Extent::EveryPath) out.write("; ", extent_text(site));
   if (!site.captured_by.empty()) out.write("; ", captured_text(site));
   out.line();

@@ -125,7 +125,7 @@ llvm::StringRef reason_text(Reason reason) {
 std::string extent_text(const analysis::Site& site) {
   switch (site.extent) {
     case analysis::Extent::None: break;
-    case analysis::Extent::EveryPath: return "escapes on every path";
+    case analysis::Extent::EveryPath: return "may escape on every path";
     case analysis::Extent::ThrowOnly: return "escapes only on the way to a throw";
     case analysis::Extent::SomePaths:
       return "escapes on some paths" + (site.branch.method ? ", decided at " + place_label(site.branch) : "");

@@ -45,6 +45,8 @@ struct PathLine {
   analysis::Step step;
   /// "passed to `Audit.record` as `entry`".
   std::string text;
+  /// The step moves an object that holds the site's, and not that itself.
+  bool is_about_holder = false;
 };
 
 struct Explanation {
