@@ -61,9 +61,9 @@ def main() -> int:
 
     scores: dict[str, recording.Score] = {}
     for folder in recordings(args.work, args.compiler, args.first, args.programs):
-        faults = sum(len(score.faults) for score in scores.values())
+        faults = sum(len(score.faults) + len(score.claims.faults) for score in scores.values())
         recording.judge(args.jescape, folder, args.worlds, scores)
-        if sum(len(score.faults) for score in scores.values()) > faults:
+        if sum(len(score.faults) + len(score.claims.faults) for score in scores.values()) > faults:
             print(f"faults in {folder}/sources", flush=True)
     return 0 if recording.report(scores) else 1
 

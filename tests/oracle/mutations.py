@@ -56,7 +56,7 @@ def count_faults(copy: Path, recordings: list[Path], worlds: list[str]) -> int:
     scores: dict[str, recording.Score] = {}
     for folder in recordings:
         recording.judge(copy / "build/jescape", folder, worlds, scores)
-    return sum(len(score.faults) for score in scores.values())
+    return sum(len(score.all_faults()) for score in scores.values())
 
 
 def main() -> int:

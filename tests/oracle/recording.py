@@ -12,6 +12,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Iterable, NamedTuple
 
+from claims import Evidence, Json, Tally
 from toolchain import ROOT, Argument
 
 WORLDS = ("open", "closed")
@@ -47,6 +48,10 @@ class Score:
     locks: Counter[tuple[bool, bool]] = field(default_factory=Counter)
     kinds: Counter[str] = field(default_factory=Counter)
     faults: list[str] = field(default_factory=list)
+    claims: Tally = field(default_factory=Tally)
+
+    def all_faults(self) -> list[str]:
+        return [*self.faults, *self.claims.faults, *self.claims.excess_doubts()]
 
     def add(self, seen: Observation, claim: Claim | None) -> None:
         where = "{}#{}{} @{}".format(*seen.place)
@@ -93,12 +98,16 @@ def observations(folder: Path) -> Iterable[Observation]:
         yield Observation(Place(owner, method, descriptor, int(bci), kind == "lock"), kind, fate)
 
 
-def scan(jescape: Path, folder: Path, arguments: list[str]) -> dict[Place, Claim]:
+def scan(jescape: Path, folder: Path, arguments: list[str]) -> Json:
     done = subprocess.run([jescape, "scan", *arguments, "--format", "json"], cwd=folder, capture_output=True)
     if done.returncode:
         raise SystemExit(f"in {folder}, `jescape scan {' '.join(arguments)}` ended with status {done.returncode}\n"
                          + done.stderr.decode(errors="replace"))
-    report = json.loads(done.stdout)
+    report: Json = json.loads(done.stdout)
+    return report
+
+
+def claims_in(report: Json) -> dict[Place, Claim]:
     claims = {}
     for entry in report["sites"] + report["locks"]:
         is_lock = "elidable" in entry
@@ -111,11 +120,15 @@ def scan(jescape: Path, folder: Path, arguments: list[str]) -> dict[Place, Claim
 def judge(jescape: Path, folder: Path, worlds: Iterable[str], scores: dict[str, Score]) -> None:
     """Adds the recording to the score of each of these worlds that it can judge."""
     seen = list(observations(folder))
+    evidence = Evidence(folder) if (folder / "moves.tsv").exists() else None
     for world, arguments in json.loads((folder / "scans.json").read_text()).items():
         if world not in worlds:
             continue
-        claims = scan(jescape, folder, arguments)
+        scanned = scan(jescape, folder, [*arguments, "--paths"] if evidence else arguments)
+        claims = claims_in(scanned)
         score = scores.setdefault(world, Score())
+        for site in scanned["sites"] if evidence else ():
+            evidence.check(site, score.claims)
         for observation in seen:
             # The clients of generated programs are outside the open world.
             if world == "closed" or not observation.place.owner.startswith("client."):
@@ -125,7 +138,7 @@ def judge(jescape: Path, folder: Path, worlds: Iterable[str], scores: dict[str, 
 def report(scores: dict[str, Score]) -> bool:
     """Prints each fault and a Markdown table. True if there was something to judge and no fault."""
     for name, score in scores.items():
-        for fault in score.faults:
+        for fault in score.all_faults():
             print(f"{name}: {fault}")
     print("\n| | sites run | " + " | ".join(f"seen as {fate} (exact verdict)" for fate in VERDICTS)
           + " | locks run (elidable) | faults |\n|" + " --- |" * 7)
@@ -133,7 +146,12 @@ def report(scores: dict[str, Score]) -> bool:
         fates = [f"{score.seen_as(fate):,} ({score.pairs[fate, fate] / score.seen_as(fate):.0%})"
                  if score.seen_as(fate) else "-" for fate in VERDICTS]
         print(f"| {name} | {score.pairs.total():,} | {' | '.join(fates)} | {score.locks.total():,}"
-              f" ({score.locks[True, True] + score.locks[False, True]:,}) | {len(score.faults)} |")
+              f" ({score.locks[True, True] + score.locks[False, True]:,}) | {len(score.all_faults())} |")
     kinds = sum((score.kinds for score in scores.values()), Counter[str]())
     print("\nCompared, by kind: " + ", ".join(f"{kind} {count:,}" for kind, count in kinds.most_common()))
-    return bool(scores) and all(score.pairs and not score.faults for score in scores.values())
+    for name, score in scores.items():
+        if score.claims.checked:
+            print(f"Claims checked, {name} (doubted): " + ", ".join(
+                f"{kind} {count:,} ({len(score.claims.doubts[kind]):,})"
+                for kind, count in sorted(score.claims.checked.items())))
+    return bool(scores) and all(score.pairs and not score.all_faults() for score in scores.values())

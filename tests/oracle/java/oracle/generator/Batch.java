@@ -13,7 +13,8 @@ import oracle.probe.Site;
  * Writes, compiles and runs generated programs, many at a time since a compiler is slow to start.
  *
  * <p>Usage: {@code Batch GRAMMAR javac|ecj (FOLDER FIRST COUNT)...}. Each folder gets {@code sources/},
- * {@code library/}, {@code client/} and {@code observed.tsv}, and is printed when it is complete.
+ * {@code library/}, {@code client/}, {@code observed.tsv} and the tables of {@link Evidence}, and is
+ * printed when it is complete.
  */
 public final class Batch {
     private final Grammar grammar;
@@ -84,10 +85,13 @@ public final class Batch {
 
     private void run(long first, long end) throws IOException, ReflectiveOperationException, InterruptedException {
         Site.forgetAll();
-        ProgramRunner runner = new ProgramRunner(List.of(folder.resolve("library"), folder.resolve("client")));
+        Evidence evidence = new Evidence();
+        ProgramRunner runner =
+                new ProgramRunner(List.of(folder.resolve("library"), folder.resolve("client")), evidence);
         for (long number = first; number < end; number++) {
             runner.run("p" + number);
         }
         Site.writeTable(folder.resolve("observed.tsv"));
+        evidence.write(folder);
     }
 }

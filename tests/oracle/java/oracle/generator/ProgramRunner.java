@@ -19,7 +19,7 @@ import oracle.probe.Site;
 
 /** Loads generated programs with probes in them, and runs each with many throws of its dice. */
 final class ProgramRunner extends ClassLoader {
-    private static final int RUNS = 40;
+    private static final int RUNS = 60;
     /** Small, because a collection that holds itself overflows any stack. */
     private static final long STACK_BYTES = 256 * 1024;
 
@@ -37,10 +37,12 @@ final class ProgramRunner extends ClassLoader {
     };
 
     private final List<Path> classPath;
+    private final Evidence evidence;
 
-    ProgramRunner(List<Path> classPath) {
+    ProgramRunner(List<Path> classPath, Evidence evidence) {
         super(ProgramRunner.class.getClassLoader());
         this.classPath = classPath;
+        this.evidence = evidence;
     }
 
     @Override
@@ -48,7 +50,7 @@ final class ProgramRunner extends ClassLoader {
         Path file = classPath.stream().map(root -> root.resolve(name.replace('.', '/') + ".class"))
                 .filter(Files::exists).findFirst().orElseThrow(() -> new ClassNotFoundException(name));
         try {
-            byte[] bytes = Instrumenter.instrument(Files.readAllBytes(file));
+            byte[] bytes = Instrumenter.instrument(Files.readAllBytes(file), true);
             return defineClass(name, bytes, 0, bytes.length);
         } catch (IOException cause) {
             throw new UncheckedIOException(cause);
@@ -69,7 +71,7 @@ final class ProgramRunner extends ClassLoader {
         // The first pass links constants and initialises classes, whose objects would pass for a call's own.
         Probe.judgeWith(arguments -> UNWATCHED);
         runAll(entry);
-        Probe.judgeWith(arguments -> new WalkedInvocation(statics, arguments));
+        Probe.judgeWith(arguments -> new WalkedInvocation(statics, arguments, evidence));
         runAll(entry);
     }
 
@@ -83,6 +85,7 @@ final class ProgramRunner extends ClassLoader {
     private static void runAll(Method entry) throws InterruptedException {
         FutureTask<Void> task = new FutureTask<>(() -> {
             for (int run = 0; run < RUNS; run++) {
+                WalkedInvocation.startRun();
                 try {
                     entry.invoke(null, run);
                 } catch (InvocationTargetException thrown) {

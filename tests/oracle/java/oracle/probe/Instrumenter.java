@@ -43,6 +43,11 @@ public final class Instrumenter {
     }
 
     public static byte[] instrument(byte[] original) {
+        return instrument(original, false);
+    }
+
+    /** Traced code also reports each call, and each reference that it hands on. */
+    public static byte[] instrument(byte[] original, boolean traced) {
         ClassReader reader = new LabellingReader(original);
         ClassWriter writer = new ClassWriter(0);
         reader.accept(new ClassVisitor(Opcodes.ASM9, writer) {
@@ -50,7 +55,7 @@ public final class Instrumenter {
             public MethodVisitor visitMethod(int access, String name, String descriptor, String signature,
                     String[] exceptions) {
                 MethodVisitor out = super.visitMethod(access, name, descriptor, signature, exceptions);
-                return new MethodRewriter(reader.getClassName(), access, name, descriptor, out);
+                return new MethodRewriter(reader.getClassName(), access, name, descriptor, traced, out);
             }
         }, ClassReader.SKIP_FRAMES);
         return writer.toByteArray();

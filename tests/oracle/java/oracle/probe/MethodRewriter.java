@@ -7,6 +7,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.IntFunction;
 import org.objectweb.asm.Label;
 import org.objectweb.asm.MethodVisitor;
 import org.objectweb.asm.Type;
@@ -26,6 +27,7 @@ final class MethodRewriter extends MethodNode {
             "java/lang/Character", "java/lang/Float", "java/lang/Double");
 
     private final String owner;
+    private final boolean traced;
     private final MethodVisitor out;
     private final Map<LabelNode, Integer> offsets = new HashMap<>();
     private int invocationSlot;
@@ -33,9 +35,10 @@ final class MethodRewriter extends MethodNode {
     private int firstScratchSlot;
     private boolean hasSites;
 
-    MethodRewriter(String owner, int access, String name, String descriptor, MethodVisitor out) {
+    MethodRewriter(String owner, int access, String name, String descriptor, boolean traced, MethodVisitor out) {
         super(ASM9, access, name, descriptor, null, null);
         this.owner = owner;
+        this.traced = traced;
         this.out = out;
     }
 
@@ -69,6 +72,9 @@ final class MethodRewriter extends MethodNode {
         int bci = 0;
         for (AbstractInsnNode instruction : code) {
             bci = offsets.getOrDefault(instruction, bci);
+            if (traced) {
+                trace(instruction, bci);
+            }
             probe(instruction, bci);
         }
         if (hasSites) {
@@ -90,6 +96,24 @@ final class MethodRewriter extends MethodNode {
         }
     }
 
+    private void trace(AbstractInsnNode instruction, int bci) {
+        int opcode = instruction.getOpcode();
+        boolean storesField = (opcode == PUTFIELD || opcode == PUTSTATIC)
+                && isReference(Type.getType(((FieldInsnNode) instruction).desc));
+        if (storesField || opcode == AASTORE || opcode == ARETURN || opcode == ATHROW) {
+            instructions.insertBefore(instruction, report("moves", site(bci, "value", null)));
+        }
+        if (instruction instanceof MethodInsnNode call) {
+            int receivers = opcode == INVOKESTATIC ? 0 : 1;
+            underArguments(call, receivers == 0 ? new InsnList() : report("moves", site(bci, "0", null)),
+                    index -> report("moves", site(bci, Integer.toString(receivers + index), null)));
+        }
+        if (instruction instanceof MethodInsnNode || opcode == INVOKEDYNAMIC) {
+            instructions.insertBefore(instruction, list(new VarInsnNode(ALOAD, invocationSlot),
+                    new LdcInsnNode(site(bci, "invoke", null)), callProbe("calls", "(" + INVOCATION + "I)V")));
+        }
+    }
+
     private void probeDynamic(InvokeDynamicInsnNode call, int bci) {
         String bootstrap = call.bsm.getOwner();
         if (bootstrap.equals("java/lang/invoke/StringConcatFactory")) {
@@ -101,7 +125,8 @@ final class MethodRewriter extends MethodNode {
 
     private void probeCall(MethodInsnNode call, int bci) {
         if (call.getOpcode() == INVOKEVIRTUAL || call.getOpcode() == INVOKEINTERFACE) {
-            probeReceiver(call, site(bci, "lock", call.name + call.desc));
+            underArguments(call, report("dispatching", site(bci, "lock", call.name + call.desc)),
+                    index -> new InsnList());
         }
         if (isReference(Type.getReturnType(call.desc))) {
             boolean boxes = BOXES.contains(call.owner) && call.name.equals("valueOf") && call.desc.charAt(2) == ')';
@@ -109,13 +134,20 @@ final class MethodRewriter extends MethodNode {
         }
     }
 
-    /** The receiver lies under the arguments, which wait in scratch locals meanwhile. */
-    private void probeReceiver(MethodInsnNode call, int site) {
-        InsnList code = report("dispatching", site);
+    /**
+     * Runs {@code code} on what lies under the arguments, which wait in scratch locals meanwhile, and then
+     * {@code onReference} on each reference as it comes back.
+     */
+    private void underArguments(MethodInsnNode call, InsnList code, IntFunction<InsnList> onReference) {
         int slot = firstScratchSlot;
+        int index = 0;
         for (Type argument : Type.getArgumentTypes(call.desc)) {
             code.insert(new VarInsnNode(argument.getOpcode(ISTORE), slot));
             code.add(new VarInsnNode(argument.getOpcode(ILOAD), slot));
+            if (isReference(argument)) {
+                code.add(onReference.apply(index));
+            }
+            index++;
             code.add(clear(slot, slot + 1));
             slot += argument.getSize();
         }
@@ -189,7 +221,7 @@ final class MethodRewriter extends MethodNode {
         InsnList code = clear(0, invocationSlot);
         code.add(isReference(outcome) ? new VarInsnNode(ALOAD, outcomeSlot) : new InsnNode(ACONST_NULL));
         code.add(new VarInsnNode(ALOAD, invocationSlot));
-        code.add(callProbe("exit", "(Ljava/lang/Object;" + INVOCATION + ")V"));
+        code.add(callProbe(leave == ATHROW ? "fail" : "exit", "(Ljava/lang/Object;" + INVOCATION + ")V"));
         if (outcome.getSize() > 0) {
             code.add(new VarInsnNode(outcome.getOpcode(ILOAD), outcomeSlot));
         }

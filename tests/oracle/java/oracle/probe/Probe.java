@@ -46,6 +46,21 @@ public final class Probe {
         invocation.end(outcome);
     }
 
+    public static void fail(Object exception, Invocation invocation) {
+        invocation.threw = true;
+        invocation.end(exception);
+    }
+
+    public static void calls(Invocation invocation, int id) {
+        invocation.calls(Site.withId(id));
+    }
+
+    public static void moves(Object value, Invocation invocation, int id) {
+        if (value != null) {
+            invocation.moves(Site.withId(id), value);
+        }
+    }
+
     /** The object was allocated or locked here. */
     public static void touched(Object object, Invocation invocation, int id) {
         Site site = Site.withId(id);

@@ -16,7 +16,10 @@ public final class Site {
     public final String method;
     final String descriptor;
     final int bci;
-    /** A kind of site in the JSON of a scan, or {@code lock}. */
+    /**
+     * A kind of site in the JSON of a scan, or {@code lock}. In traced code also {@code invoke} for any call, the number
+     * of an argument, or {@code value} for what is stored, returned or thrown.
+     */
     public final String kind;
     /** For a call that may take a lock: the callee's name and descriptor. */
     final String callee;
@@ -37,6 +40,11 @@ public final class Site {
     /** Counts one more execution, and gives its number from 1. */
     public synchronized int countExecution() {
         return ++executions;
+    }
+
+    /** Its place and kind, in one word. */
+    public String key() {
+        return owner + "#" + method + descriptor + "@" + bci + ":" + kind;
     }
 
     public synchronized Fate worst() {
