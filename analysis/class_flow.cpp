@@ -187,7 +187,7 @@ class Search {
     frames_.push_back({&function, call, frame, depth});
     return llvm::all_of(callees, [&](const Method* callee) {
       const ir::Function* code = functions_.of(*callee);
-      if (!code || code->parameter_count != instruction.operand_count) return false;
+      if (!code || code->is_outline || code->parameter_count != instruction.operand_count) return false;
       for (const ir::Block& block : code->blocks) {
         const ir::Instruction& last = (*code)[block.terminator()];
         if (last.op == Op::Return && last.operand_count == 1)

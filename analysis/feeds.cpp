@@ -51,7 +51,7 @@ const llvm::ArrayRef<Feed>* Feeds::list(const MemberUses* scope, llvm::StringRef
   llvm::SmallVector<Feed, 16> found;
   for (const Method* user : users) {
     const ir::Function* function = functions_.of(*user);
-    if (!function) return &unknown_;
+    if (!function || function->is_outline) return &unknown_;
     for (ir::ValueId value = 0; value < function->instructions.size(); ++value) {
       if (feeds((*function)[value])) found.push_back({function, value});
     }

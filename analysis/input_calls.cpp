@@ -83,6 +83,7 @@ bool InputCalls::may_reach(llvm::ArrayRef<const Method*> starts, const Method& g
   llvm::SmallSetVector<const Method*, 32> reached(starts.begin(), starts.end());
   for (std::size_t next = 0; next < reached.size(); ++next) {
     if (reached[next] == &goal || reached.size() > max_searched) return true;
+    if (const ir::Function* code = functions_.of(*reached[next]); code && code->is_outline) return true;
     const auto callees = callees_of(*reached[next]);
     reached.insert(callees.begin(), callees.end());
   }

@@ -40,7 +40,8 @@ void Solver::start(const SummaryKey& key, Goal goal) {
   solution_.instances.push_back({.body = &body,
                                  .parameters = parameters,
                                  .first_local = graph_.new_vars(body.var_count - parameters.size())});
-  if (body.flows.empty()) return;
+  solution_.exhausted = body.function && body.function->is_outline;
+  if (body.flows.empty() || solution_.exhausted) return;
   for (const auto [index, declared] : llvm::enumerate(environment_.types.of_parameters(*key.method))) {
     if (!declared || (body.function && body.var_of[index] == none)) continue;
     const Class* exact = index < SummaryKey::max_classes ? key.classes[index] : nullptr;

@@ -234,6 +234,7 @@ llvm::Expected<ExitStatus> parse_and_run(int count, char** arguments) {
 }  // namespace
 
 ExitStatus run_command_line(int count, char** arguments) {
+  end_when_exhausted(static_cast<int>(ExitStatus::Failed));
   llvm::Expected<ExitStatus> status = parse_and_run(count, arguments);
   if (status) return *status;
   print_error(llvm::toString(status.takeError()));

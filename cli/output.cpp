@@ -3,10 +3,12 @@
 #include <llvm/ADT/ScopeExit.h>
 #include <llvm/ADT/SmallString.h>
 #include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/ErrorHandling.h>
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/Path.h>
 #include <unistd.h>
 
+#include <atomic>
 #include <chrono>
 #include <csignal>
 #include <filesystem>
@@ -27,6 +29,8 @@ constexpr std::size_t buffer_size = 1 << 16;
 constexpr unsigned max_links = 8;
 
 ColorChoice message_color = ColorChoice::Auto;
+/// The temporary file that is being written, if any.
+std::atomic<const char*> half_written = nullptr;
 
 bool is_capable_terminal(int descriptor) {
   return isatty(descriptor) && llvm::StringRef(std::getenv("TERM")) != "dumb";
@@ -70,6 +74,8 @@ std::error_code replace(llvm::StringRef target, const fs::file_status& old, Writ
   const unsigned mode = fs::exists(old) ? old.permissions() : fs::all_read | fs::all_write;
   std::error_code error = fs::openFileForWrite(temporary, descriptor, fs::CD_CreateNew, fs::OF_None, mode);
   if (error) return error;
+  half_written = temporary.c_str();
+  const auto forget = llvm::make_scope_exit([] { half_written = nullptr; });
   if (fs::exists(old)) {
     // Only root can give a file away, and some file systems have no permissions.
     std::ignore = fs::changeFileOwnership(descriptor, old.getUser(), old.getGroup());
@@ -203,6 +209,24 @@ void print_warning(const llvm::Twine& message) {
   print_message({"warning:", report::Style::Caution}, message);
 }
 void print_note(const llvm::Twine& message) { print_message({"note:", report::Style::Accent}, message); }
+void end_when_exhausted(int status) {
+  static int exit_status;
+  exit_status = status;
+  // It allocates nothing, and other threads that run out wait in it for the end.
+  llvm::install_bad_alloc_error_handler([](void*, const char* reason, bool) {
+    static std::mutex first;
+    first.lock();
+    if (const char* path = half_written) unlink(path);
+    const llvm::StringRef message =
+        llvm::StringRef(reason) == out_of_threads
+            ? "error: the system refused another thread; ask for fewer with --jobs\n"
+            : "error: out of memory; allow more, or use fewer --jobs or a smaller input\n";
+    std::ignore = ::write(STDERR_FILENO, message.data(), message.size());
+    _exit(exit_status);
+  });
+  llvm::install_out_of_memory_new_handler();
+}
+
 void set_message_color(ColorChoice choice) { message_color = choice; }
 
 Progress progress_bar(llvm::StringRef label) {

@@ -37,6 +37,10 @@ void print_warning(const llvm::Twine& message);
 void print_note(const llvm::Twine& message);
 void set_message_color(ColorChoice choice);
 
+/// From now on, running out of memory or threads ends the process with a message and this status, and leaves
+/// no file half-written.
+void end_when_exhausted(int status);
+
 /// Draws a bar on standard error if that is a terminal and the work takes long. The bar is erased when the
 /// last copy of the result is destroyed.
 Progress progress_bar(llvm::StringRef label);

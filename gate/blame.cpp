@@ -37,8 +37,9 @@ std::vector<Blame::Suspect> Blame::suspects_of(const Finding& finding) const {
   if (finding.site) add_path(*finding.site, suspects);
   if (!finding.allocation) return suspects;
   const alloc_model::Allocation& allocation = *finding.allocation;
-  for (const classfile::Place frame : llvm::reverse(allocation.stack)) suspects.push_back({frame});
-  for (const classfile::Place frame : allocation.stack) {
+  const std::vector<classfile::Place> frames = allocation.stack.frames();
+  for (const classfile::Place frame : llvm::reverse(frames)) suspects.push_back({frame});
+  for (const classfile::Place frame : frames) {
     const MethodRecord* method = records_.lookup(frame.method).second;
     if (!method) continue;
     for (const SiteRecord& site : method->sites) {

@@ -66,7 +66,7 @@ class Finder {
     if (!method_.live) return finding;
     const classfile::Place doubt = method_.live_forecast->doubt.place;
     finding.place = doubt.method == method_.live ? doubt : classfile::Place{method_.live, 0};
-    if (allocation) finding.place = allocation->stack.back();
+    if (allocation) finding.place = allocation->stack.outermost();
     return finding;
   }
 
@@ -117,7 +117,7 @@ class Finder {
     for (const Allocation& allocation : method_.live_forecast->allocations) {
       if (!allocation.costs_heap()) continue;
       if (!base_ || !base_->allocated_types.may_contain(type_token(allocation))) return &allocation;
-      if (!newest || !is_new_site(newest->stack.back())) newest = &allocation;
+      if (!newest || !is_new_site(newest->stack.outermost())) newest = &allocation;
     }
     return newest;
   }

@@ -130,6 +130,9 @@ class Checker {
   }
 
   void check_local(const Mark& mark) {
+    // Its stores are not known, so nothing shows that the promise holds.
+    if (function_.is_outline)
+      done_.broken.push_back({"java.lang.Object", std::nullopt, {function_.method, mark.begin}, nullptr});
     for (const ir::LocalStore& store : stores_) {
       // A variable's range starts after the store that gives it its first value.
       if (store.slot != mark.slot || store.next_bci < mark.begin || store.bci >= mark.end) continue;

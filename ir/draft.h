@@ -110,10 +110,11 @@ struct Draft {
   /// Keeps the first cause. Always false.
   bool fail(std::uint32_t bci, const llvm::Twine& cause);
   bool failed() const { return !error.empty(); }
+  bool is_too_intricate() const { return steps > step_limit; }
   /// Counts work that can outgrow the bytecode. False, with an error, once there has been too much.
   bool spend(std::uint64_t work) {
     steps += work;
-    return steps <= step_limit || fail(0, "the control flow is too intricate to analyse");
+    return !is_too_intricate() || fail(0, "the control flow is too intricate to analyse");
   }
 
   ValueId add(Op op, Type type, BlockId block, std::uint32_t bci) {
@@ -151,7 +152,9 @@ bool translate_bytecode(Draft& draft);
 bool resolve_locals(Draft& draft);
 /// Instead of all the above, for a method of a lambda's class.
 bool write_lambda_body(Draft& draft);
+/// Likewise, for a method that is too intricate; see Function::is_outline.
+bool write_outline(Draft& draft);
 /// Drops the phis and constants that are not needed, and copies the rest to the arena. Null on failure.
-const Function* finish(Draft& draft);
+Function* finish(Draft& draft);
 
 }  // namespace jescape::ir

@@ -12,7 +12,7 @@ bool opens_block(Op op) { return op == Op::Parameter || op == Op::Phi || op == O
 
 class Finisher {
  public:
-  const Function* run(Draft& draft) {
+  Function* run(Draft& draft) {
     draft_ = &draft;
     if (!remove_trivial_phis() || !mark_needed()) return nullptr;
     const llvm::MutableArrayRef<Block> blocks = copy_blocks();
@@ -150,7 +150,7 @@ class Finisher {
 
 }  // namespace
 
-const Function* finish(Draft& draft) {
+Function* finish(Draft& draft) {
   thread_local Finisher finisher;
   return finisher.run(draft);
 }

@@ -118,6 +118,9 @@ struct Function {
   llvm::ArrayRef<ValueId> operand_pool;
   /// New, NewArray and InvokeDynamic in unreachable code, which are in no block and have no operands.
   llvm::ArrayRef<Instruction> unreachable_allocations;
+  /// The control flow is too intricate to build. This one block only lists the method's allocations, without
+  /// their operands, and tells nothing else of what the method does.
+  bool is_outline = false;
 
   const Instruction& operator[](ValueId value) const { return instructions[value]; }
   llvm::ArrayRef<ValueId> operands(const Instruction& instruction) const {

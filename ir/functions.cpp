@@ -14,11 +14,20 @@ thread_local Draft thread_draft;
 
 bool has_code(const classfile::Method& method) { return !method.bytecode.empty() || method.owner->lambda; }
 
-const Function* build(Draft& draft) {
+const Function* build_whole(Draft& draft) {
   if (draft.method->owner->lambda) return write_lambda_body(draft) ? finish(draft) : nullptr;
   if (!find_blocks(draft) || !find_loops(draft)) return nullptr;
   find_throwing_blocks(draft);
   return translate_bytecode(draft) && resolve_locals(draft) ? finish(draft) : nullptr;
+}
+
+const Function* build(Draft& draft) {
+  const Function* whole = build_whole(draft);
+  if (whole || !draft.is_too_intricate()) return whole;
+  draft.reset(*draft.method, *draft.program, *draft.arena);
+  Function* outline = write_outline(draft) ? finish(draft) : nullptr;
+  if (outline) outline->is_outline = true;
+  return outline;
 }
 
 }  // namespace

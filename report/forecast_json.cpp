@@ -59,7 +59,7 @@ class MethodWriter {
     json.attribute("text", text_or_null(cause_text(allocation.cause)));
     json.attribute("hint", text_or_null(remedy_text(allocation.cause)));
     write_doubt(json, allocation.doubt);
-    write_stack(json, allocation.stack);
+    write_stack(json, allocation.stack.frames());
   }
 
   void write_fields(OStream& json, const alloc_model::MethodForecast& method) {
@@ -76,7 +76,7 @@ class MethodWriter {
       for (const alloc_model::LockForecast& lock : method.locks) {
         json.object([&] {
           json.attribute("elided", lock.elided);
-          write_stack(json, lock.stack);
+          write_stack(json, lock.stack.frames());
         });
       }
     });

@@ -18,10 +18,11 @@ using alloc_model::MethodForecast;
 using classfile::Place;
 
 /// Where the reader can act: the innermost frame in the input.
-Place own_place(llvm::ArrayRef<Place> stack) {
-  const auto* own = llvm::find_if(
-      stack, [](Place place) { return place.method->owner->origin == classfile::Origin::Input; });
-  return own != stack.end() ? *own : stack.back();
+Place own_place(const alloc_model::CallStack& stack) {
+  for (const Place place : stack.frames()) {
+    if (place.method->owner->origin == classfile::Origin::Input) return place;
+  }
+  return stack.outermost();
 }
 
 /// "`Span` (24 B), 3 times, made in `Span.widen`".
@@ -33,7 +34,7 @@ std::string subject_text(const Allocation& allocation, const classfile::Method& 
     text += ", " + count_of(*allocation.count, "time");
   else if (allocation.in_loop)
     text += " in a loop";
-  const classfile::Method& maker = *allocation.stack.front().method;
+  const classfile::Method& maker = *allocation.stack.innermost().method;
   return &maker == &context ? text : text + ", made in `" + member_label(maker) + "`";
 }
 
@@ -64,8 +65,8 @@ std::string signature_of(const classfile::Method& method) {
 }
 
 void write_method(Terminal& out, const MethodForecast& method, Sources& sources) {
-  const auto location = [&](llvm::ArrayRef<Place> stack) {
-    return Span(sources.location_of(stack.back()) + ": ", Style::Accent);
+  const auto location = [&](const alloc_model::CallStack& stack) {
+    return Span(sources.location_of(stack.outermost()) + ": ", Style::Accent);
   };
   out.line(Span(signature_of(*method.method), Style::Strong), ": ", answer_span(method));
   for (const Allocation& allocation : method.allocations) {
@@ -76,7 +77,7 @@ void write_method(Terminal& out, const MethodForecast& method, Sources& sources)
   if (method.has_more_allocations && method.allocates == Allocates::Yes)
     out.line("  ", Span("and perhaps more, in deeper calls", Style::Faint));
   for (const alloc_model::LockForecast& lock : method.locks) {
-    const classfile::Method& holder = *lock.stack.front().method;
+    const classfile::Method& holder = *lock.stack.innermost().method;
     out.line("  ", location(lock.stack),
              &holder == method.method ? "lock" : "lock in `" + member_label(holder) + "`", ": ",
              lock.elided ? Span("elided", Style::Good) : Span("kept", Style::Caution));
@@ -145,8 +146,8 @@ void write_forecast_summary(Terminal& out, const ForecastReport& report, Sources
   for (const Allocation* allocation : llvm::ArrayRef(avoidable).take_front(top)) {
     const Place place = own_place(allocation->stack);
     out.line(Span(sources.location_of(place) + ": ", Style::Accent), "in `",
-             member_label(*allocation->stack.back().method), "`, ",
-             subject_text(*allocation, *allocation->stack.back().method));
+             member_label(*allocation->stack.outermost().method), "`, ",
+             subject_text(*allocation, *allocation->stack.outermost().method));
     write_reasons(out, *allocation);
   }
   if (avoidable.size() > top) out.line(format_count(avoidable.size() - top), " more; --top shows them.");

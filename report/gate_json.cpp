@@ -35,7 +35,7 @@ void write_forecast_fields(OStream& json, const Finding& finding) {
   json.attribute("obstacle", text_or_null(allocation ? name_of(allocation->cause.obstacle).str() : ""));
   json.attributeArray("stack", [&] {
     if (!allocation) return;
-    for (const classfile::Place frame : allocation->stack)
+    for (const classfile::Place frame : allocation->stack.frames())
       json.object([&] { write_place_fields(json, frame); });
   });
   json.attribute("hint", text_or_null(explain(finding).hint));

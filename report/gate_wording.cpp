@@ -44,12 +44,12 @@ Explanation explain_allocation(const Finding& finding) {
   const std::string object = "`" + without_package(finding.type) + "`" +
                              (allocation.bytes ? " (" + count_of(*allocation.bytes, "byte") + ")" : "");
   Explanation explanation;
-  for (std::size_t index = allocation.stack.size(); index-- > 0;) {
-    const classfile::Place frame = allocation.stack[index];
+  const std::vector<classfile::Place> stack = allocation.stack.frames();
+  for (std::size_t index = stack.size(); index-- > 0;) {
+    const classfile::Place frame = stack[index];
     if (!is_in_input(frame)) continue;
-    const bool is_last = llvm::none_of(llvm::ArrayRef(allocation.stack).take_front(index), is_in_input);
-    const std::string call =
-        index == 0 ? "" : "calls `" + member_label(*allocation.stack[index - 1].method) + "`";
+    const bool is_last = llvm::none_of(llvm::ArrayRef(stack).take_front(index), is_in_input);
+    const std::string call = index == 0 ? "" : "calls `" + member_label(*stack[index - 1].method) + "`";
     const std::string made = (index == 0 ? "allocates " : ", which allocates ") + object;
     explanation.path.push_back(
         line_at(frame, is_last ? Step::Kind::Allocated : Step::Kind::Passed, call + (is_last ? made : "")));

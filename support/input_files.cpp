@@ -2,6 +2,7 @@
 
 #include <llvm/ADT/DenseMap.h>
 #include <llvm/ADT/STLExtras.h>
+#include <llvm/Support/ErrorHandling.h>
 #include <llvm/Support/FileSystem.h>
 
 #include <mutex>
@@ -42,7 +43,10 @@ Inputs& inputs() {
 
 llvm::ErrorOr<std::unique_ptr<llvm::MemoryBuffer>> read_file(llvm::StringRef path) {
   note_input(path.str());
-  return llvm::MemoryBuffer::getFile(path, /*IsText=*/false, /*RequiresNullTerminator=*/false);
+  auto content = llvm::MemoryBuffer::getFile(path, /*IsText=*/false, /*RequiresNullTerminator=*/false);
+  // That is no fault of the file, which a caller might do without.
+  if (content.getError() == std::errc::not_enough_memory) llvm::report_bad_alloc_error("out of memory");
+  return content;
 }
 
 void note_input(std::string path) {

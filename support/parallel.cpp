@@ -1,9 +1,11 @@
 #include "support/parallel.h"
 
+#include <llvm/Support/ErrorHandling.h>
 #include <llvm/Support/Threading.h>
 
 #include <algorithm>
 #include <atomic>
+#include <system_error>
 #include <thread>
 #include <vector>
 
@@ -21,7 +23,11 @@ unsigned job_count() { return llvm::hardware_concurrency(requested_jobs).compute
 void on_all_threads(llvm::function_ref<void(unsigned)> work) {
   std::vector<std::jthread> others;
   const unsigned jobs = job_count();
-  for (unsigned thread = 1; thread < jobs; ++thread) others.emplace_back(work, thread);
+  try {
+    for (unsigned thread = 1; thread < jobs; ++thread) others.emplace_back(work, thread);
+  } catch (const std::system_error&) {
+    llvm::report_bad_alloc_error(out_of_threads);
+  }
   work(0);
 }
 

@@ -1,6 +1,7 @@
 #include "alloc-model/forecast/call_closure.h"
 
 #include <llvm/ADT/DenseMap.h>
+#include <llvm/ADT/MapVector.h>
 #include <llvm/ADT/STLExtras.h>
 
 namespace jescape::alloc_model::c2 {
@@ -9,6 +10,8 @@ namespace {
 /// How many callees are compiled: at most, and once more of them cannot change the answer.
 constexpr std::size_t most_callees = 200, callees_for_detail = 8;
 constexpr std::size_t most_listed = 24;
+/// A method is compiled once more as a root if it was abridged, so that has to be rare.
+constexpr std::size_t worth_abridging = 128;
 
 class Closure {
  public:
@@ -28,6 +31,7 @@ class Closure {
     if (result_.allocates == Allocates::Depends || result_.has_more_allocations)
       result_.bytes_per_call = std::nullopt;
     if (result_.bytes_per_call) result_.bytes_per_call = total_bytes();
+    result_.allocations.shrink_to_fit();
     return std::move(result_);
   }
 
@@ -39,7 +43,15 @@ class Closure {
     /// Over the chain of calls from the root.
     Doubt doubt = {};
     bool in_loop = false;
+    /// That chain, once it is asked for.
+    CallStack callers = {};
   };
+
+  const CallStack& callers_of(Visit& visit) {
+    if (visit.call && visit.callers.size() == 0)
+      visit.callers = visit.call->stack.under(callers_of(visits_[visit.caller]));
+    return visit.callers;
+  }
 
   void raise(Allocates allocates, const Doubt& doubt) {
     if (allocates <= result_.allocates) return;
@@ -55,7 +67,7 @@ class Closure {
                                 : result_.allocates == Allocates::Depends && doubt;
     if (visits_.size() > (is_settled ? callees_for_detail : most_callees)) {
       result_.has_more_allocations = true;
-      return raise(Allocates::Depends, {Doubt::Kind::TooComplex, call.stack.front(), call.callee});
+      return raise(Allocates::Depends, {Doubt::Kind::TooComplex, call.stack.innermost(), call.callee});
     }
     index_[call.callee] = visits_.size();
     visits_.push_back(
@@ -68,7 +80,7 @@ class Closure {
       if (allocation.costs_heap()) list(allocation, visits_.back());
   }
 
-  void list(const Allocation& inner, const Visit& visit) {
+  void list(const Allocation& inner, Visit& visit) {
     // The allocation that decides the answer is listed however many there are.
     if (listed_ >= most_listed && (inner.doubt || visit.doubt || has_sure_)) {
       result_.has_more_allocations = true;
@@ -79,9 +91,9 @@ class Closure {
     if (visit.doubt) allocation.doubt = visit.doubt;
     has_sure_ |= !allocation.doubt;
     allocation.in_loop |= visit.in_loop;
+    allocation.stack = inner.stack.under(callers_of(visit));
     for (const Visit* step = &visit; step->call; step = &visits_[step->caller]) {
       const OpenCall& call = *step->call;
-      llvm::append_range(allocation.stack, call.stack);
       allocation.count =
           allocation.count && call.count ? std::optional(*allocation.count * *call.count) : std::nullopt;
       // It leaves the callee, and it is the call that keeps C2 from following it.
@@ -123,6 +135,31 @@ class Closure {
 };
 
 }  // namespace
+
+void abridge(Compilation& callee) {
+  std::vector<Allocation>& all = callee.forecast.allocations;
+  if (all.size() < worth_abridging) return;
+  std::vector<Allocation> kept;
+  bool has_sure = false;
+  for (Allocation& allocation : all) {
+    // One more than are listed shows that there are more.
+    if (!allocation.costs_heap() || (kept.size() > most_listed + 1 && (has_sure || allocation.doubt)))
+      continue;
+    has_sure |= !allocation.doubt;
+    kept.push_back(std::move(allocation));
+  }
+  all = std::move(kept);
+  // Only the first sure and the first doubtful call of a method are followed; the others add to its count.
+  llvm::MapVector<std::pair<const Method*, unsigned>, OpenCall> firsts;
+  for (const OpenCall& call : callee.calls) {
+    const auto [first, is_new] = firsts.try_emplace({call.callee, static_cast<bool>(call.doubt)}, call);
+    std::optional<std::uint64_t>& count = first->second.count;
+    if (!is_new) count = count && call.count ? std::optional(*count + *call.count) : std::nullopt;
+  }
+  callee.calls = {llvm::make_second_range(firsts).begin(), llvm::make_second_range(firsts).end()};
+  callee.calls.shrink_to_fit();
+  callee.is_abridged = true;
+}
 
 MethodForecast follow_calls(const Compilation& root,
                             llvm::function_ref<const Compilation&(const Method&)> compile) {

@@ -12,4 +12,7 @@ namespace jescape::alloc_model::c2 {
 MethodForecast follow_calls(const Compilation& root,
                             llvm::function_ref<const Compilation&(const Method&)> compile);
 
+/// Drops what `follow_calls` does not need of a callee, if that is much.
+void abridge(Compilation& callee);
+
 }  // namespace jescape::alloc_model::c2

@@ -56,10 +56,14 @@ class FateFinder {
     obstruct_cycles();
     spread_to_held();
     sums_.reset(trace, live_);
+    callers_.assign(trace.scopes.size(), {});
     list_locks(result.forecast);
     list_allocations(result.forecast);
     list_calls(result);
     conclude(result.forecast);
+    // Most compilations are kept to the end.
+    result.forecast.allocations.shrink_to_fit();
+    result.calls.shrink_to_fit();
     return result;
   }
 
@@ -201,16 +205,16 @@ class FateFinder {
   }
 
   /// Without the frames of lambdas' classes, which have no source.
-  std::vector<Place> stack_of(Place place, ScopeId scope) const {
-    llvm::SmallVector<Place, 32> stack;
-    const auto add = [&](Place frame) {
-      if (!frame.method->owner->lambda || frame.method == trace_->scopes.front().callee)
-        stack.push_back(frame);
-    };
-    add(place);
-    for (; scope != 0; scope = trace_->scopes[scope].parent)
-      if (trace_->scopes[scope].callee) add(trace_->scopes[scope].place);
-    return {stack.begin(), stack.end()};
+  CallStack stack_of(Place place, ScopeId scope) const {
+    const bool is_shown = !place.method->owner->lambda || place.method == trace_->scopes.front().callee;
+    return is_shown ? CallStack(place, callers_of(scope)) : callers_of(scope);
+  }
+
+  const CallStack& callers_of(ScopeId id) const {
+    while (id != 0 && !trace_->scopes[id].callee) id = trace_->scopes[id].parent;
+    const Scope& scope = trace_->scopes[id];
+    if (id != 0 && callers_[id].size() == 0) callers_[id] = stack_of(scope.place, scope.parent);
+    return callers_[id];
   }
 
   /// The scope of the method that is compiled with this one in it.
@@ -276,8 +280,8 @@ class FateFinder {
       DoubtId doubt = none;
       for (const EventId event : events) doubt = std::min(doubt, trace_->events[event].doubt);
       const Scope& scope = trace_->scopes[id];
-      result.calls.push_back({scope.callee, stack_of(scope.place, scope.parent), sums_.count(events),
-                              is_in_loop(id), trace_->doubts[doubt].doubt, scope.cause});
+      result.calls.push_back({scope.callee, callers_of(id), sums_.count(events), is_in_loop(id),
+                              trace_->doubts[doubt].doubt, scope.cause});
     }
     for (const Event& event : live_events(Kind::Unknown))
       result.unknown_calls.emplace_back(event.other, trace_->doubts[event.doubt].doubt);
@@ -322,6 +326,8 @@ class FateFinder {
   std::vector<NodeState> nodes_;
   /// Sorted by holder.
   std::vector<const Event*> holds_;
+  /// For each scope of a call, once it is asked for.
+  mutable std::vector<CallStack> callers_;
   PathSums sums_;
 };
 

@@ -11,7 +11,7 @@ namespace jescape::alloc_model::c2 {
 /// A call that is not inlined, and whose callee has not been explored.
 struct OpenCall {
   const Method* callee = nullptr;
-  std::vector<Place> stack;
+  CallStack stack;
   std::optional<std::uint64_t> count;
   bool in_loop = false;
   Doubt doubt = {};
@@ -31,6 +31,8 @@ struct Compilation {
   std::vector<CallResult> results;
   /// The calls that run unknown code, by the offset in the root that leads to them.
   std::vector<std::pair<std::uint32_t, Doubt>> unknown_calls;
+  /// It lists only what a caller's forecast needs.
+  bool is_abridged = false;
 };
 
 Compilation decide_fates(Knowledge& knowledge, const Method& root, Trace& trace);

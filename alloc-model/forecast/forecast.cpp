@@ -61,7 +61,7 @@ SiteFate find_fate(const Compilation& compilation, const analysis::Site& site) {
   if (compilation.forecast.doubt.kind == Doubt::Kind::TooComplex && compilation.forecast.allocations.empty())
     fate = {Fate::Heap, {Obstacle::TooComplex, compilation.forecast.doubt.place}};
   for (const Allocation& allocation : compilation.forecast.allocations)
-    if (allocation.stack.size() == 1 && allocation.stack.front() == site.place)
+    if (allocation.stack.size() == 1 && allocation.stack.innermost() == site.place)
       worsen(fate, fate_of(allocation));
   if (site.kind != analysis::SiteKind::Call) return fate;
   for (const c2::CallResult& result : compilation.results)
@@ -69,7 +69,7 @@ SiteFate find_fate(const Compilation& compilation, const analysis::Site& site) {
   if (fate.fate != Fate::NotReached) return fate;
   // The object is made in a call that stays, or in one whose receiver is unknown.
   for (const c2::OpenCall& call : compilation.calls)
-    if (call.stack.back() == site.place && call.refusal.obstacle != Obstacle::None)
+    if (call.stack.outermost() == site.place && call.refusal.obstacle != Obstacle::None)
       worsen(fate, {Fate::Heap, call.refusal});
   for (const auto& [bci, doubt] : compilation.unknown_calls)
     if (bci == site.place.bci)
@@ -82,7 +82,7 @@ const Allocation* find_sampled(const MethodForecast& forecast, llvm::ArrayRef<Pl
   const Allocation* best = nullptr;
   for (const Allocation& allocation : forecast.allocations) {
     const std::size_t size = allocation.stack.size();
-    if (size > sample.size() || sample.take_back(size) != llvm::ArrayRef(allocation.stack)) continue;
+    if (!allocation.stack.is_outer_part_of(sample)) continue;
     if (!best || std::pair(size, allocation.fate) > std::pair(best->stack.size(), best->fate))
       best = &allocation;
   }
@@ -110,6 +110,7 @@ struct Forecaster::State {
   const Compilation& compiled(const Method& method, Mode mode) {
     return *(mode == Mode::Calls ? with_calls : inlined).get_or_make(method.id, [&] {
       Compilation made = compile(method, mode);
+      if (mode == Mode::Calls) c2::abridge(made);
       const std::scoped_lock guard(mutex);
       return &compilations.emplace_back(std::move(made));
     });
@@ -137,7 +138,10 @@ std::vector<MethodForecast> Forecaster::forecast(llvm::ArrayRef<const Method*> m
     return state_->compiled(method, Mode::Calls);
   };
   parallel_for(methods.size(), [&](std::size_t index) {
-    forecasts[index] = c2::follow_calls(compile(*methods[index]), compile);
+    const Compilation& known = compile(*methods[index]);
+    forecasts[index] = known.is_abridged
+                           ? c2::follow_calls(state_->compile(*methods[index], Mode::Calls), compile)
+                           : c2::follow_calls(known, compile);
     forecasts[index].has_more_allocations |= keep_nearest(forecasts[index].allocations, most_listed);
     keep_nearest(forecasts[index].locks, most_listed);
     if (progress) progress(++done, methods.size());
@@ -152,7 +156,7 @@ void Forecaster::judge(llvm::MutableArrayRef<MethodForecast> forecasts) {
     for (Allocation& allocation : forecast.allocations) {
       if (allocation.fate != Fate::Heap || allocation.cause.obstacle == Obstacle::Escapes) continue;
       kept.push_back(&allocation);
-      stacks.push_back(allocation.stack);
+      stacks.push_back(allocation.stack.frames());
     }
   }
   for (const auto [allocation, verdict] : llvm::zip(kept, state_->knowledge.analysis.judge_stacks(stacks)))
@@ -180,7 +184,7 @@ MethodFates Forecaster::fates_of(const analysis::MethodResult& result) {
   for (const analysis::Lock& lock : result.locks) {
     fates.locks_elided.push_back(
         lock.elidable && llvm::any_of(compilation().forecast.locks, [&](const LockForecast& other) {
-          return other.elided && other.stack.size() == 1 && other.stack.front() == lock.place;
+          return other.elided && other.stack.size() == 1 && other.stack.innermost() == lock.place;
         }));
   }
   return fates;
@@ -210,8 +214,7 @@ SiteFate Forecaster::fate_under(llvm::ArrayRef<Place> stack) {
       if (fate.cause.obstacle != Obstacle::Escapes && fate.cause.obstacle != Obstacle::UnknownReceiver) break;
     }
     for (const c2::OpenCall& call : compilation.calls) {
-      if (call.stack.size() >= size || sample.take_back(call.stack.size()) != llvm::ArrayRef(call.stack))
-        continue;
+      if (call.stack.size() >= size || !call.stack.is_outer_part_of(sample)) continue;
       if (call.callee != sample[size - call.stack.size() - 1].method) continue;
       return fate.cause.callee && call.refusal.obstacle != Obstacle::None ? SiteFate{Fate::Heap, call.refusal}
                                                                           : fate;

@@ -12,6 +12,7 @@
 #include <vector>
 
 #include "alloc-model/forecast/c2_rules.h"
+#include "alloc-model/forecast/call_stack.h"
 #include "analysis/results.h"
 #include "support/parallel.h"
 
@@ -20,8 +21,6 @@ class Analysis;
 }
 
 namespace jescape::alloc_model {
-
-using classfile::Place;
 
 enum class Allocates : std::uint8_t { No, Depends, Yes };
 
@@ -93,7 +92,7 @@ struct Doubt {
 
 struct Allocation {
   /// The allocating instruction, then each call above it; the last is in the method that was asked about.
-  std::vector<Place> stack;
+  CallStack stack;
   analysis::SiteKind kind = analysis::SiteKind::New;
   const classfile::Class* type = nullptr;
   /// Of one object, where that is a constant.
@@ -114,7 +113,7 @@ struct Allocation {
 
 struct LockForecast {
   /// As for an Allocation: a `monitorenter`, or the call of a synchronized method, first.
-  std::vector<Place> stack;
+  CallStack stack;
   bool elided = false;
 };
 

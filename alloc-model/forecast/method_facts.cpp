@@ -117,6 +117,8 @@ const MethodFacts* find_facts(const Method& method, ir::Functions& functions, Ar
   }
   if (!facts.function) return &facts;
   const ir::Function& function = *facts.function;
+  facts.too_complex = function.is_outline;
+  if (facts.too_complex) return &facts;
   if (llvm::any_of(function.instructions, is_new_builder))
     facts.fused_builders = arena.copy(find_fused_builders(function));
   if (function.blocks.size() == 1) return &facts;

@@ -39,6 +39,7 @@ llvm::Expected<Bytes> inflate(Bytes packed, std::uint64_t size, Arena& arena) {
   stream.next_out = bytes;
   stream.avail_out = size + 1;
   const int status = ::inflate(&stream, Z_FINISH);
+  if (status == Z_MEM_ERROR) llvm::report_bad_alloc_error("out of memory");
   if (status == Z_STREAM_END && stream.total_out == size) return Bytes(bytes, size);
   return make_error(llvm::Twine("damaged compressed data: ") +
                     (stream.msg ? stream.msg : "it is not of its stated size"));
