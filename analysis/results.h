@@ -76,7 +76,7 @@ struct Step {
   Guess guess = Guess::None;
   /// Stored: it is read back, so the path goes on with it and not with the holder.
   bool is_detour = false;
-  /// Stored: in a field that is not known, as by `clone`.
+  /// Stored: in a field that has no name, as by `clone` or in the model of a stream.
   bool in_any_field = false;
   /// Escaped: the unknown code is a proxy.
   bool by_proxy = false;

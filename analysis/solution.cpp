@@ -34,7 +34,9 @@ bool Solution::is_guess(OpId op) const {
 }
 
 void Solution::leave_unfollowed(OpId call) {
-  unfollowed_.insert({root_of(call), flow_of(call).call->method->signature_hash});
+  const Call& made = *flow_of(call).call;
+  if (made.kind == Call::Kind::Direct || made.kind == Call::Kind::Virtual)
+    unfollowed_.insert({root_of(call), made.method->signature_hash});
 }
 
 bool Solution::is_followed_whole(OpId op) const {
@@ -106,7 +108,7 @@ const Trace* Solution::lead_up_to(OpId call, NodeId node, const Trace* rest) con
 
 const Trace* Solution::trace_of(const Store& store, NodeId node) const {
   const Step step{.kind = Step::Kind::Stored,
-                  .in_any_field = store.field == &any_field,
+                  .in_any_field = !store.field->owner && store.field != &array_elements,
                   .field = store.field->owner ? store.field : nullptr};
   return mark_guessed_operands(store.op, node, finish_trace(store.op, node, step));
 }

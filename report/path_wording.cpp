@@ -62,6 +62,7 @@ std::string escape_text(const Step& step) {
   switch (step.reason) {
     case Reason::StaticField:
       return step.field ? "kept by the static field " + quoted(*step.field) : reason_text(step.reason).str();
+    case Reason::SharedObject: return "one that may be shared already";
     case Reason::UnknownCallee:
       return passed(step.by_proxy ? "which a framework may answer with a proxy"
                                   : "which unknown code may override");
@@ -120,7 +121,11 @@ class Narrator {
 
   std::string tell(const Step& step) {
     std::string text = step_text(site_, step);
-    if (!holder_.empty()) text = "the " + holder_ + " is " + text;
+    if (!holder_.empty()) {
+      text = "the " + holder_ + " is " + text;
+    } else if (step.kind == Step::Kind::Escaped && step.reason == Reason::SharedObject) {
+      text = "the call may also return an object that was published, or made out of sight";
+    }
     if (step.moves_to_holder()) holder_ = holder_noun(step);
     return text;
   }

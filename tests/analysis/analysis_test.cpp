@@ -1,6 +1,7 @@
 // What marks cannot say: the steps of a path, stacks, pictures, and very deep or wide programs.
 #include <fmt/core.h>
 #include <gtest/gtest.h>
+#include <llvm/ADT/StringExtras.h>
 
 #include "classfile/attributes.h"
 #include "tests/analysis/analysed.h"
@@ -23,6 +24,23 @@ class Sample {
   static int[] passUp() { return make(); }
   static int drop() { return passUp().length; }
   static void publish() { RECENT.add(passUp()); }
+  static Object sink;
+  static void unpack(Box box) { sink = box.held; }
+  static void viaDetour() { Box box = new Box(); box.held = new int[1]; unpack(box); }
+  static void viaOwner(Box owner) { ((Box) owner.held).held = new int[1]; sink = owner; }
+  sealed interface Shelf { void put(Object item); }
+  record Keeping() implements Shelf { public void put(Object item) { sink = item; } }
+  record Dropping() implements Shelf { public void put(Object item) {} }
+  static void viaEither(Shelf shelf) { shelf.put(new int[1]); }
+  static void viaOne(Keeping shelf) { shelf.put(new int[1]); }
+  static void tellTwice(java.util.function.Consumer<Object> to, Object first, Object second) {
+    to.accept(first);
+    to.accept(second);
+  }
+  static void viaSecondCall() { tellTwice(item -> sink = item, null, new int[1]); }
+  static Object keepOneReturnOne() { sink = make(); return make(); }
+  static Object passUpOne() { return keepOneReturnOne(); }
+  static void dropOne() { passUpOne(); }
 })";
 
 /// `m0` passes its argument down a chain, whose last link runs `end`.
@@ -42,6 +60,20 @@ std::string tangle() {
   return text + "return x; } }";
 }
 
+/// Each of many handlers may be entered after each of many stores.
+std::string intricate() {
+  std::string kinds;
+  std::string caught = "Error";
+  for (int kind = 0; kind < 750; ++kind) {
+    kinds += fmt::format("class E{} extends RuntimeException {{}}\n", kind);
+    caught += fmt::format(" | E{}", kind);
+  }
+  std::string stores;
+  for (int store = 0; store < 18000; ++store) stores += "n++;";
+  return kinds + "class Intricate { static void callsIntricate() { intricate(new int[1], 0); }" +
+         "static void intricate(Object item, int n) { try { item = new long[n];" + stores + "} catch (" + caught + " e) {} } }";
+}
+
 class AnalysisTest : public testing::Test {
  protected:
   static void SetUpTestSuite() {
@@ -51,6 +83,7 @@ class AnalysisTest : public testing::Test {
                                                        {"Chain.java", chain("Chain", "sink = o;")},
                                                        {"Ring.java", chain("Ring", "m0(o);")},
                                                        {"Leaky.java", chain("Leaky", "m0(o); sink = o;")},
+                                                       {"Intricate.java", intricate()},
                                                        {"Tangle.java", tangle()}}));
   }
   static void TearDownTestSuite() {
@@ -86,12 +119,57 @@ TEST_F(AnalysisTest, APathGoesOnWithTheHolder) {
   EXPECT_EQ(path[2].kind, Step::Kind::Returned);
 }
 
+TEST_F(AnalysisTest, APathStaysWithAnObjectThatIsReadBack) {
+  const std::vector<Step> path = path_of(site("viaDetour", 1));
+  ASSERT_EQ(path.size(), 4U);
+  EXPECT_EQ(path[1].field->name, "held");
+  EXPECT_EQ(path.back().field->name, "sink");
+  EXPECT_TRUE(llvm::none_of(path, std::mem_fn(&Step::moves_to_holder)));
+}
+
+TEST_F(AnalysisTest, APathMovesOnToTheOwnerThatEscapes) {
+  const std::vector<Step> path = path_of(site("viaOwner"));
+  ASSERT_EQ(path.size(), 4U);
+  EXPECT_EQ(path[2].kind, Step::Kind::Held);
+  EXPECT_EQ(path[3].field->name, "sink");
+}
+
+TEST_F(AnalysisTest, APathThroughOneOfSeveralTargetsIsAGuess) {
+  EXPECT_EQ(site("viaEither").guess, Guess::Callee);
+  EXPECT_EQ(path_of(site("viaEither"))[1].guess, Guess::Callee);
+  EXPECT_EQ(site("viaOne").reason, Reason::StaticField);
+  EXPECT_EQ(site("viaOne").guess, Guess::None);
+}
+
+TEST_F(AnalysisTest, APathNamesTheCallThatGetsTheObject) {
+  const std::vector<Step> path = path_of(site("viaSecondCall"));
+  ASSERT_GE(path.size(), 3U);
+  EXPECT_EQ(classfile::line_of(path[2].place), 24U);
+}
+
+TEST_F(AnalysisTest, AStackOfAPublishedObjectIsNotTakenForThatOfItsTwin) {
+  const auto through = [](std::size_t call) {
+    return std::vector{site("make").place, site("keepOneReturnOne", call).place, site("passUpOne").place,
+                       site("dropOne").place};
+  };
+  const auto judged = analysed->analysis.judge_stacks({through(0), through(1)});
+  EXPECT_EQ(judged[0]->verdict, Verdict::GlobalEscape);
+  EXPECT_EQ(judged[1]->verdict, Verdict::NoEscape);
+}
+
+TEST_F(AnalysisTest, AnIntricateMethodGetsBudgetAndSoDoesWhatItIsGiven) {
+  ASSERT_EQ((*analysed)["intricate"].sites.size(), 1U);
+  EXPECT_EQ(site("intricate").reason, Reason::Budget);
+  EXPECT_EQ(site("intricate").array_length, std::nullopt);
+  EXPECT_EQ(site("callsIntricate").reason, Reason::Budget);
+}
+
 TEST_F(AnalysisTest, AnObjectIsCapturedThroughACallerThatPassesItUp) {
   ASSERT_EQ(site("make").captured_by.size(), 1U);
   EXPECT_EQ(site("make").captured_by[0], site("drop").place);
   const auto callers = analysed->analysis.callers_of((*analysed)["make"].method, 2);
-  EXPECT_EQ(callers, (std::vector{(*analysed)["drop"].method, (*analysed)["passUp"].method,
-                                  (*analysed)["publish"].method}));
+  const auto names = llvm::map_range(callers, [](const classfile::Method* caller) { return caller->name; });
+  EXPECT_EQ(llvm::join(llvm::to_vector(names), " "), "drop keepOneReturnOne passUp passUpOne publish");
 }
 
 TEST_F(AnalysisTest, AStackDecidesAnObjectsFate) {

@@ -1,7 +1,7 @@
 // Checks the marks in cases/. Each is the truth, model-labelled, and ends the line of its site:
 //
-//   // expect VERDICT TYPE [REASON] [EXTENT] [branch=+LINES] [captured-by=METHOD] [closed=VERDICT]
-//   [known-loss]
+//   // expect VERDICT TYPE [REASON] [EXTENT] [branch=+LINES] [captors=METHOD,...]
+//     [closed=VERDICT] [known-loss]
 //   // expect-lock elidable|needed
 //
 // `closed` is the verdict in the closed world, where it differs. A known loss must get a higher verdict.
@@ -36,7 +36,9 @@ Words facts_of(const Site& site) {
   if (site.branch.method) {
     facts.insert("branch=+" + std::to_string(line_at(site.branch).second - line_at(site.place).second));
   }
-  for (const Place& captor : site.captured_by) facts.insert("captured-by=" + captor.method->name.str());
+  const auto name_of_caller = [](Place call) { return call.method->name; };
+  facts.insert("captors=" +
+               llvm::join(llvm::to_vector(llvm::map_range(site.captured_by, name_of_caller)), ","));
   return facts;
 }
 

@@ -33,7 +33,7 @@ TEST_F(Scan, JsonHasTheFieldsOfEachSiteAndLock) {
   EXPECT_EQ(document.getString("world"), "open");
   EXPECT_EQ(record(document, "sites", "local"), parse(R"json({"class": "textbook.Cases", "method": "local",
       "descriptor": "(II)I", "bci": 0, "file": "Cases.java", "line": 10, "kind": "new", "type": "textbook.Point",
-      "bytes": 24, "verdict": "NoEscape", "reason": null, "loop_depth": 0, "extent": null, "branch": null,
+      "bytes": 24, "verdict": "NoEscape", "reason": null, "guess": null, "loop_depth": 0, "extent": null, "branch": null,
       "captured_by": []})json"));
   EXPECT_EQ(record(document, "sites", "returnsBuffer").getString("reason"), "returned");
   EXPECT_EQ(record(document, "sites", "storesInStatic").getString("verdict"), "GlobalEscape");

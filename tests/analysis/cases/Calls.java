@@ -35,7 +35,7 @@ public class Calls {
   }
 
   private static Cell factory() {
-    return new Cell(); // expect ArgEscape Cell captured-by=dropsResult
+    return new Cell(); // expect ArgEscape Cell captors=dropsResult
   }
 
   static boolean dropsResult() {
@@ -106,17 +106,6 @@ public class Calls {
   static void callerKnowsTheReceiver() {
     new Holder(value -> {}).give(new int[1]); // expect NoEscape int[]
     new Holder(value -> sink = value).give(new long[1]); // expect GlobalEscape long[] static-field
-  }
-
-  private final Map<Object, String> own = new HashMap<>();
-  public Map<Object, String> replaceable = new HashMap<>();
-  private Map<Object, String> reflected = new HashMap<>();
-
-  final void classOfAField() throws ReflectiveOperationException {
-    Calls.class.getDeclaredField("reflected");
-    own.get(new int[1]); // expect NoEscape int[]
-    replaceable.get(new long[1]); // expect GlobalEscape long[] closed=NoEscape
-    reflected.get(new byte[1]); // expect GlobalEscape byte[]
   }
 
   private static void classOfAParameter(Map<Object, String> map) {

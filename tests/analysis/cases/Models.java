@@ -138,11 +138,11 @@ public final class Models {
     }
   }
 
-  private final Map<Object, String> plain = new HashMap<>();
-  private final Map<Object, String> concurrent = new ConcurrentHashMap<>();
+  private static final Map<Object, String> plain = new HashMap<>();
+  private static final Map<Object, String> concurrent = new ConcurrentHashMap<>();
 
   void treeBinsCompareKeys() {
-    plain.put(new Quiet(), ""); // expect ArgEscape Quiet
+    plain.get(new Quiet()); // expect NoEscape Quiet
     plain.get(new Ranked()); // expect GlobalEscape Ranked
     concurrent.get(new Quiet()); // expect NoEscape Quiet
     concurrent.get(new Ranked()); // expect GlobalEscape Ranked

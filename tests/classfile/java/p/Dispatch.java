@@ -36,6 +36,7 @@ public class Dispatch {
   static final class Inherits extends Extensible implements Inherited {}
   interface Proxied { void m(); }
   interface Logged { void m(); }
+  static final class Logs implements Logged, Proxied, Remote { public void m() {} }
   @interface Note { int m(); }
 
   public sealed interface Sealed { default void m() {} }
