@@ -18,7 +18,7 @@ C2Rules rules_for(unsigned jdk, llvm::StringRef flags = "") {
   return llvm::cantFail(C2Rules::of(jdk, llvm::cantFail(JvmFlags::parse(flags))));
 }
 
-/// A chain of calls, a nest of loops and a tree of calls, far beyond what is followed; and two long methods.
+/// Chains of calls, nests of loops and a tree of calls, beyond what is followed; and two long methods.
 std::string extremes() {
   std::string text = "class Extremes { static Object kept;\n", loops;
   for (int link = 0; link < 4000; ++link)
@@ -34,6 +34,18 @@ std::string extremes() {
     for (int filled = 14; filled < size; filled += 3) text += "x++;";
     text += "return held[0] + x; }\n";
   }
+  // `passes0` hands its object down 20 calls, and `wide` to 30 callees of 300 bytes.
+  for (int link = 0; link < 20; ++link)
+    text += fmt::format("static int passes{}(int[] a) {{ return passes{}(a); }}\n", link, link + 1);
+  text += "static int passes20(int[] a) { return a[0]; } static int deep() { return passes0(new int[1]); }";
+  text += "static int padded(int[] a, int x) { if (x > 0) {";
+  for (int filled = 0; filled < 300; filled += 3) text += "x++;";
+  text += "} return a[0] + x; } static int wide() { int[] a = {1}; return 0";
+  for (int call = 0; call < 30; ++call) text += " + padded(a, 0)";
+  text += "; }\n static void passedToNest() { smallNest(new int[1]); } static void smallNest(int[] a) {";
+  for (int level = 0; level < 17; ++level) text += "do { a[0]++;";
+  for (int level = 0; level < 17; ++level) text += "} while (kept != null);";
+  text += "}\n";
   return text +
          "static void chain4000() { kept = new Object(); } static int tree60(int[] a) { return a[0]; }" +
          "static int tree() { return tree0(new int[1]); } static void nest(int n) { " + loops +
@@ -46,6 +58,7 @@ class Forecast : public testing::Test {
     static const harness::Workspace workspace;
     static Analysed analysed = [] {
       std::vector sources{harness::source_path("tests/alloc-model/forecast/Hot.java"),
+                          harness::source_path("tests/alloc-model/forecast/Causes.java"),
                           workspace.write("Extremes.java", extremes())};
       for (const auto& entry :
            std::filesystem::directory_iterator(harness::source_path("bench/forecast/rules")))
@@ -68,7 +81,9 @@ class Forecast : public testing::Test {
 
   /// `yes 24 could-be-on-stack merged`, `depends unknown-receiver`, `no`.
   static std::string outcome(llvm::StringRef name, const C2Rules& rules = rules_for(17)) {
-    const MethodForecast result = forecast(method(name), rules);
+    const auto [owner, member] =
+        name.contains('#') ? name.split('#') : std::pair(llvm::StringRef("Hot"), name);
+    const MethodForecast result = forecast(method(member, owner), rules);
     if (result.allocates == Allocates::No) return "no";
     if (result.allocates == Allocates::Depends) return "depends " + name_of(result.doubt.kind).str();
     return fmt::format("yes {} {} {}", result.bytes_per_call ? std::to_string(*result.bytes_per_call) : "?",
@@ -104,6 +119,26 @@ TEST_F(Forecast, NamesWhatKeepsAnObjectOnTheHeap) {
   EXPECT_THAT(outcome("megamorphic"), testing::EndsWith("many-receivers"));
 }
 
+TEST_F(Forecast, NamesWhatCannotBeTakenApart) {
+  EXPECT_EQ(outcome("Causes#comparedWhole"), "yes 24 could-be-on-stack bulk-access");
+  EXPECT_EQ(outcome("Causes#concatenated"), "yes 24 could-be-on-stack string-contents");
+  EXPECT_EQ(outcome("Causes#holdsItself"), "yes 24 could-be-on-stack held-by-heap-object");
+  EXPECT_EQ(outcome("Causes#weak"), "yes 32 heap special-class");
+  EXPECT_EQ(outcome("Causes#nested"), "yes 48 could-be-on-stack nested-too-deep");
+  EXPECT_EQ(outcome("Causes#nested", rules_for(21)), "no");
+}
+
+TEST_F(Forecast, NamesWhyACallIsNotInlined) {
+  EXPECT_EQ(outcome("Causes#passedToNative"), "yes ? heap not-inlinable");
+  EXPECT_EQ(outcome("Causes#viaManyStores"), "yes 24 could-be-on-stack callee-compiled-large");
+  EXPECT_EQ(outcome("Causes#viaManyStores", rules_for(17, "-XX:InlineSmallCode=4000")), "no");
+  EXPECT_EQ(outcome("Extremes#deep"), "yes 24 could-be-on-stack inlining-too-deep");
+  EXPECT_EQ(outcome("Extremes#deep", rules_for(17, "-XX:MaxInlineLevel=25")), "no");
+  EXPECT_EQ(outcome("Extremes#wide"), "yes 24 could-be-on-stack inlining-budget");
+  EXPECT_EQ(forecast(method("passedToUnknown", "Causes")).allocations.at(0).cause.obstacle,
+            Obstacle::UnknownReceiver);
+}
+
 TEST_F(Forecast, CountsLoopsAndCaughtExceptions) {
   EXPECT_EQ(outcome("thousandTimes"), "yes 24000 heap escapes");
   EXPECT_EQ(forecast(method("thousandTimes")).culprit()->count, 1000U);
@@ -115,6 +150,8 @@ TEST_F(Forecast, CountsLoopsAndCaughtExceptions) {
 TEST_F(Forecast, SaysWhenOnlyARunCanTell) {
   EXPECT_EQ(outcome("unknown"), "depends unknown-receiver");
   EXPECT_EQ(outcome("inEither"), "depends unknown-receiver");
+  EXPECT_EQ(outcome("Causes#callsNative"), "depends unknown-code");
+  EXPECT_EQ(outcome("Causes#callsHandle"), "depends unknown-code");
   EXPECT_EQ(outcome("logs"), "depends long-lived-state");
   EXPECT_EQ(outcome("lazily"), "depends long-lived-state");
   EXPECT_EQ(outcome("eitherWay"), "yes 24 heap escapes");
@@ -188,6 +225,9 @@ TEST_F(Forecast, NeverCallsFreeWhatItCouldNotFollow) {
   EXPECT_EQ(forecast(method("chain0", "Extremes")).doubt.kind, Doubt::Kind::TooComplex);
   EXPECT_EQ(forecast(method("nest", "Extremes")).doubt.kind, Doubt::Kind::TooComplex);
   EXPECT_EQ(forecast(method("tree", "Extremes")).allocates, Allocates::Yes);
+  const MethodForecast tangled = forecast(method("passedToNest", "Extremes"));
+  EXPECT_EQ(tangled.allocates, Allocates::Depends);
+  EXPECT_EQ(tangled.allocations.at(0).cause.obstacle, Obstacle::TooComplex);
 }
 
 TEST_F(Forecast, DependsNeitherOnThreadsNorOnWhatElseIsAsked) {
