@@ -134,7 +134,7 @@ const Store* Leaks::store_before(NodeId node) const {
     for (const std::uint32_t index : graph[holders[next]].stores.items()) {
       const Store& store = graph.stores()[index];
       if (solution_.root_of(store.op) == solution_.root_of(op)) continue;
-      if (graph.holds(store.value, node)) return &store;
+      if (graph.holds(store.value, node) && !solution_.is_guess(store.op)) return &store;
       const auto values = graph.nodes_of(store.value);
       holders.insert(values.begin(), values.end());
     }

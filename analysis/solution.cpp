@@ -57,10 +57,18 @@ bool Solution::comes_from_guess(ir::ValueId value, NodeId node) const {
     const auto operands = function.operands(at);
     const auto makes_node = [&](const Made& it) { return it.node == node && root_flow(it.op).value == at; };
     if (op == ir::Op::Invoke && llvm::any_of(made, makes_node)) continue;
-    if (guessed_results.contains(at)) return true;
-    if (op == ir::Op::Phi || op == ir::Op::CheckCast || op == ir::Op::GetField || op == ir::Op::ArrayLoad ||
-        op == ir::Op::Invoke)
-      values.insert(operands.begin(), operands.end());
+    const bool is_node = node != none && holds(at, node);
+    const auto gives_value = [&](const std::pair<ir::ValueId, Var>& guess) {
+      if (guess.first != at) return false;
+      if (is_node) return graph.holds(guess.second, node);
+      return llvm::any_of(graph.nodes_of(guess.second), [&](NodeId result) { return holds(at, result); });
+    };
+    if (llvm::any_of(guessed_results, gives_value)) return true;
+    const bool passes_on = op == ir::Op::Phi || op == ir::Op::CheckCast;
+    if (!passes_on && op != ir::Op::GetField && op != ir::Op::ArrayLoad && op != ir::Op::Invoke) continue;
+    for (const ir::ValueId operand : operands) {
+      if (!is_node || !passes_on || holds(operand, node)) values.insert(operand);
+    }
   }
   return false;
 }

@@ -134,8 +134,8 @@ struct Solution {
   std::vector<std::pair<ir::ValueId, ir::ValueId>> repeats;
   /// Calls that were not followed because their arguments, listed here, had escaped already.
   std::vector<std::pair<OpId, llvm::ArrayRef<Var>>> passed_over;
-  /// Calls of the method's own whose result may be that of one of several targets.
-  llvm::SmallDenseSet<ir::ValueId, 4> guessed_results;
+  /// A call of the method's own, and the result of a call at or under it that has several possible targets.
+  std::vector<std::pair<ir::ValueId, Var>> guessed_results;
   /// See Body::wants_class.
   std::uint16_t wants_class = 0;
   /// The steps ran out before the graph was complete, so it proves nothing.

@@ -120,7 +120,7 @@ void Solver::apply_body(const Binding& binding, const Body& body) {
   if (binding.receiver != none) arguments[0] = binding.receiver;
 
   if (solution_.body().function && call.result != none && (binding.is_guess || body.guesses_result))
-    solution_.guessed_results.insert(solution_.root_flow(call.op).value);
+    solution_.guessed_results.emplace_back(solution_.root_flow(call.op).value, call.result);
 
   const InstanceId next = solution_.instances.size();
   const auto add_instance = [&] {

@@ -241,9 +241,11 @@ std::string hint_for(const analysis::Site& site, Steps steps) {
                ? ""
                : "only a failing call lets it out; build what the error needs inside the branch that throws";
   }
-  if (site.guess == analysis::Guess::Callee)
-    return "it may well not escape; give the guessed call's receiver a narrower type, so that one target is "
-           "left";
+  const auto is_guessed_call = [](const Step& step) {
+    return step.kind == Step::Kind::Passed && step.guess == analysis::Guess::Callee;
+  };
+  if (llvm::any_of(steps, is_guessed_call) && !analysis::is_limit_of_sight(site.reason))
+    return "if the guessed target never runs there, give the call's receiver a narrower type";
   return reason_hint(site, steps);
 }
 
