@@ -10,12 +10,11 @@
 #include "analysis/injection.h"
 #include "analysis/types.h"
 #include "classfile/descriptor.h"
-#include "classfile/opcodes.h"
+#include "ir/linker.h"
 
 namespace jescape::analysis {
 namespace {
 
-namespace opcode = classfile::opcode;
 using ir::Op;
 
 constexpr std::size_t max_classes = 12;
@@ -165,21 +164,15 @@ class Search {
   bool follow_result(const ir::Function& function, ir::ValueId call, std::uint32_t frame) {
     const ir::Instruction& instruction = function[call];
     const unsigned depth = frame == none ? 1 : frames_[frame].depth + 1;
-    const Method* method = program_.resolve_method(*instruction.member);
-    const Class& named = program_.owner_of(*instruction.member);
-    if (method && instruction.opcode == opcode::invokespecial) {
-      method = classfile::select_special(*function.method->owner, named, *method);
-    }
-    if (method && method->name == "clone" && instruction.opcode == opcode::invokevirtual &&
-        instruction.operand_count == 1) {
+    const auto [kind, method, named] = ir::link(program_, *function.method, instruction);
+    if (kind == ir::Link::Kind::Virtual && method->name == "clone" && instruction.operand_count == 1) {
       clones_.push_back(method);
       push(function, function.operands(instruction)[0], frame);
       return true;
     }
-    if (!method || method->is_native() || depth > max_call_depth) return false;
+    if (kind == ir::Link::Kind::Broken || method->is_native() || depth > max_call_depth) return false;
     llvm::ArrayRef<const Method*> callees = method;
-    if (instruction.opcode != opcode::invokestatic && instruction.opcode != opcode::invokespecial &&
-        !method->is_private()) {
+    if (kind == ir::Link::Kind::Virtual) {
       const classfile::Targets& targets = hierarchy_.targets(named, *method);
       if (targets.open || targets.methods.size() > max_callees) return false;
       callees = targets.methods;

@@ -4,6 +4,7 @@
 #include <llvm/ADT/SmallString.h>
 
 #include "classfile/attributes.h"
+#include "classfile/nest.h"
 
 namespace jescape::analysis {
 namespace {
@@ -94,15 +95,10 @@ const MemberUses* Feeds::scope_by_access(const classfile::Member& member, bool i
   const Class& owner = *member.owner;
   // No class has a name with a dot, so these keys are distinct.
   if (member.is_private()) {
-    const llvm::StringRef host = classfile::nest_host(owner);
-    const Class& nest = host.empty() ? owner : program_.find(host);
-    if (nest.is_missing()) return nullptr;
-    return &index(llvm::SmallString<64>{"nest.", nest.name}, [&] {
-      std::vector<const Class*> classes = {&nest};
-      for (const llvm::StringRef name : classfile::nest_members(nest))
-        classes.push_back(&program_.find(name));
-      return classes;
-    });
+    const Class& host = classfile::nest_host_of(program_, owner);
+    if (host.is_missing()) return nullptr;
+    return &index(llvm::SmallString<64>{"nest.", host.name},
+                  [&] { return classfile::nest_of(program_, owner); });
   }
 
   if (is_package_wide) {

@@ -6,12 +6,11 @@
 #include "analysis/environment.h"
 #include "analysis/relevance.h"
 #include "classfile/descriptor.h"
-#include "classfile/opcodes.h"
+#include "ir/linker.h"
 
 namespace jescape::analysis {
 namespace {
 
-namespace opcode = classfile::opcode;
 using classfile::Constant;
 using classfile::DynamicCall;
 using ir::Op;
@@ -190,20 +189,11 @@ class Lowering {
   }
 
   void invoke(const ir::Instruction& instruction) {
-    const Method* method = program_.resolve_method(*instruction.member);
-    const Class& named = program_.owner_of(*instruction.member);
-    if (method && instruction.opcode == opcode::invokespecial && !method->is_constructor()) {
-      method = classfile::select_special(*function_.method->owner, named, *method);
-    }
-    if (!method || method->is_static() != (instruction.opcode == opcode::invokestatic)) {
-      return call_unknown_code(Reason::MissingClass);
-    }
-    if (method->descriptor != instruction.member->descriptor) return invoke_handle(*method);
+    const auto [kind, method, named] = ir::link(program_, *function_.method, instruction);
+    if (kind == ir::Link::Kind::Broken) return call_unknown_code(Reason::MissingClass);
+    if (kind == ir::Link::Kind::Handle) return invoke_handle(*method);
     if (method->owner == &types_.object && method->is_constructor()) return;
 
-    const bool is_virtual =
-        (instruction.opcode == opcode::invokevirtual || instruction.opcode == opcode::invokeinterface) &&
-        !method->is_private();
     Constants constants;
     for (const auto [index, argument] : llvm::enumerate(function_.operands(instruction))) {
       const auto zero = index < Constants::capacity ? relevance_.is_zero(argument) : std::nullopt;
@@ -211,7 +201,7 @@ class Lowering {
     }
     const auto arguments = operands();
     const Var target = goal_ == Goal::Verdicts || relevance_.is_used(value_) ? result() : none;
-    out_.call(target, {.kind = is_virtual ? Call::Kind::Virtual : Call::Kind::Direct,
+    out_.call(target, {.kind = kind == ir::Link::Kind::Virtual ? Call::Kind::Virtual : Call::Kind::Direct,
                        .result_matters = target != none && result_matters(*method),
                        .is_rethrown = is_rethrown(),
                        .constants = constants,

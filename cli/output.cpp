@@ -10,13 +10,14 @@
 
 #include <atomic>
 #include <chrono>
-#include <csignal>
 #include <filesystem>
 #include <map>
 #include <mutex>
 
 #include "support/error.h"
 #include "support/input_files.h"
+#include "support/interrupts.h"
+#include "support/thread_pool.h"
 
 namespace jescape::cli {
 namespace {
@@ -59,13 +60,7 @@ std::error_code write_descriptor(int descriptor, Writer write) {
 
 /// Writes beside `target`, then renames. An interrupt waits until no temporary file is left.
 std::error_code replace(llvm::StringRef target, const fs::file_status& old, Writer write) {
-  sigset_t interrupts;
-  sigset_t before;
-  sigemptyset(&interrupts);
-  for (const int signal : {SIGINT, SIGTERM, SIGHUP, SIGQUIT}) sigaddset(&interrupts, signal);
-  pthread_sigmask(SIG_BLOCK, &interrupts, &before);
-  const auto unblock = llvm::make_scope_exit([&] { pthread_sigmask(SIG_SETMASK, &before, nullptr); });
-
+  const InterruptsPutOff interrupts;
   llvm::SmallString<256> temporary(llvm::sys::path::parent_path(target));
   llvm::SmallString<32> name;
   fs::createUniquePath(".jescape-%%%%%%%%%%%%", name, /*MakeAbsolute=*/false);

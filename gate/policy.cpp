@@ -7,6 +7,7 @@
 #include <array>
 
 #include "support/error.h"
+#include "support/glob.h"
 
 namespace jescape::gate {
 
@@ -102,18 +103,7 @@ class PolicyReader {
 
 llvm::StringRef name_of(ChangeKind kind) { return change_names[static_cast<std::size_t>(kind)]; }
 
-bool Pattern::matches(llvm::StringRef name) const {
-  llvm::SmallVector<llvm::StringRef, 4> parts;
-  llvm::StringRef(text).split(parts, '*');
-  if (parts.size() == 1) return name == text;
-  if (!name.consume_front(parts.front()) || !name.consume_back(parts.back())) return false;
-  for (const llvm::StringRef part : llvm::ArrayRef(parts).drop_front().drop_back()) {
-    const std::size_t at = name.find(part);
-    if (at == llvm::StringRef::npos) return false;
-    name = name.drop_front(at + part.size());
-  }
-  return true;
-}
+bool Pattern::matches(llvm::StringRef name) const { return glob_matches(text, name); }
 
 bool Pattern::covers_package(llvm::StringRef package) const {
   // People write `com.acme.*` for the classes of com.acme too.

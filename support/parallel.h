@@ -11,9 +11,6 @@ namespace jescape {
 /// Told how much of a long job is done. It is called from any thread.
 using Progress = std::function<void(std::size_t done, std::size_t total)>;
 
-/// The reason that LLVM's handler of failed allocations is given when the system refuses a thread.
-inline constexpr const char* out_of_threads = "out of threads";
-
 /// Sets the number of threads for the process; 0, the default, is one for each core.
 void set_job_count(unsigned jobs);
 unsigned job_count();

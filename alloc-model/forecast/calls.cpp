@@ -3,6 +3,7 @@
 #include "analysis/class_flow.h"
 #include "classfile/descriptor.h"
 #include "classfile/opcodes.h"
+#include "ir/linker.h"
 
 namespace jescape::alloc_model::c2 {
 namespace {
@@ -41,14 +42,10 @@ Value Interpreter::call_unknown(Doubt::Kind kind, const Method* callee, Values a
 }
 
 Value Interpreter::invoke(const ir::Instruction& at, Values arguments) {
-  classfile::Program& program = knowledge_->program;
-  const Method* target = program.resolve_method(*at.member);
-  if (target && at.opcode == op::invokespecial)
-    target = classfile::select_special(*frame_->method->owner, program.owner_of(*at.member), *target);
-  if (!target || target->is_static() != (at.opcode == op::invokestatic))
+  const auto [kind, target, named] = ir::link(knowledge_->program, *frame_->method, at);
+  if (kind == ir::Link::Kind::Broken)
     return call_unknown(Doubt::Kind::UnknownCode, target, arguments, at.member->descriptor);
-  if (target->is_native() && target->descriptor != at.member->descriptor) {
-    // It is signature polymorphic: a VarHandle or a MethodHandle.
+  if (kind == ir::Link::Kind::Handle) {
     if (knowledge_->facts(*target).intrinsic != Intrinsic::Raw)
       return call_unknown(Doubt::Kind::UnknownCode, target, arguments, at.member->descriptor);
     keep_arguments(*target, arguments, Obstacle::RawAccess);
@@ -57,7 +54,7 @@ Value Interpreter::invoke(const ir::Instruction& at, Values arguments) {
   if (at.opcode == op::invokestatic) return call(*target, arguments, {});
   if (!arguments.front().may_be_object()) return contradict();
   if (at.opcode == op::invokespecial) return call(*target, arguments, {});
-  return call_virtual(program.owner_of(*at.member), *target, arguments);
+  return call_virtual(named, *target, arguments);
 }
 
 /// For what an `invokedynamic` calls.

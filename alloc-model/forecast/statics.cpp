@@ -5,6 +5,7 @@
 
 #include "alloc-model/forecast/interpreter.h"
 #include "classfile/attributes.h"
+#include "classfile/nest.h"
 #include "classfile/opcodes.h"
 
 namespace jescape::alloc_model::c2 {
@@ -88,13 +89,8 @@ bool leaves_unchanged(const ir::Instruction& user, std::size_t operand) {
 
 /// The statics of `type` whose objects its nest may change, or hand to code that may.
 llvm::StringSet<> find_changed_statics(Knowledge& knowledge, const Class& type) {
-  const llvm::StringRef host_name = classfile::nest_host(type);
-  const Class& host = host_name.empty() ? type : knowledge.program.find(host_name);
-  llvm::SmallVector<const Class*> nest{&host};
-  for (const llvm::StringRef name : classfile::nest_members(host))
-    nest.push_back(&knowledge.program.find(name));
   llvm::StringSet<> changed;
-  for (const Class* member : nest) {
+  for (const Class* member : classfile::nest_of(knowledge.program, type)) {
     for (const Method& method : member->methods) {
       const bool is_initializer = member == &type && method.is_class_initializer();
       if (is_initializer || !llvm::is_contained(method.bytecode, classfile::opcode::getstatic)) continue;

@@ -1,8 +1,14 @@
 #include <gtest/gtest.h>
+#include <llvm/Support/Regex.h>
+
+#include <latch>
+#include <random>
 
 #include "support/arena.h"
+#include "support/glob.h"
 #include "support/parallel.h"
 #include "support/side_table.h"
+#include "support/thread_pool.h"
 
 namespace jescape {
 namespace {
@@ -26,6 +32,34 @@ TEST(SideTable, GivesEveryThreadTheFirstValue) {
   });
   for (const int* value : got) ASSERT_EQ(value, table[max_dense_id - 1].load());
   EXPECT_EQ(table[0].load(), nullptr);
+}
+
+TEST(ThreadPool, RunsNestedWorkAllAtOnceAndKeepsItsThreads) {
+  std::latch all_running(9);
+  run_together(3, [&](unsigned) { run_together(3, [&](unsigned) { all_running.arrive_and_wait(); }); });
+
+  thread_local bool has_run = false;
+  std::atomic<unsigned> new_threads = 0;
+  for (int round = 0; round < 100; ++round)
+    run_together(3, [&](unsigned) { new_threads += !std::exchange(has_run, true); });
+  EXPECT_LE(new_threads, 9U);
+}
+
+TEST(Glob, AgreesWithARegularExpression) {
+  std::mt19937 random(1);
+  const auto word_of = [&](llvm::StringRef letters) {
+    std::string word(random() % 7, ' ');
+    for (char& letter : word) letter = letters[random() % letters.size()];
+    return word;
+  };
+  for (int round = 0; round < 3000; ++round) {
+    const std::string pattern = word_of("a[**");
+    const std::string text = word_of("a[");
+    std::string expression;
+    for (const char letter : pattern) expression += letter == '*' ? ".*" : llvm::Regex::escape({&letter, 1});
+    ASSERT_EQ(glob_matches(pattern, text), llvm::Regex("^" + expression + "$").match(text))
+        << pattern << " " << text;
+  }
 }
 
 }  // namespace
