@@ -21,6 +21,8 @@ class Models {
   const Body* of(const Method& method, Constants constants);
   /// All the arguments escape for `reason`, and the result is any object.
   const Body& unknown(const Method& method, Reason reason);
+  /// Whether an analysis has come to that method of the JDK.
+  bool was_asked_for(const Method& method);
 
  private:
   struct Model {

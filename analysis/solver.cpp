@@ -3,6 +3,7 @@
 
 #include "analysis/body_builder.h"
 #include "analysis/environment.h"
+#include "analysis/models/lazy_streams.h"
 
 namespace jescape::analysis {
 namespace {
@@ -84,7 +85,7 @@ SummaryEntry* Solver::run() {
     } else if (next_binding_ < binding_queue_.size()) {
       if (SummaryEntry* needed = apply_binding(binding_queue_[next_binding_])) return needed;
       ++next_binding_;
-    } else if (!settle_sleepers()) {
+    } else if (!settle_sleepers() && !(goal_ == Goal::Summary && expose_what_streams_read(solution_))) {
       return nullptr;
     }
   }

@@ -90,7 +90,9 @@ void Solver::test_instance(CallState& call, NodeId id) {
   const Node& node = graph_[id];
   if (call_of(call).kind == Call::Kind::EscapeIfInstance) {
     const auto may_be = [&](const Class* type) { return may_pass_cast(*node.type, node.exact, *type); };
-    if (node.state == Node::State::Escaped || llvm::none_of(call_of(call).types, may_be)) return;
+    // What an escaped object holds has escaped too, unless it is a leaf.
+    const bool is_settled = node.state == Node::State::Escaped && !environment_.types.is_leaf(*node.type);
+    if (is_settled || llvm::none_of(call_of(call).types, may_be)) return;
   } else {
     // Narrower than `is_jdk_internal`, as this lowers verdicts: the JDK's charsets are all here.
     const auto is_of_jdk = [](const Class* type) { return type->name.starts_with("sun/"); };

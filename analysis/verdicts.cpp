@@ -3,6 +3,7 @@
 #include "analysis/branches.h"
 #include "analysis/environment.h"
 #include "analysis/leaks.h"
+#include "analysis/models/lazy_streams.h"
 #include "classfile/descriptor.h"
 #include "classfile/opcodes.h"
 
@@ -104,7 +105,10 @@ class Judge {
     }
     std::optional<Site> site = own_site(environment_, instruction);
     if (!site && (nodes.empty() || instruction.op != ir::Op::Invoke)) return std::nullopt;
-    if (!site) site = call_site(instruction, nodes);
+    if (!site) {
+      add_made_by_streams(solution_, value, nodes);
+      site = call_site(instruction, nodes);
+    }
     site->place = place_of(instruction);
     site->loop_depth = function_.blocks[instruction.block].loop_depth;
     if (site->kind == SiteKind::Array) {

@@ -7,3 +7,4 @@ endfunction()
 
 oracle_test(generated-programs generated.py --programs 200)
 oracle_test(witness witness.py --only known --only traps --again)
+oracle_test(models models.py)

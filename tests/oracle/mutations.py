@@ -22,9 +22,9 @@ class Mutation(NamedTuple):
 
 
 MUTATIONS = {
-    "arraycopy copies nothing": Mutation("model_table.cpp", "a2.[] = elements", "a2.[] = nothing"),
-    "clone has empty fields": Mutation("model_table.cpp", "r.* = contents", "r.* = nothing"),
-    "String.format calls no hashCode": Mutation("model_table.cpp", "call java/lang/Object.hashCode()I e, ", ""),
+    "arraycopy copies nothing": Mutation("models/native_rows.cpp", "a2.[] = elements", "a0.[] = elements"),
+    "clone has empty fields": Mutation("models/native_rows.cpp", "contents = a0.*", "contents = r.*"),
+    "String.format calls no hashCode": Mutation("models/text_rows.cpp", "call java/lang/Object.hashCode()I e, ", ""),
     "handlers catch no exception of a callee": Mutation("lowering.cpp", ".thrown = thrown()", ".thrown = none"),
     "true counts as false": Mutation("relevance.cpp", "*zero == *jumps ? 0 : 1", "*jumps ? 0 : 1"),
     "a field holds only its first class": Mutation(

@@ -126,6 +126,21 @@ public final class Models {
     sink = Pattern.compile(kept).pattern(); // expect NoEscape Pattern
   }
 
+  static void badPatternIsThrown(int n) {
+    Pattern.compile("(" + n); // expect ArgEscape String thrown throw-only
+  }
+
+  static int formattedTextIsFreshOrTheEmptyLiteral(String name) {
+    String text = String.format("%s", name); // expect NoEscape String
+    synchronized (text) { // expect-lock needed
+      return text.length();
+    }
+  }
+
+  static boolean fileForNatives(String name) {
+    return new File(name).canRead(); // expect NoEscape File
+  }
+
   static void codeThatIsNotRead() {
     MethodType.methodType(void.class, new Class<?>[0]); // expect GlobalEscape Class[] reflection
   }
@@ -187,6 +202,7 @@ public final class Models {
     formatter.format("%s", new Quiet()); // expect NoEscape Quiet
     formatter.format("%s", new Printed()); // expect GlobalEscape Printed
     MessageFormat.format("{0}", new Quiet()); // expect NoEscape Quiet
+    MessageFormat.format("{0}", (Object) new Object[] {new Quiet()}); // expect NoEscape Quiet
     MessageFormat.format("{0}", new Printed()); // expect GlobalEscape Printed
   }
 }

@@ -59,6 +59,26 @@ public final class Streams {
     sink = Stream.of(new Item()).flatMap(Stream::of).iterator().next(); // expect GlobalEscape Item
   }
 
+  static int resultsOfSequentialStreams(int n) {
+    int[] all = IntStream.range(0, n).toArray(); // expect NoEscape int[]
+    return all.length + IntStream.range(0, n).findFirst().orElse(0); // expect NoEscape OptionalInt
+  }
+
+  static int resultsOfParallelStreams(int n) {
+    int[] all = IntStream.range(0, n).parallel().toArray(); // expect GlobalEscape int[] thread
+    return all.length + IntStream.range(0, n).parallel().findFirst().orElse(0); // expect GlobalEscape OptionalInt
+  }
+
+  static void combinerOfSequentialStreamIsNotCalled() {
+    Stream.of("").reduce(new Item(), (sum, each) -> sum, (a, b) -> (Item) (sink = a)); // expect NoEscape Item
+  }
+
+  static void closed(int n) {
+    try (Stream<Item> items = Stream.of(new Item())) { // expect NoEscape Item
+      items.forEach(each -> each.size = n); // expect NoEscape Consumer
+    }
+  }
+
   static int collectedAndDropped() {
     return Stream.of(new Item()).collect(Collectors.toList()).size(); // expect NoEscape Item
   }

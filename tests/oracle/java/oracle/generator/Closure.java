@@ -13,7 +13,7 @@ import java.util.stream.LongStream;
 import jdk.internal.misc.Unsafe;
 
 /** The objects that can be reached from some roots. It runs no code of theirs. */
-final class Closure {
+public final class Closure {
     private static final Unsafe UNSAFE = Unsafe.getUnsafe();
 
     /** These lead to all of the JVM, or to the collector's own lists. */
@@ -40,17 +40,17 @@ final class Closure {
     private int visited;
     private boolean metAgain;
 
-    boolean contains(Object object) {
+    public boolean contains(Object object) {
         return members.contains(object);
     }
 
     /** What has been found so far, in the order of finding. */
-    List<Object> members() {
+    public List<Object> members() {
         return inOrder;
     }
 
     /** Adds what the roots reach. True if that is a forest of its own: no holder in it was reached twice. */
-    boolean addAll(List<Object> roots) {
+    public boolean addAll(List<Object> roots) {
         metAgain = false;
         roots.forEach(this::add);
         while (visited < inOrder.size()) {
