@@ -4,21 +4,9 @@
 #include <llvm/ADT/SmallString.h>
 #include <llvm/ADT/StringExtras.h>
 
+#include "support/glob.h"
+
 namespace jescape::analysis {
-namespace {
-
-/// Not llvm::GlobPattern, to which the `[` of a descriptor opens a set.
-bool matches(llvm::StringRef pattern, llvm::StringRef text) {
-  const std::size_t star = pattern.find('*');
-  if (star == llvm::StringRef::npos) return pattern == text;
-  if (!text.consume_front(pattern.take_front(star))) return false;
-  for (std::size_t skipped = 0; skipped <= text.size(); ++skipped) {
-    if (matches(pattern.drop_front(star + 1), text.drop_front(skipped))) return true;
-  }
-  return false;
-}
-
-}  // namespace
 
 llvm::ArrayRef<const ModelRow*> model_table() {
   static const std::vector<const ModelRow*> table = [] {
@@ -32,13 +20,13 @@ llvm::ArrayRef<const ModelRow*> model_table() {
 
 bool names_class(llvm::StringRef patterns, const classfile::Class& type) {
   return llvm::any_of(llvm::split(patterns, ' '),
-                      [&](llvm::StringRef pattern) { return matches(pattern, type.name); });
+                      [&](llvm::StringRef pattern) { return glob_matches(pattern, type.name); });
 }
 
 bool names_method(llvm::StringRef patterns, const classfile::Method& method) {
   const llvm::SmallString<128> signature{method.name, method.descriptor};
   return llvm::any_of(llvm::split(patterns, ' '), [&](llvm::StringRef pattern) {
-    return matches(pattern, pattern.contains('(') ? signature.str() : method.name);
+    return glob_matches(pattern, pattern.contains('(') ? signature.str() : method.name);
   });
 }
 
