@@ -33,7 +33,7 @@ constexpr const char* overview_examples = R"(Examples:
   jescape report app.jar --source src/main/java --out report.html
 
 `jescape COMMAND --help` describes a command.
-Exit status: 0 done; 1 a regression or a broken promise; 2 bad usage or unreadable input.)";
+Exit status: 0 done; 1 a regression or a broken promise; 2 bad usage, or input that cannot be read or judged.)";
 
 /// One command, with the parser's record of its arguments.
 class Subcommand final : public Options {

@@ -3,6 +3,7 @@
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/MemoryBuffer.h>
 
+#include "cli/build_check.h"
 #include "cli/output.h"
 #include "gate/baseline.h"
 #include "report/gate_formats.h"
@@ -50,9 +51,16 @@ llvm::Expected<Side> Side::open(const Settings& settings) {
 
 llvm::Error Side::analyse(const gate::Scope& scope) {
   if (!session_) return llvm::Error::success();
-  return gate::take_snapshot(session_->analysis(), rules_, report::version(), scope,
-                             progress_bar("analysing"))
-      .moveInto(snapshot_);
+  llvm::Expected<BuildGaps> gaps = check_build(*session_);
+  if (!gaps) return gaps.takeError();
+  if (auto error = gate::take_snapshot(session_->analysis(), rules_, report::version(), scope,
+                                       progress_bar("analysing"))
+                       .moveInto(snapshot_)) {
+    return error;
+  }
+  llvm::append_range(snapshot_.live_absent, gaps->absent);
+  llvm::append_range(snapshot_.live_warnings, gaps->warnings);
+  return llvm::Error::success();
 }
 
 void Side::print_warnings() const {

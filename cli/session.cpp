@@ -20,9 +20,14 @@ llvm::Expected<Settings> expand_projects(const Settings& settings) {
     }
     llvm::Expected<ProjectLayout> layout = find_project_layout(input);
     if (!layout) return layout.takeError();
-    llvm::append_range(expanded.inputs, layout->classes);
+    for (const Module& module : layout->modules) {
+      if (module.classes.empty()) continue;
+      llvm::append_range(expanded.inputs, module.classes);
+      llvm::append_range(expanded.sources, module.written_sources());
+      llvm::append_range(expanded.sources, module.generated_sources);
+    }
     llvm::append_range(expanded.classpath, layout->classpath);
-    llvm::append_range(expanded.sources, layout->sources);
+    expanded.projects.push_back(std::move(*layout));
   }
   return expanded;
 }
@@ -72,6 +77,9 @@ llvm::Expected<std::vector<analysis::MethodResult>> Session::scan_all() {
 }
 
 void Session::print_warnings() const {
+  for (const ProjectLayout& project : settings_.projects) {
+    for (const std::string& gap : project.gaps()) print_warning(gap);
+  }
   for (const std::string& warning : program_->warnings()) print_warning(warning);
   const std::vector<const classfile::Class*> missing = program_->missing_classes();
   if (missing.empty()) return;

@@ -6,6 +6,8 @@
 #include <string>
 #include <vector>
 
+#include "cli/project_layout.h"
+
 namespace jescape::gate {
 struct Policy;
 }
@@ -19,6 +21,8 @@ struct Settings {
   std::vector<std::string> classpath;
   /// Folders and `-sources.jar` files.
   std::vector<std::string> sources;
+  /// Of the inputs that were the roots of projects, once those are expanded.
+  std::vector<ProjectLayout> projects;
   std::string jdk;
   bool closed_world = false;
   /// JVM flags, as one command line.

@@ -103,6 +103,11 @@ class LineReader {
       return values.size() == 2 && !values[0].getAsInteger(10, conditions.jdk_feature) &&
              take(conditions.jdk_version, words::decode_name(values[1]));
     }
+    if (key == "hidden") {
+      HiddenCopy& copy = snapshot_.hidden_copies.emplace_back();
+      return values.size() == 2 && take(copy.name, words::decode_name(values[0])) &&
+             !values[1].getAsInteger(10, copy.checksum);
+    }
     if (key == "jvm") return llvm::json::isUTF8(conditions.jvm = llvm::join(values, " "));
     conditions.closed_world = values[0] == "closed";
     return key == "world" && (conditions.closed_world || values[0] == "open");

@@ -57,6 +57,8 @@ void write_baseline(const Snapshot& snapshot, llvm::raw_ostream& out) {
   out << "jdk " << conditions.jdk_feature << ' ' << encode_name(conditions.jdk_version) << '\n';
   out << "world " << (conditions.closed_world ? "closed" : "open") << '\n';
   if (!conditions.jvm.empty()) out << "jvm " << conditions.jvm << '\n';
+  for (const HiddenCopy& copy : snapshot.hidden_copies)
+    out << "hidden " << encode_name(copy.name) << ' ' << copy.checksum << '\n';
   for (const ClassRecord& type : snapshot.classes) {
     out << "\nclass " << encode_name(type.name);
     write_nest(type.nest, out);

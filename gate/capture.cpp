@@ -5,6 +5,7 @@
 
 #include "classfile/names.h"
 #include "gate/class_recorder.h"
+#include "gate/coverage.h"
 #include "gate/marks.h"
 
 namespace jescape::gate {
@@ -90,6 +91,7 @@ llvm::Expected<Snapshot> take_snapshot(analysis::Analysis& analysis, const C2Rul
   classfile::Program& program = analysis.functions().program();
   auto classes = program.load_inputs(program.input_names());
   if (!classes) return classes.takeError();
+  if (auto error = check_input(program, *classes, scope.only_promises)) return error;
   std::vector<const classfile::Method*> methods;
   std::vector<std::size_t> starts = {0};
   for (const classfile::Class* type : *classes) {
@@ -104,6 +106,7 @@ llvm::Expected<Snapshot> take_snapshot(analysis::Analysis& analysis, const C2Rul
   Snapshot snapshot;
   snapshot.conditions = conditions_of(analysis, rules, version);
   snapshot.live = &analysis.functions();
+  record_unread(program, *classes, snapshot);
   snapshot.live_forecasts = forecast(analysis, rules, methods, scope, progress);
   std::vector<RecordedClass> recorded(classes->size());
   parallel_for(recorded.size(), [&](std::size_t index) {

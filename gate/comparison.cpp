@@ -8,8 +8,10 @@
 #include <map>
 
 #include "gate/blame.h"
+#include "gate/coverage.h"
+#include "gate/missing_code.h"
 #include "gate/rulebook.h"
-#include "support/error.h"
+#include "support/error_list.h"
 
 namespace jescape::gate {
 
@@ -73,10 +75,12 @@ class Judge {
   llvm::Expected<Comparison> run() {
     if (base_) {
       if (auto error = rulebook_.check_patterns(head_)) return error;
+      if (auto error = check_same_coverage(*base_, head_)) return error;
     }
     for (const ClassRecord& owner : head_.classes) {
       for (const MethodRecord& method : owner.methods) judge(owner, method);
     }
+    if (auto error = check_something_was_judged()) return error;
     group_by_cause(done_.regressions);
     mark_echoes(done_.regressions);
     mark_echoes(done_.accepted);
@@ -84,6 +88,7 @@ class Judge {
     done_.conditions = head_.conditions;
     done_.promise_count = head_.live_promise_count;
     add_warnings();
+    if (auto error = add_missing_code()) return error;
     return std::move(done_);
   }
 
@@ -103,9 +108,15 @@ class Judge {
 
   void judge(const ClassRecord& owner, const MethodRecord& method) {
     ++done_.method_count;
-    if (matching_ && matching_->base_of(method)) ++done_.matched_method_count;
-    MethodFindings found = findings_in(owner, method, matching_ ? &*matching_ : nullptr,
-                                       base_ ? rulebook_.rules_for(owner, method) : MethodRules{});
+    const MethodRecord* before = matching_ ? matching_->base_of(method) : nullptr;
+    const MethodRules rules = base_ ? rulebook_.rules_for(owner, method) : MethodRules{};
+    if (before) ++done_.matched_method_count;
+    has_gated_method_ |= (before && rules.is_gated) || rules.no_new_allocation;
+    if (!before || before->body != method.body) {
+      changed_in_head_.push_back(&method);
+      if (before) changed_in_base_.push_back(before);
+    }
+    MethodFindings found = findings_in(owner, method, matching_ ? &*matching_ : nullptr, rules);
     llvm::append_range(done_.improvements, found.better);
     for (const auto [index, finding] : llvm::enumerate(found.worse)) {
       finding.fingerprint = mix(finding.fingerprint, occurrences_[finding.fingerprint]++);
@@ -147,14 +158,39 @@ class Judge {
       done_.warnings.push_back("the base was analysed with " + tools +
                                "; renew the baseline with `jescape baseline`");
     }
-    if (base_ && done_.matched_method_count == 0) {
-      done_.warnings.emplace_back("the base and the head have no method in common, so nothing was compared");
+  }
+
+  llvm::Error check_something_was_judged() const {
+    if (!base_ && head_.live && head_.live_promise_count == 0) {
+      return make_error("nothing was checked: the input has no @NoEscape or @NoAllocation",
+                        head_.live_warnings,
+                        "They need the retention CLASS or RUNTIME, and @NoEscape the target TYPE_USE.");
     }
-    if (!base_ && head_.live && done_.promise_count == 0) {
-      done_.warnings.emplace_back(
-          "the input has no @NoEscape or @NoAllocation; they need the retention CLASS or RUNTIME, and "
-          "@NoEscape the target TYPE_USE");
+    if (base_ && done_.matched_method_count == 0)
+      return make_error("nothing was compared: the base and the head have no method in common");
+    if (base_ && !has_gated_method_)
+      return make_error(
+          "nothing was compared: the base has none of the head's methods in the `packages` of [gate]");
+    return llvm::Error::success();
+  }
+
+  llvm::Error add_missing_code() {
+    MissingCode missing;
+    missing.add(head_, changed_in_head_);
+    if (!missing.in_jdk.empty()) {
+      return make_error("the changed code needs what JDK " + llvm::Twine(head_.conditions.jdk_feature) +
+                            " does not have, so it cannot be judged",
+                        missing.in_jdk.getArrayRef(),
+                        "Give the JDK that it was compiled against with --jdk.");
     }
+    if (base_) missing.add(*base_, changed_in_base_);
+    done_.missing_classes = missing.classes.takeVector();
+    for (const std::string& member : missing.members) {
+      done_.warnings.push_back(member +
+                               " is used and does not exist, which may hide a regression; the class is not "
+                               "the version that its users were compiled against");
+    }
+    return llvm::Error::success();
   }
 
   const Snapshot* base_;
@@ -163,6 +199,9 @@ class Judge {
   std::optional<Matching> matching_;
   std::optional<Blame> blame_;
   std::map<Hash, unsigned> occurrences_;
+  std::vector<const MethodRecord*> changed_in_base_;
+  std::vector<const MethodRecord*> changed_in_head_;
+  bool has_gated_method_ = false;
   Comparison done_;
 };
 

@@ -74,6 +74,9 @@ struct Comparison {
   std::vector<Finding> accepted;
   /// Changes that come from the limits or the set-up of the analysis, not from the code.
   std::vector<Finding> undecided;
+  /// The absent classes that changed code, or code with a promise, depends on; those that it names come
+  /// first.
+  std::vector<std::string> missing_classes;
   std::vector<std::string> warnings;
   std::size_t method_count = 0;
   std::size_t matched_method_count = 0;
@@ -86,7 +89,8 @@ std::vector<llvm::ArrayRef<Finding>> groups_of(llvm::ArrayRef<Finding> findings)
 /// How `made` differs from `wanted` in a way that changes answers: "JDK 17, not 21". Empty if it does not.
 std::string mismatch(const Conditions& made, const Conditions& wanted);
 
-/// A `mismatch` is an error. So is a pattern of the policy that would gate nothing.
+/// It is an error if the answer would be worth nothing: a `mismatch`, a pattern of the policy that gates
+/// nothing, no method in common or no promise, or code that gate/coverage.h finds unjudged.
 llvm::Expected<Comparison> compare(const Snapshot& base, const Snapshot& head, const Policy& policy);
 llvm::Expected<Comparison> check_promises(const Snapshot& head, const Policy& policy);
 

@@ -70,6 +70,7 @@ struct Siblings {
     for (const Record* record : records) {
       list.push_back(candidate_of(*record));
       list.back().look = mix(list.back().look, record->nest->context.hash());
+      list.back().kin = {record->nest->context.hash(), record->nest->traits.hash()};
     }
     return list;
   }
@@ -122,10 +123,8 @@ Matching::Matching(const Snapshot& base, const Snapshot& head) {
   const ClassRecord nowhere;
   std::vector<ClassPair> pending = {{&nowhere, &nowhere}};
   for (const ClassRecord& type : head.classes) {
-    const auto found =
-        llvm::partition_point(base.classes, [&](const auto& other) { return other.name < type.name; });
-    if (!type.nest && found != base.classes.end() && found->name == type.name)
-      pending.emplace_back(&*found, &type);
+    const ClassRecord* found = type.nest ? nullptr : base.find(type.name);
+    if (found) pending.emplace_back(found, &type);
   }
   for (const auto& [snapshot, sign] : {std::pair{&base, -1}, {&head, 1}}) {
     for (const ClassRecord& type : snapshot->classes) {
@@ -224,7 +223,8 @@ std::vector<const SiteRecord*> Matching::base_sites(const ClassRecord& owner,
   for (const bool in_base : {true, false}) {
     for (const SiteRecord& site : (in_base ? base : head).sites) {
       const Hash made_by = makers[in_base].emplace_back(maker(site, in_base));
-      candidates[in_base].push_back({mix(made_by, site.shape.hash()), site.escapes()});
+      candidates[in_base].push_back(
+          {mix(made_by, site.shape.hash()), site.escapes(), {made_by, site.shape.arguments}});
     }
   }
   const auto likeness = [&](std::size_t left, std::size_t right) {

@@ -10,7 +10,7 @@ namespace {
 
 /// How much more alike a pair that changes state must be to win over one that does not.
 constexpr double benefit_of_doubt = 0.15;
-/// More changed things than this, squared, in one method are a rewrite, in which none is the same.
+/// How many pairs are compared at most.
 constexpr std::size_t max_pairs = std::size_t{1000} * 1000;
 
 struct Leftover {
@@ -49,16 +49,42 @@ Leftovers pair_twins(llvm::ArrayRef<Candidate> base, llvm::ArrayRef<Candidate> h
   return rest;
 }
 
+void sort_by_kin(std::vector<Leftover>& list, llvm::ArrayRef<Candidate> all) {
+  std::ranges::stable_sort(
+      list, {}, [&](const Leftover& each) { return std::tie(all[each.index].kin, all[each.index].look); });
+}
+
+/// The part of the head's leftovers with which the base's at `position` is compared. Both are sorted by kin.
+llvm::ArrayRef<Leftover> neighbours(const Leftovers& rest, std::size_t position,
+                                    llvm::ArrayRef<Candidate> base, llvm::ArrayRef<Candidate> head) {
+  const auto kin = base[rest.base[position].index].kin;
+  const auto kin_in = [&](const std::vector<Leftover>& list, llvm::ArrayRef<Candidate> all) {
+    const auto run =
+        std::ranges::equal_range(list, kin, {}, [&](const Leftover& each) { return all[each.index].kin; });
+    return std::pair<std::size_t, std::size_t>(run.begin() - list.begin(), run.size());
+  };
+  const auto [base_start, base_count] = kin_in(rest.base, base);
+  const auto [head_start, head_count] = kin_in(rest.head, head);
+  const std::size_t middle = head_start + (position - base_start) * head_count / base_count;
+  const std::size_t width = std::max<std::size_t>(max_pairs / rest.base.size(), 1);
+  return llvm::ArrayRef(rest.head).drop_front(middle - std::min(middle, width / 2)).take_front(width);
+}
+
 }  // namespace
 
 std::vector<Pair> pair_up(llvm::ArrayRef<Candidate> base, llvm::ArrayRef<Candidate> head, Likeness likeness) {
   std::vector<Pair> pairs;
-  const Leftovers rest = pair_twins(base, head, pairs);
-  if (rest.base.size() * rest.head.size() > max_pairs) return pairs;
+  Leftovers rest = pair_twins(base, head, pairs);
+  const bool are_too_many = rest.base.size() * rest.head.size() > max_pairs;
+  if (are_too_many) {
+    sort_by_kin(rest.base, base);
+    sort_by_kin(rest.head, head);
+  }
 
   std::vector<std::pair<double, Pair>> offers;
-  for (const Leftover& before : rest.base) {
-    for (const Leftover& after : rest.head) {
+  for (const auto [position, before] : llvm::enumerate(rest.base)) {
+    for (const Leftover& after :
+         are_too_many ? neighbours(rest, position, base, head) : llvm::ArrayRef(rest.head)) {
       const bool changes = base[before.index].state != head[after.index].state;
       if (changes && before.is_copy && after.is_copy) continue;
       const double score = likeness(before.index, after.index);

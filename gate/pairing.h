@@ -17,6 +17,8 @@ struct Candidate {
   Hash look = 0;
   /// What the gate judges. A pair with two states is a change.
   Hash state = 0;
+  /// Where there are too many to compare each with each, those that are near in this order are compared.
+  std::pair<Hash, Hash> kin = {};
 };
 
 struct Pair {

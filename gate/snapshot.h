@@ -5,6 +5,8 @@
 // Names are in UTF-8, spelled as in JSON.
 #pragma once
 
+#include <llvm/ADT/STLExtras.h>
+
 #include <optional>
 #include <string>
 #include <vector>
@@ -102,16 +104,41 @@ struct ClassRecord {
   llvm::StringRef package() const { return llvm::StringRef(name).take_front(name.rfind('.') + 1).rtrim('.'); }
 };
 
+/// A class file of the input that was not judged, because another one of its name was.
+struct HiddenCopy {
+  std::string name;
+  std::uint32_t checksum = 0;
+  /// "b.jar: a/B.class is hidden by a.jar: a/B.class"; empty if the two are equal.
+  std::string live_conflict = {};
+};
+
+/// A class that seems to belong to the input, and is not there.
+struct AbsentClass {
+  std::string name;
+  /// Names the file or module, and what is wrong with it.
+  std::string cause;
+};
+
 struct Snapshot {
   Conditions conditions;
   /// Sorted by name.
   std::vector<ClassRecord> classes;
-  /// Marks that stand where they promise nothing; not kept in a baseline.
+  /// Sorted by name, then checksum.
+  std::vector<HiddenCopy> hidden_copies;
+  /// It may be right that they are absent, but not if the other version has them.
+  std::vector<AbsentClass> live_absent;
+  /// Marks that stand where they promise nothing, and code that is left out; not kept in a baseline.
   std::vector<std::string> live_warnings;
   /// How many @NoEscape and @NoAllocation there are.
   std::size_t live_promise_count = 0;
   std::vector<alloc_model::MethodForecast> live_forecasts;
   ir::Functions* live = nullptr;
+
+  const ClassRecord* find(llvm::StringRef name) const {
+    const auto found =
+        llvm::partition_point(classes, [&](const ClassRecord& type) { return type.name < name; });
+    return found != classes.end() && found->name == name ? &*found : nullptr;
+  }
 };
 
 }  // namespace jescape::gate

@@ -11,6 +11,7 @@ using gate::Finding;
 
 /// GitHub shows ten errors of a step. The log gets some more.
 constexpr std::size_t max_annotations = 50;
+constexpr std::size_t max_missing = 20;
 
 /// As GitHub's runner decodes it. In a property, `:` and `,` end the value.
 std::string escaped(llvm::StringRef text, bool is_property = false) {
@@ -75,6 +76,8 @@ class Annotator {
 
 void write_gate_github(llvm::raw_ostream& out, const gate::Comparison& comparison, Sources& sources) {
   Annotator annotator(out, sources);
+  if (!comparison.missing_classes.empty())
+    annotator.annotate("warning", {}, "jescape: missing classes", missing_text(comparison, max_missing));
   std::vector<llvm::ArrayRef<Finding>> groups = gate::groups_of(comparison.regressions);
   const auto annotate_next = [&](llvm::ArrayRef<Finding>& group) {
     const auto echoes = group.drop_front().take_while([](const Finding& finding) { return finding.is_echo; });

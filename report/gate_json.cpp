@@ -79,6 +79,7 @@ void write_gate_json(llvm::raw_ostream& out, const gate::Comparison& comparison)
     write_list("improvements", comparison.improvements);
     write_list("accepted", comparison.accepted);
     write_list("undecided", comparison.undecided);
+    json.attribute("missing_classes", comparison.missing_classes);
     json.attribute("warnings", comparison.warnings);
   });
   out << '\n';

@@ -15,6 +15,7 @@ using gate::Finding;
 constexpr std::size_t max_bytes = 60'000;
 constexpr std::size_t max_groups = 10;
 constexpr std::size_t max_items = 8;
+constexpr std::size_t max_missing = 20;
 constexpr std::size_t max_span_bytes = 200;
 constexpr std::size_t max_block_bytes = 3'000;
 
@@ -97,6 +98,7 @@ void write_gate_markdown(llvm::raw_ostream& out, const gate::Comparison& compari
   const char* result = comparison.regressions.empty() ? "passed" : "failed";
   std::string text =
       fmt::format("<!-- jescape: {0} -->\n### jescape {0}: {1}\n\n", result, outcome_of(comparison));
+  if (!comparison.missing_classes.empty()) text += missing_text(comparison, max_missing, code_span) + "\n\n";
   std::string end = ending(comparison, sources);
   if (end.size() > max_bytes / 2) end = "<sub>" + scope_of(comparison) + "</sub>\n";
   std::size_t left_out = comparison.regressions.size();

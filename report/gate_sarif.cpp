@@ -32,7 +32,12 @@ void write_gate_sarif(llvm::raw_ostream& out, const gate::Comparison& comparison
         .cause_text = cause,
         .justification = comparison.accepted.empty() ? std::nullopt : std::optional(finding.note)};
   };
-  write_sarif(out, rules, findings.size(), result, comparison.conditions.closed_world, sources);
+  std::vector<std::string> warnings = comparison.warnings;
+  if (!comparison.missing_classes.empty())
+    warnings.insert(warnings.begin(), missing_text(comparison, SIZE_MAX));
+  for (const gate::Finding& finding : comparison.undecided)
+    warnings.push_back("undecided: " + headline_of(finding) + ", because " + finding.note);
+  write_sarif(out, rules, findings.size(), result, comparison.conditions.closed_world, sources, warnings);
 }
 
 }  // namespace jescape::report

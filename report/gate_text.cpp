@@ -31,6 +31,11 @@ class TextWriter {
     write_list("Undecided", comparison.undecided, Style::Caution);
     write_list("Accepted", comparison.accepted, Style::Caution);
     write_list("Improvements", comparison.improvements, Style::Good);
+    if (!comparison.missing_classes.empty()) {
+      out_.line(Span("Missing classes", Style::Strong));
+      out_.line(missing_text(comparison, all_ ? SIZE_MAX : lines_in_list));
+      out_.line();
+    }
     const bool passed = comparison.regressions.empty();
     out_.line(passed ? Span("passed", Style::Good) : Span("failed", Style::Bad), ": ", outcome_of(comparison),
               " ", Span("(" + scope_of(comparison) + ")", Style::Faint));

@@ -148,7 +148,22 @@ std::string outcome_of(const gate::Comparison& comparison) {
     text += ", " + count_of(comparison.improvements.size(), "improvement");
   if (!comparison.accepted.empty()) text += ", " + format_count(comparison.accepted.size()) + " accepted";
   if (!comparison.undecided.empty()) text += ", " + format_count(comparison.undecided.size()) + " undecided";
+  if (!comparison.missing_classes.empty())
+    text += ", " + count_of(comparison.missing_classes.size(), "class") + " missing";
   return text;
+}
+
+std::string missing_text(const gate::Comparison& comparison, std::size_t named_at_most,
+                         llvm::function_ref<std::string(llvm::StringRef)> quote) {
+  const llvm::ArrayRef<std::string> missing = comparison.missing_classes;
+  if (missing.empty()) return "";
+  std::string names;
+  for (const std::string& name : missing.take_front(named_at_most))
+    names += (names.empty() ? "" : ", ") + (quote ? quote(name) : name);
+  if (missing.size() > named_at_most)
+    names += " and " + format_count(missing.size() - named_at_most) + " more";
+  return fmt::format("{} could not be judged in full without {}. Supply the libraries with `--classpath`.",
+                     comparison.has_base ? "The changed code" : "The promises", names);
 }
 
 std::string scope_of(const gate::Comparison& comparison) {

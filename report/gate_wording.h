@@ -28,6 +28,9 @@ classfile::Place place_of(const gate::Cause& cause);
 
 /// "2 regressions from 1 cause", "no regression, 1 improvement", "1 broken promise".
 std::string outcome_of(const gate::Comparison& comparison);
+/// Says which classes are missing, and what follows; empty if none is. `quote` makes a name fit the format.
+std::string missing_text(const gate::Comparison& comparison, std::size_t named_at_most,
+                         llvm::function_ref<std::string(llvm::StringRef)> quote = nullptr);
 /// "120 of 125 methods in both versions; open world, JDK 17".
 std::string scope_of(const gate::Comparison& comparison);
 

@@ -60,6 +60,20 @@ class SarifWriter {
     });
   }
 
+  void write_warnings(llvm::ArrayRef<std::string> warnings) {
+    write_one("invocations", [&] {
+      json_.attribute("executionSuccessful", true);
+      json_.attributeArray("toolExecutionNotifications", [&] {
+        for (const std::string& warning : warnings) {
+          json_.object([&] {
+            json_.attribute("level", "warning");
+            write_text("message", warning);
+          });
+        }
+      });
+    });
+  }
+
   void write_result(const SarifResult& result) {
     json_.attribute("ruleId", result.rule);
     if (result.level == "none") json_.attribute("kind", "pass");
@@ -137,7 +151,8 @@ class SarifWriter {
 }  // namespace
 
 void write_sarif(llvm::raw_ostream& out, llvm::ArrayRef<SarifRule> rules, std::size_t count,
-                 llvm::function_ref<SarifResult(std::size_t)> result, bool closed_world, Sources& sources) {
+                 llvm::function_ref<SarifResult(std::size_t)> result, bool closed_world, Sources& sources,
+                 llvm::ArrayRef<std::string> warnings) {
   RepositoryPaths paths(sources);
   const auto write_result = [&](std::size_t index, llvm::SmallVectorImpl<char>& text) {
     append_object(
@@ -147,6 +162,7 @@ void write_sarif(llvm::raw_ostream& out, llvm::ArrayRef<SarifRule> rules, std::s
   const auto write_run = [&] {
     json.attributeObject("tool", [&] { SarifWriter(json, paths).write_tool(rules); });
     json.attributeObject("properties", [&] { json.attribute("world", closed_world ? "closed" : "open"); });
+    if (!warnings.empty()) SarifWriter(json, paths).write_warnings(warnings);
     json.attributeBegin("results");
     json.rawValue([&](llvm::raw_ostream& raw) { write_records(raw, count, [&] { return write_result; }); });
     json.attributeEnd();

@@ -121,12 +121,15 @@ class Lexer {
     unsigned braces = 0;
   };
 
+  /// With comments that nest, and prefixes to strings.
+  bool extends_java_syntax() const { return language_ == Language::Kotlin || language_ == Language::Scala; }
+
   Token::Kind skip_token() {
     const int first = cursor_.peek();
     if (is_word_character(first)) {
       while (is_word_character(cursor_.peek())) cursor_.advance();
       // Scala's `s"..."` and Kotlin's `$$"..."` are one token. A Kotlin keyword may be taken in with no harm.
-      const bool prefixes = language_ != Language::Java && open_string(/*interpolated=*/true);
+      const bool prefixes = extends_java_syntax() && open_string(/*interpolated=*/true);
       return prefixes ? Token::Kind::Literal : Token::Kind::Word;
     }
     if (skip_comment()) return Token::Kind::Comment;
@@ -158,7 +161,7 @@ class Lexer {
     for (unsigned depth = 1; depth > 0;) {
       if (cursor_.accept("*/")) {
         --depth;
-      } else if (language_ != Language::Java && cursor_.accept("/*")) {
+      } else if (extends_java_syntax() && cursor_.accept("/*")) {
         ++depth;
       } else if (cursor_.peek() == end_of_text) {
         note_problem("a comment that does not end");
@@ -174,6 +177,12 @@ class Lexer {
   bool skip_character_literal() {
     Cursor ahead = cursor_;
     if (!ahead.accept("'")) return false;
+    if (language_ == Language::Groovy) {
+      while (ahead.peek() != end_of_text && !is_line_break(ahead.peek()) && !ahead.accept("'"))
+        ahead.advance();
+      cursor_ = ahead;
+      return true;
+    }
     const bool escaped = ahead.accept("\\");
     const bool wide = ahead.peek() == non_ascii;
     ahead.advance();

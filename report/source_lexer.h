@@ -12,7 +12,8 @@
 
 namespace jescape::report {
 
-enum class Language : std::uint8_t { Java, Kotlin, Scala };
+/// Groovy is read well enough for the strings of a build script, and no file is taken for it.
+enum class Language : std::uint8_t { Java, Kotlin, Scala, Groovy };
 
 /// By the extension, in any letter case.
 std::optional<Language> language_of(llvm::StringRef path);

@@ -1,15 +1,12 @@
 #include "report/source_match.h"
 
 #include <fmt/core.h>
-#include <llvm/ADT/DenseMap.h>
-#include <llvm/ADT/StringExtras.h>
-#include <llvm/ADT/StringMap.h>
-#include <llvm/ADT/StringSet.h>
 
 #include <array>
 #include <set>
 
 #include "classfile/names.h"
+#include "report/source_index.h"
 #include "report/source_line.h"
 #include "report/wording.h"
 
@@ -19,140 +16,6 @@ namespace {
 using classfile::Class;
 using classfile::Method;
 
-struct LineRange {
-  std::uint32_t first = 0;
-  std::uint32_t last = 0;
-};
-
-/// Compilers join names with `$`, so only what follows the last one can be looked for.
-llvm::StringRef last_part(llvm::StringRef name) {
-  return name.drop_front(name.find_last_of("/$") + 1).drop_while(llvm::isDigit);
-}
-
-/// Splits Java into statements. A block ends the statement that it hangs on, unless it is part of an
-/// expression, as the body of a lambda is.
-class StatementFinder {
- public:
-  explicit StatementFinder(llvm::ArrayRef<Token> code) : code_(code), blocks_(1) {}
-
-  /// For each line, the lines of the statements that have a token on it.
-  std::vector<LineRange> run() && {
-    for (std::size_t index = 0; index < code_.size(); ++index) visit(index);
-    std::vector<LineRange> lines(code_.empty() ? 0 : code_.back().last_line + 1);
-    for (std::size_t index = 0; index < code_.size(); ++index) {
-      const LineRange statement = statements_[statement_of_[index]];
-      for (std::uint32_t line = code_[index].line; line <= code_[index].last_line; ++line) {
-        const std::uint32_t first = lines[line].first == 0 ? line : lines[line].first;
-        lines[line] = {std::min(first, statement.first), std::max(lines[line].last, statement.last)};
-      }
-    }
-    return lines;
-  }
-
- private:
-  struct Block {
-    std::optional<std::size_t> statement;
-    unsigned brackets = 0;
-    /// Array initialisers that are open, whose braces count as brackets.
-    unsigned initializers = 0;
-  };
-
-  void visit(std::size_t index) {
-    const Token& token = code_[index];
-    const bool closes_block = token.is('}') && blocks_.back().initializers == 0 && blocks_.size() > 1;
-    if (closes_block) blocks_.pop_back();
-    Block& block = blocks_.back();
-    const bool stands_alone =
-        closes_block && block.brackets + block.initializers == 0 && !is_one_of(index + 1, ".,;)");
-    if (stands_alone || !block.statement) {
-      block.statement = statements_.size();
-      statements_.push_back({token.line, token.last_line});
-    }
-    statement_of_.push_back(*block.statement);
-    statements_[*block.statement].last = token.last_line;
-
-    if (stands_alone || (token.is(';') && block.brackets == 0)) {
-      block.statement.reset();
-    } else if (token.is('(')) {
-      ++block.brackets;
-    } else if (token.is(')') && block.brackets > 0) {
-      --block.brackets;
-    } else if (token.is('}') && !closes_block && block.initializers > 0) {
-      --block.initializers;
-    } else if (token.is('{') && is_one_of(index - 1, block.initializers > 0 ? "=],{" : "=]")) {
-      ++block.initializers;
-    } else if (token.is('{')) {
-      blocks_.emplace_back();
-    }
-  }
-
-  bool is_one_of(std::size_t index, llvm::StringRef symbols) const {
-    return index < code_.size() && code_[index].kind == Token::Kind::Symbol &&
-           symbols.contains(code_[index].text);
-  }
-
-  llvm::ArrayRef<Token> code_;
-  std::vector<Block> blocks_;
-  std::vector<LineRange> statements_;
-  std::vector<std::size_t> statement_of_;
-};
-
-/// Where each word and symbol stands.
-class SourceIndex {
- public:
-  explicit SourceIndex(llvm::ArrayRef<Token> code) : statements_(StatementFinder(code).run()) {
-    for (const Token& token : code) {
-      if (token.kind == Token::Kind::Literal) continue;
-      if (token.is('(') && &token != code.begin() && (&token)[-1].line != token.line)
-        names_above_[token.line] = (&token)[-1].line;
-      lines_[token.text.contains('\\') ? escaped : last_part(token.text.trim('`'))].push_back(token.line);
-    }
-  }
-
-  bool has_code(std::uint32_t line) const {
-    return line < statements_.size() && statements_[line].first != 0;
-  }
-  LineRange statements_at(std::uint32_t line) const { return statements_[line]; }
-  /// Where the name of a call on that line may stand.
-  LineRange call_at(std::uint32_t line) const {
-    return {names_above_.contains(line) ? names_above_.at(line) : line, line};
-  }
-
-  llvm::ArrayRef<std::uint32_t> lines_with(llvm::StringRef word, LineRange range) const {
-    const auto found = lines_.find(word);
-    if (found == lines_.end()) return {};
-    const llvm::ArrayRef<std::uint32_t> lines = found->second;
-    return {llvm::lower_bound(lines, range.first), llvm::upper_bound(lines, range.last)};
-  }
-
-  bool has(llvm::StringRef word, LineRange range) const {
-    return !lines_with(word, range).empty() || !lines_with(escaped, range).empty();
-  }
-
- private:
-  /// The key of all words with a Unicode escape, which may be any name.
-  static constexpr llvm::StringRef escaped = "\\";
-
-  std::vector<LineRange> statements_;
-  /// For a line that starts with a bracket, the line of code before it.
-  llvm::DenseMap<std::uint32_t, std::uint32_t> names_above_;
-  llvm::StringMap<std::vector<std::uint32_t>> lines_;
-};
-
-/// Members and classes that javac and ecj use without their being written.
-bool is_implicit(llvm::StringRef name) {
-  // clang-format off
-  static const llvm::StringSet<> names = {
-      "<init>", "iterator", "hasNext", "next", "valueOf", "append", "toString", "ordinal", "hashCode", "equals",
-      "close", "addSuppressed", "getClass", "requireNonNull", "desiredAssertionStatus", "clone", "values",
-      "forName", "getMessage", "initCause", "getComponentType", "arraycopy", "TYPE", "booleanValue", "byteValue",
-      "charValue", "shortValue", "intValue", "longValue", "floatValue", "doubleValue", "StringBuilder",
-      "StringBuffer", "AssertionError", "IncompatibleClassChangeError", "MatchException", "NoClassDefFoundError"};
-  // clang-format on
-  return names.contains(name) || name.contains('$') || !llvm::isASCII(name);
-}
-
-bool is_record(const Class& type) { return type.super && type.super->name == "java/lang/Record"; }
 bool is_lambda_body(const Method& method) { return method.name.contains("lambda$"); }
 
 class Matcher {
@@ -207,6 +70,10 @@ class Matcher {
         match_.generated_lines.insert(line);
         continue;
       }
+      // scalac puts the constructor of an object on the line after it.
+      if (!index_.has_code(line) && language_ == Language::Scala && word.empty() &&
+          method.name.starts_with("<"))
+        continue;
       if (!index_.has_code(line)) {
         return fail(
             fmt::format("`{}` has code on line {}, where the file has none", member_label(method), line));
@@ -268,8 +135,7 @@ class Matcher {
   }
 
   void miss(const Method& method, std::uint32_t line, llvm::StringRef word) {
-    const LineRange here = {line, line};
-    if (index_.has("@", here) && !index_.has(";", here)) {
+    if (index_.may_be_generated(method, line)) {
       match_.generated_lines.insert(line);
     } else {
       fail(fmt::format("`{}` uses `{}` on line {}, where the file does not", member_label(method), word.str(),

@@ -31,11 +31,6 @@ bool stays_below(llvm::StringRef relative) {
          !llvm::is_contained(llvm::split(relative, '/'), "..");
 }
 
-/// A class may name any file as its source, and a report must not carry off a `.env`.
-bool is_source_name(llvm::StringRef name) {
-  return language_of(name) || name.ends_with(".groovy") || name.ends_with(".clj");
-}
-
 /// A folder or an archive of sources.
 class Root {
  public:
@@ -170,6 +165,10 @@ std::vector<const SourceFile*> candidates(Root& root, const std::string& expecte
 }
 
 }  // namespace
+
+bool is_source_name(llvm::StringRef name) {
+  return language_of(name) || name.ends_with(".groovy") || name.ends_with(".clj");
+}
 
 std::string expected_path(const classfile::Class& type) {
   if (!type.source_file.empty()) return classfile::source_path(type);

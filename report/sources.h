@@ -31,6 +31,9 @@ struct SourceFile {
   std::string excerpt(std::uint32_t line) const;
 };
 
+/// Only these are read: a class may name any file as its source, and a report must not carry off a `.env`.
+bool is_source_name(llvm::StringRef name);
+
 /// `com/acme/Checkout.java`; for a class with no debug information, that of its outermost class.
 std::string expected_path(const classfile::Class& type);
 

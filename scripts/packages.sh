@@ -4,7 +4,7 @@
 # The sample jars need a JDK, and the HTML report embeds Chart.js and Prism.
 build_packages=(
   cmake ninja-build g++ llvm-19-dev libzstd-dev zlib1g-dev libboost-graph-dev libfmt-dev libtomlplusplus-dev
-  libcli11-dev default-jdk-headless libjs-chart.js node-prismjs
+  libcli11-dev libpugixml-dev default-jdk-headless libjs-chart.js node-prismjs
 )
 test_packages=(
   libgtest-dev libgmock-dev libasm-java ecj git patch unzip python3 python3-jsonschema python3-selenium

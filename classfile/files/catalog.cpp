@@ -3,7 +3,6 @@
 #include <llvm/ADT/StringExtras.h>
 
 #include <array>
-#include <map>
 
 #include "classfile/files/inflate.h"
 #include "classfile/files/jdk_image.h"
@@ -134,13 +133,21 @@ void Catalog::finish() {
       const Entry* used = package.chosen[package.by_name.lookup(entry->name)];
       if (used == entry) input_names_.push_back(entry->name);
       const bool superseded = used->rank == entry->rank && used->release != entry->release;
-      if (used == entry || superseded || checksum(*used) == checksum(*entry)) continue;
+      if (used == entry || superseded) continue;
+      const std::optional<std::uint32_t> sum = checksum(*entry);
+      const bool differs = checksum(*used) != sum;
+      if (used->rank != entry->rank || used->misplaced)
+        hidden_inputs_.push_back({entry, used, sum.value_or(0), differs});
+      if (!differs) continue;
       Conflict& conflict = conflicts[{used->rank, entry->rank}];
       if (conflict.classes++ == 0 || used->name < conflict.used->name)
         conflict = {conflict.classes, used, entry};
     }
   }
   llvm::sort(input_names_);
+  std::ranges::stable_sort(hidden_inputs_, {}, [](const HiddenEntry& each) {
+    return std::tuple(each.hidden->name, each.checksum);
+  });
   for (const auto& [ranks, conflict] : conflicts) warn(describe(conflict));
 }
 
@@ -190,6 +197,27 @@ void Catalog::warn(std::string warning) const {
 std::vector<std::string> Catalog::warnings() const {
   const std::lock_guard lock(warnings_mutex_);
   return {warnings_.begin(), warnings_.end()};
+}
+
+void Catalog::warn_of_gap(const std::string& warning) const {
+  warn(warning);
+  const std::lock_guard lock(warnings_mutex_);
+  gaps_.insert(warning);
+}
+
+std::vector<std::string> Catalog::gaps() const {
+  const std::lock_guard lock(warnings_mutex_);
+  return {gaps_.begin(), gaps_.end()};
+}
+
+void Catalog::note_classless(const Entry& entry) const {
+  const std::lock_guard lock(warnings_mutex_);
+  classless_.try_emplace(entry.name.str(), entry.location());
+}
+
+std::map<std::string, std::string> Catalog::classless() const {
+  const std::lock_guard lock(warnings_mutex_);
+  return classless_;
 }
 
 }  // namespace jescape::classfile

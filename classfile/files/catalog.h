@@ -8,6 +8,7 @@
 #include <llvm/ADT/StringMap.h>
 #include <llvm/Support/MemoryBuffer.h>
 
+#include <map>
 #include <memory>
 #include <mutex>
 #include <set>
@@ -42,6 +43,14 @@ inline llvm::StringRef package_of(llvm::StringRef class_name) {
   return slash == llvm::StringRef::npos ? "" : class_name.take_front(slash);
 }
 
+/// A class file of the input that is not read, because another one of its name is.
+struct HiddenEntry {
+  const Entry* hidden = nullptr;
+  const Entry* used = nullptr;
+  std::uint32_t checksum = 0;
+  bool differs = false;
+};
+
 class Catalog {
  public:
   Catalog();
@@ -67,6 +76,8 @@ class Catalog {
   llvm::ArrayRef<const Entry*> entries_in(llvm::StringRef package) const;
   std::vector<const Entry*> entries_of(Origin origin) const;
   llvm::ArrayRef<llvm::StringRef> input_names() const { return input_names_; }
+  /// Sorted by name. Without those that the JVM passes over too, within one archive.
+  llvm::ArrayRef<HiddenEntry> hidden_inputs() const { return hidden_inputs_; }
   /// Whether the JDK has a package of this name, even if the input replaces its classes.
   bool is_jdk_package(llvm::StringRef package) const;
   /// Of the entries that were added one by one.
@@ -79,6 +90,14 @@ class Catalog {
   void warn(std::string warning) const;
   /// Sorted, without repeats.
   std::vector<std::string> warnings() const;
+
+  /// A warning that code of the input may be lost, as after a build that broke off.
+  void warn_of_gap(const std::string& warning) const;
+  std::vector<std::string> gaps() const;
+  /// The entry is in the input, and holds no class though its path says so.
+  void note_classless(const Entry& entry) const;
+  /// From the names that the paths of those spell, to their locations.
+  std::map<std::string, std::string> classless() const;
 
  private:
   struct Package;
@@ -95,9 +114,12 @@ class Catalog {
   llvm::StringMap<std::unique_ptr<Package>> packages_;
   Package* last_package_ = nullptr;
   std::vector<llvm::StringRef> input_names_;
+  std::vector<HiddenEntry> hidden_inputs_;
   std::size_t size_ = 0;
   mutable std::mutex warnings_mutex_;
   mutable std::set<std::string> warnings_;
+  mutable std::set<std::string> gaps_;
+  mutable std::map<std::string, std::string> classless_;
 };
 
 }  // namespace jescape::classfile

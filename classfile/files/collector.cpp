@@ -58,13 +58,14 @@ llvm::Error Collector::add_inputs(std::vector<std::string> inputs) {
   for (const std::string& input : inputs) {
     const std::size_t classes = input_classes_, seen = seen_.size();
     if (auto error = add_source({input, Origin::Input})) return error;
-    if (input_classes_ == classes && seen_.size() > seen)
-      classless.push_back(input + ": it holds no class files");
+    if (input_classes_ == classes && seen_.size() > seen) classless.push_back(input);
   }
-  if (input_classes_ == 0 && !classless.empty()) {
-    return make_error(classless.front() + "; give compiled classes, not sources");
+  for (const std::string& input : classless) {
+    const std::string message = input + ": it holds no class files";
+    if (input_classes_ == 0) return make_error(message + "; give compiled classes, not sources");
+    // Jars of resources alone are common.
+    fs::is_directory(input) ? catalog_.warn_of_gap(message) : catalog_.warn(message);
   }
-  for (std::string& warning : classless) catalog_.warn(std::move(warning));
   return llvm::Error::success();
 }
 

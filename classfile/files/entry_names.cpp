@@ -25,7 +25,10 @@ bool correct_name(Entry& entry, const Catalog& catalog) {
   const auto content = llvm::expectedToOptional(catalog.read(entry));
   if (!content) return false;
   if (!has_class_magic(*content)) {
-    if (content->empty()) catalog.warn(entry.location() + " is ignored: the file is empty");
+    const bool is_input = entry.origin == Origin::Input;
+    if (is_input && !entry.name.empty()) catalog.note_classless(entry);
+    if (const std::string warning = entry.location() + " is ignored: the file is empty"; content->empty())
+      is_input ? catalog.warn_of_gap(warning) : catalog.warn(warning);
     entry.name = "";
     return false;
   }

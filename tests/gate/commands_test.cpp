@@ -92,7 +92,8 @@ TEST_F(Commands, TextGroupsRegressionsUnderTheirCause) {
 
 TEST_F(Commands, PackagesNarrowTheGate) {
   space->compile({{"Other.java", "package net.cold; class Other {}"}}, "other");
-  EXPECT_EQ(diff({"other"}, "gate.packages = ['net.cold']").status, 0);
+  space->write("jescape.toml", "gate.packages = ['net.cold']");
+  EXPECT_EQ(jescape(*space, {"diff", "app-base:other", "app-head", "other"}).status, 0);
   EXPECT_EQ(diff({"other"}, "gate.packages = ['net']").status, 1);
 }
 

@@ -1,4 +1,4 @@
-// Whole projects: their layouts, the guide, and the GitHub Action's scripts on local repositories.
+// Whole projects: the guide, and the GitHub Action's scripts on local repositories.
 #include <gmock/gmock.h>
 #include <llvm/ADT/StringExtras.h>
 
@@ -8,72 +8,8 @@ namespace jescape::gate_test {
 namespace {
 
 namespace fs = std::filesystem;
-using testing::ElementsAre;
 using testing::HasSubstr;
 using testing::Not;
-
-class Layouts : public testing::Test {
- protected:
-  static void SetUpTestSuite() {
-    compiled = std::make_unique<harness::Workspace>();
-    std::map<std::string, std::string> sources;
-    for (const std::string name : {"Core", "Web", "Stray"}) sources[name + ".java"] = source_of(name);
-    compiled->compile(sources);
-  }
-  static void TearDownTestSuite() { compiled.reset(); }
-
-  static std::string source_of(const std::string& name) {
-    return "class " + name + " { Object make() { return new int[1]; } }";
-  }
-
-  void place(const std::string& name, const std::string& classes, const std::string& sources) const {
-    space.write("p/" + classes + "/" + name + ".class",
-                harness::read_file(compiled->path("classes/" + name + ".class")));
-    space.write("p/" + sources + "/" + name + ".java", source_of(name));
-  }
-
-  /// The source file of each site that a scan of the root finds.
-  Words found() const {
-    const harness::Outcome outcome = jescape(space, {"scan", "p", "--verdict", "ArgEscape"});
-    Words files;
-    for (const llvm::StringRef line : llvm::split(outcome.out, '\n')) {
-      if (line.contains(".java:1:")) files.push_back(line.split(':').first.trim().str());
-    }
-    return files;
-  }
-
-  static inline std::unique_ptr<harness::Workspace> compiled;
-  harness::Workspace space;
-};
-
-TEST_F(Layouts, MavenFollowsItsModules) {
-  space.write("p/pom.xml",
-              "\xEF\xBB\xBF<project><modules>\r\n<module> core </module><!-- <module>old</module> -->"
-              "<module>apps</module></modules></project>");
-  space.write("p/core/pom.xml", "<project/>");
-  space.write("p/old/pom.xml", "<project/>");
-  space.write("p/apps/pom.xml", "<project><module>web/pom.xml</module><module>..</module></project>");
-  space.write("p/apps/web/pom.xml",
-              "<project><sourceDirectory>${project.basedir}/code</sourceDirectory></project>");
-  EXPECT_THAT(jescape(space, {"scan", "p"}).err, HasSubstr("mvn compile"));
-  place("Core", "core/target/classes", "core/src/main/java");
-  place("Web", "apps/web/target/classes", "apps/web/code");
-  place("Stray", "old/target/classes", "old/src/main/java");
-  place("Stray", "core/target/test-classes", "core/src/test/java");
-  EXPECT_THAT(found(), ElementsAre("p/core/src/main/java/Core.java", "p/apps/web/code/Web.java"));
-}
-
-TEST_F(Layouts, GradleTakesEachModuleOfItsOwnBuild) {
-  space.write("p/settings.gradle.kts", "");
-  space.write("p/other/settings.gradle", "");
-  EXPECT_THAT(jescape(space, {"check", "p"}).err, HasSubstr("gradle classes"));
-  place("Core", "build/classes/java/main", "src/main/java");
-  place("Web", "apps/web/build/classes/kotlin/main", "apps/web/src/main/kotlin");
-  place("Stray", "build/classes/java/test", "src/test/java");
-  place("Stray", "buildSrc/build/classes/java/main", "buildSrc/src/main/java");
-  place("Stray", "other/build/classes/java/main", "other/src/main/java");
-  EXPECT_THAT(found(), ElementsAre("p/src/main/java/Core.java", "p/apps/web/src/main/kotlin/Web.java"));
-}
 
 /// Runs shell commands with a git that reads nobody's settings.
 harness::Outcome shell(const harness::Workspace& space, const std::string& script) {

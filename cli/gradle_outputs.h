@@ -1,0 +1,25 @@
+// Where Gradle's plugins for Java, Kotlin Multiplatform and Android leave a module's classes.
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+namespace jescape::cli {
+
+struct GradleOutputs {
+  /// Folders that make one version of the module.
+  std::vector<std::string> classes;
+  /// The folders of `src` that they were compiled from.
+  std::vector<std::string> source_sets;
+  /// The same classes again, for another target, variant or Java release.
+  std::vector<std::string> alternatives;
+};
+
+/// Tests and benchmarks are left out.
+GradleOutputs gradle_outputs(const std::filesystem::path& build_folder);
+
+/// Whether a source set or a variant of this name holds tests or benchmarks.
+bool is_for_testing(const std::string& name);
+
+}  // namespace jescape::cli
