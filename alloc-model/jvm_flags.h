@@ -31,6 +31,8 @@ class JvmFlags {
   llvm::Error add(llvm::StringRef option, bool ignores_unknown);
   /// A switch has the value `true` or `false`.
   void set(llvm::StringRef name, llvm::StringRef value) { values_[name.str()] = value.str(); }
+  /// Takes those of `others` that are not set here.
+  void fill_in(const JvmFlags& others) { values_.insert(others.values_.begin(), others.values_.end()); }
   bool has(llvm::StringRef name) const { return values_.contains(name); }
 
   /// `-XX:+NAME` or `-XX:-NAME`.

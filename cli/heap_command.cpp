@@ -20,7 +20,7 @@ class HeapCommand final : public Command {
     options.values("--without", "GLOB", heap_.without,
                    "Leave out these sites: Class#method, File.java:LINE or a type");
     options.value("--sample-bytes", "SIZE", sample_bytes_,
-                  "What a count of 1 stands for in collapsed stacks");
+                  "What a count of 1 stands for in collapsed stacks; 1 if they are bytes");
     options.number("--top", view_.top, "How many sites to list; 0 lists all");
     options.flag("--log", view_.log, "List each simulated collection");
     options.flag("--timeline", view_.timeline, "Draw eden, survivors and old over time");

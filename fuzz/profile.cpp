@@ -30,6 +30,8 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
     check(parse_jfr(bytes));
   } else {
     check(parse_collapsed(bytes));
+    // Most counts leave their unit open, and are refused without one.
+    check(parse_collapsed(bytes, 1));
   }
   return 0;
 }

@@ -42,8 +42,7 @@ std::string cause_text(const alloc_model::SiteBytes& site) {
     case Finding::OutlivesCalls: return "may live as long as " + frame + ", which runs once";
     case Finding::Escapes: return reason_text(site.reason).str() + ", in " + frame;
     case Finding::NoSite: return "matches no site of the program";
-    case Finding::UnsampledArrays:
-      return "allocated outside a TLAB and smaller than one, so JFR gave them no stack";
+    case Finding::UnsampledArrays: return "allocated outside a TLAB, and JFR gave them no stack";
     case Finding::NotSampled: return "the recording has no allocation events";
     case Finding::Declared: return "as the workload says";
   }

@@ -1,9 +1,8 @@
 #include "alloc-model/heap/attribution.h"
 
 #include <cmath>
-#include <numeric>
 
-#include "alloc-model/heap/stack_resolver.h"
+#include "alloc-model/heap/stack_judge.h"
 #include "analysis/analysis.h"
 #include "classfile/descriptor.h"
 #include "classfile/names.h"
@@ -17,9 +16,6 @@ using ir::Op;
 /// For static weights: the size of an object of unknown size, and the turns of each of up to three loops.
 constexpr double assumed_bytes = 64, assumed_turns = 10;
 constexpr int deepest_loop = 3;
-constexpr std::size_t first_depth = 4;
-/// The lightest stacks, up to this share of the bytes, are judged in their first frame alone.
-constexpr double slight_share = 0.001;
 
 void decide(SiteBytes& site, const SiteFate& fate, bool c2_had_its_chance, bool is_lasting) {
   site.obstacle = fate.cause;
@@ -49,7 +45,7 @@ void describe_objects(Attribution& result, llvm::StringRef type, const ResolvedS
   if (result.type) {
     result.site.type = classfile::java_name(*result.type);
   } else {
-    // A generated class is named after its address, which would differ from run to run.
+    // A hidden class is named after its address, which would differ from run to run.
     std::string name = classfile::to_utf8(type.take_front(std::min(type.find("+0x"), type.find("/0x"))));
     std::ranges::replace(name, '/', '.');
     bool is_array = classfile::is_field_descriptor(type) && type.starts_with("[");
@@ -59,45 +55,6 @@ void describe_objects(Attribution& result, llvm::StringRef type, const ResolvedS
   const ir::Function& function = *functions.of(*stack.places.front().method);
   const ir::Instruction& length = function[function.operands(*instruction).front()];
   if (length.op == Op::Number && length.number >= 0) result.array_length = length.number;
-}
-
-/// The lightest stacks, which together weigh next to nothing. They are mostly start-up, and reach much code.
-std::vector<bool> slight_stacks(const Profile& profile) {
-  std::vector<std::pair<double, std::size_t>> weights(profile.stacks.size());
-  double total = 0;
-  for (const std::vector<AllocationSample>& samples : profile.threads) {
-    for (const AllocationSample& sample : samples) {
-      weights[sample.stack] = {weights[sample.stack].first + sample.bytes, sample.stack};
-      total += sample.bytes;
-    }
-  }
-  llvm::sort(weights);
-  std::vector<bool> is_slight(weights.size());
-  double left = slight_share * total;
-  for (auto [bytes, stack] : weights) is_slight[stack] = (left -= bytes) >= 0;
-  return is_slight;
-}
-
-/// Outer frames reach most of the program and cost the most to analyse, so a stack is followed further out
-/// only while its object is still handed up.
-std::vector<std::optional<analysis::StackVerdict>> judge_outwards(llvm::ArrayRef<std::vector<Place>> stacks,
-                                                                  analysis::Analysis& analysis) {
-  std::vector<std::optional<analysis::StackVerdict>> verdicts(stacks.size());
-  std::vector<std::size_t> open(stacks.size());
-  std::iota(open.begin(), open.end(), 0);
-  for (std::size_t depth = first_depth; !open.empty(); depth += depth / 2) {
-    std::vector<std::vector<Place>> inner;
-    inner.reserve(open.size());
-    for (std::size_t index : open) inner.push_back(llvm::ArrayRef(stacks[index]).take_front(depth).vec());
-    for (auto [index, verdict] : llvm::zip_equal(open, analysis.judge_stacks(inner)))
-      verdicts[index] = verdict;
-    std::erase_if(open, [&](std::size_t index) {
-      const std::optional<analysis::StackVerdict>& judged = verdicts[index];
-      return !judged || judged->verdict == Verdict::NoEscape || judged->frame + 2 < depth ||
-             depth >= stacks[index].size();
-    });
-  }
-  return verdicts;
 }
 
 }  // namespace
@@ -110,39 +67,27 @@ double Attribution::object_bytes(Layout& layout) const {
 
 std::vector<Attribution> attribute_stacks(const Profile& profile, analysis::Analysis& analysis,
                                           Forecaster& forecaster) {
-  std::size_t count = profile.stacks.size();
-  std::vector<Attribution> all(count);
-  std::vector<std::vector<Place>> stacks;
-  std::vector<std::size_t> matched, first_lasting;
-  std::vector<bool> is_slight = slight_stacks(profile);
-  StackResolver resolver(profile, analysis.functions());
-  for (auto [index, sampled, result] : llvm::enumerate(profile.stacks, all)) {
-    ResolvedStack stack = resolver.resolve(sampled);
-    describe_objects(result, sampled.type, stack, analysis.functions());
-    result.site.site = std::move(stack.site);
-    result.site.allocation = std::move(stack.allocation);
-    result.mismatch = std::move(stack.mismatch);
-    result.reaches_input = stack.reaches_input;
-    if (stack.places.empty()) continue;
-    if (is_slight[index]) stack.places.resize(1);
-    matched.push_back(index);
-    first_lasting.push_back(stack.first_lasting);
-    stacks.push_back(std::move(stack.places));
-  }
-  std::vector<std::optional<analysis::StackVerdict>> verdicts = judge_outwards(stacks, analysis);
+  std::vector<JudgedStack> stacks = judge_profile(profile, analysis);
+  std::vector<Attribution> all(stacks.size());
   bool c2_had_its_chance = profile.had_escape_analysis();
   parallel_for(stacks.size(), [&](std::size_t index) {
-    const std::optional<analysis::StackVerdict>& judged = verdicts[index];
+    auto& [stack, judged] = stacks[index];
+    Attribution& result = all[index];
+    SiteBytes& site = result.site;
+    describe_objects(result, profile.stacks[index].type, stack, analysis.functions());
+    site.site = std::move(stack.site);
+    site.allocation = std::move(stack.allocation);
+    result.mismatch = std::move(stack.mismatch);
+    result.reaches_input = stack.reaches_input;
     if (!judged) return;
-    SiteBytes& site = all[matched[index]].site;
     site.verdict = judged->verdict;
     site.reason = judged->reason;
-    site.frame = stacks[index][judged->frame].method;
+    site.frame = stack.places[judged->frame].method;
     // With C2's removals missing from the profile, its forecast is needed only to explain what is proven.
     bool needs_fate = !c2_had_its_chance || judged->verdict == Verdict::NoEscape;
-    SiteFate fate = needs_fate ? forecaster.fate_under(stacks[index]) : SiteFate();
-    decide(site, fate, c2_had_its_chance, judged->frame > 0 && judged->frame >= first_lasting[index]);
-    all[matched[index]].elided_locks = fate.elided_locks;
+    SiteFate fate = needs_fate ? forecaster.fate_under(stack.places) : SiteFate();
+    decide(site, fate, c2_had_its_chance, judged->frame > 0 && judged->frame >= stack.first_lasting);
+    result.elided_locks = fate.elided_locks;
   });
   return all;
 }

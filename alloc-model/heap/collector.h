@@ -31,7 +31,7 @@ struct LargeObject {
   ObjectGroup group;
   /// Less than the group's bytes where several objects are allocated as one.
   double object_bytes = 0;
-  bool holds_references = false;
+  bool needs_marking = false;
   bool is_outside_tlab = false;
 };
 

@@ -153,6 +153,7 @@ void Ergonomics::read_policy() {
   c.marking_percent = number("InitiatingHeapOccupancyPercent", c.marking_percent, 0, 100);
   c.adaptive = c.collector != CollectorKind::Serial &&
                flags_.enabled(is_g1 ? "G1UseAdaptiveIHOP" : "UseAdaptiveSizePolicy", true);
+  c.undoes_marking = machine_.jdk >= 16;
   c.polls_in_counted_loops = flags_.enabled("UseCountedLoopSafepoints", is_g1);
   c.biased_locking = machine_.jdk < 18 && flags_.enabled("UseBiasedLocking", machine_.jdk < 15);
 }

@@ -64,6 +64,8 @@ struct HeapConfig {
   bool use_tlab = true;
   /// Parallel resizes its spaces; G1 moves the occupancy at which it starts to mark.
   bool adaptive = true;
+  /// G1 calls off a marking that a humongous object asked for, if it is no longer needed: JDK 16 and later.
+  bool undoes_marking = true;
   bool polls_in_counted_loops = false;
   bool biased_locking = false;
 

@@ -41,14 +41,15 @@ class G1 final : public Collector {
       return true;
     }
     double bytes = in_regions(object.group.bytes);
-    if (phase_ == Phase::Idle && old_bytes() + bytes > marking_threshold()) {
-      phase_ = Phase::Requested;
-      collect_young("humongous-allocation");
+    finish_marking_if_due();
+    if (phase_ == Phase::Idle && in_regions(old_bytes()) + object.object_bytes > marking_threshold()) {
+      // Where the pause alone gets the heap back under the threshold, the marking is called off.
+      if (!config_.undoes_marking) phase_ = Phase::Requested;
+      collect_young("humongous-allocation", /*may_mark=*/true);
     }
     auto fits = [&] { return free_bytes(config_.max_heap) >= bytes; };
     if (!fits() && !collect_until("humongous-allocation", fits)) return false;
-    (object.holds_references ? humongous_objects_ : humongous_primitives_)
-        .add({bytes, object.group.dies, true});
+    (object.needs_marking ? humongous_objects_ : humongous_primitives_).add({bytes, object.group.dies, true});
     run_.totals.pretenured_bytes += object.group.bytes;
     fit_eden();
     return true;
@@ -59,6 +60,7 @@ class G1 final : public Collector {
     Idle,
     Requested,  ///< The next young collection starts the marking.
     Marking,
+    Marked,  ///< The next young collection is the last before the mixed ones.
     Mixed,
   };
 
@@ -86,7 +88,7 @@ class G1 final : public Collector {
     return fits();
   }
 
-  void collect_young(llvm::StringRef cause) {
+  void collect_young(llvm::StringRef cause, bool may_mark = false) {
     Occupancy before = occupancy();
     bool is_mixed = phase_ == Phase::Mixed;
     double live = live_young_bytes();
@@ -95,6 +97,7 @@ class G1 final : public Collector {
     // What could not be copied stays where it is, with the garbage around it, and those regions become old.
     if (live > room) old_.add_garbage((before.eden + before.survivor - live) * (1 - room / live));
     humongous_primitives_.sweep(now_);
+    if (may_mark && in_regions(old_bytes()) > marking_threshold()) phase_ = Phase::Requested;
     double moved = live + advance_marking();
     survived_ = live;
     if (before.eden > 0) survival_ = live / (before.eden + before.survivor);
@@ -108,17 +111,14 @@ class G1 final : public Collector {
   /// Takes the concurrent cycle one collection on, and returns the old bytes that this collection copied.
   double advance_marking() {
     double copied = 0;
+    finish_marking_if_due();
     if (phase_ == Phase::Requested) {
       double live = old_.live_at(now_);
       marked_garbage_ = old_.used() - live;
       marked_at_ = now_;
       marking_ends_ = now_ + live / marking_bytes_per_second;
       phase_ = Phase::Marking;
-    } else if (phase_ == Phase::Marking && now_ >= marking_ends_) {
-      // Objects that were promoted together tend to die together: half the garbage is taken to fill whole
-      // regions.
-      reclaim(marked_garbage_ / 2);
-      humongous_objects_.sweep(marked_at_);
+    } else if (phase_ == Phase::Marked) {
       ++cycles_;
       phase_ = Phase::Mixed;
     } else if (phase_ == Phase::Mixed) {
@@ -127,6 +127,15 @@ class G1 final : public Collector {
     if (phase_ == Phase::Mixed && marked_garbage_ <= waste_share * committed_) phase_ = Phase::Idle;
     if (phase_ == Phase::Idle && old_bytes() > marking_threshold()) phase_ = Phase::Requested;
     return copied;
+  }
+
+  void finish_marking_if_due() {
+    if (phase_ != Phase::Marking || now_ < marking_ends_) return;
+    // Objects that were promoted together tend to die together: half the garbage is taken to fill whole
+    // regions.
+    reclaim(marked_garbage_ / 2);
+    humongous_objects_.sweep(marked_at_);
+    phase_ = marked_garbage_ > waste_share * committed_ ? Phase::Marked : Phase::Idle;
   }
 
   double reclaim(double most) {
@@ -197,6 +206,7 @@ class G1 final : public Collector {
   double marking_ends_ = 0;
   /// What the last marking found dead, and no collection has freed yet.
   double marked_garbage_ = 0;
+  /// Those that led to mixed collections; G1 learns nothing from the others.
   unsigned cycles_ = 0;
 
   double last_pause_ = 0;

@@ -26,6 +26,10 @@ struct Lifetimes {
   double peak_live = 0;
   /// What was promoted and is taken to be alive, though no collection of the old generation has shown that.
   double unchecked = 0;
+  /// For each humongous array of the Volume.
+  std::vector<double> humongous_deaths;
+  /// The share of the dead ones that G1 did not free before it had marked the heap.
+  double lingering_share = 0;
 };
 
 /// `first_cohort_bytes` is what the recording saw allocated before its first collection. Unchecked objects

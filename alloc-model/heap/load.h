@@ -43,8 +43,8 @@ struct Batch {
   /// 0 for small objects of any size.
   double object_bytes = 0;
   Removal removal = Removal::Never;
-  /// G1 frees a humongous object early only if it is a primitive array.
-  bool holds_references = false;
+  /// G1 frees it only after a marking if it is humongous, as it does all but primitive arrays.
+  bool needs_marking = false;
   /// Alive when the load begins: it starts in the old generation, and counts as no allocation.
   bool is_resident = false;
 };

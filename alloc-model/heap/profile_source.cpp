@@ -3,7 +3,9 @@
 #include <algorithm>
 
 #include "alloc-model/heap/attribution.h"
+#include "alloc-model/heap/humongous_arrays.h"
 #include "alloc-model/heap/recorded_load.h"
+#include "alloc-model/heap/simple_names.h"
 #include "alloc-model/heap/source.h"
 #include "analysis/analysis.h"
 #include "support/error.h"
@@ -42,12 +44,14 @@ class ProfileSource {
   ProfileSource(const Profile& profile, analysis::Analysis& analysis)
       : profile_(profile), analysis_(analysis), linked_jdk_(analysis.functions().program().jdk().feature) {}
 
-  llvm::Expected<Source> open(const JvmFlags& flags);
+  /// With no flags, under those of the run.
+  llvm::Expected<Source> open(const std::optional<JvmFlags>& other_flags);
 
  private:
   void weigh_sites(std::vector<Attribution>& all, Layout& recorded, Layout& simulated);
   void check_build(llvm::ArrayRef<Attribution> all);
   void read_lifetimes();
+  void weigh_leak_sampler(bool is_other_run);
   void note_blind_spots();
 
   const Profile& profile_;
@@ -57,7 +61,9 @@ class ProfileSource {
   Replayable replayable_;
 };
 
-llvm::Expected<Source> ProfileSource::open(const JvmFlags& flags) {
+llvm::Expected<Source> ProfileSource::open(const std::optional<JvmFlags>& other_flags) {
+  const JvmFlags& flags = other_flags ? *other_flags : profile_.flags;
+  answer_.warnings = profile_.warnings;
   unsigned jdk = profile_.jdk != 0 ? profile_.jdk : linked_jdk_;
   answer_.source = profile_.is_recording ? LoadSource::Recording : LoadSource::CollapsedStacks;
   answer_.seconds = profile_.seconds;
@@ -75,6 +81,7 @@ llvm::Expected<Source> ProfileSource::open(const JvmFlags& flags) {
   check_build(all);
   for (Attribution& each : all) answer_.sites.push_back(std::move(each.site));
   read_lifetimes();
+  weigh_leak_sampler(other_flags.has_value());
   note_blind_spots();
   return Source{std::move(answer_), !profile_.had_escape_analysis(), std::move(replayable_)};
 }
@@ -136,8 +143,7 @@ void ProfileSource::check_build(llvm::ArrayRef<Attribution> all) {
 
 void ProfileSource::read_lifetimes() {
   const Volume& volume = replayable_.volume;
-  double first_bytes = volume.stretches.front().bytes;
-  const Lifetimes& lifetimes = replayable_.lifetimes = infer_lifetimes(profile_.collections, first_bytes);
+  const Lifetimes& lifetimes = replayable_.lifetimes = infer_all_lifetimes(profile_, volume);
   answer_.has_lifetimes = !profile_.collections.empty();
   double total = 0, unchecked = lifetimes.unchecked;
   for (const Stretch& stretch : volume.stretches) total += stretch.bytes;
@@ -153,11 +159,23 @@ void ProfileSource::read_lifetimes() {
     answer_.notes.push_back(fmt::format("{} They are taken to stay alive. {}", blind_spot, remedy.str()));
     return;
   }
-  replayable_.lifetimes = infer_lifetimes(profile_.collections, first_bytes, room / 4);
+  replayable_.lifetimes = infer_all_lifetimes(profile_, volume, room / 4);
   answer_.warnings.push_back(
       fmt::format("{} If they are, this heap is too small and may run out of memory; the figures take most "
                   "of them to die. {}",
                   blind_spot, remedy.str()));
+}
+
+void ProfileSource::weigh_leak_sampler(bool is_other_run) {
+  double& lingering = replayable_.lifetimes.lingering_share;
+  if (!profile_.samples_leaks || lingering < notable_share) return;
+  if (is_other_run) lingering = 0;
+  answer_.notes.push_back(
+      fmt::format("The recorder's leak sampler can keep G1 from freeing dead humongous arrays early, which "
+                  "costs collections, and makes them look alive until the heap is marked. {} Record with "
+                  "jdk.OldObjectSample#enabled=false to avoid it.",
+                  is_other_run ? "These figures are for a run without it."
+                               : "These figures include that; those with --jvm do not."));
 }
 
 void ProfileSource::note_blind_spots() {
@@ -179,7 +197,11 @@ void ProfileSource::note_blind_spots() {
                     "interval, or profile with --total for bytes.",
                     profile_.bytes_per_count));
   }
-  double recorded_eden = std::ranges::max(replayable_.volume.stretches, {}, &Stretch::bytes).bytes;
+  const Volume& volume = replayable_.volume;
+  std::vector<Stretch> edens = volume.stretches;
+  for (const LargeArray& array : volume.humongous_arrays)
+    edens[volume.stretch_at(array.seconds)].bytes -= array.bytes;
+  double recorded_eden = std::ranges::max(edens, {}, &Stretch::bytes).bytes;
   if (answer_.has_collections && answer_.has_lifetimes &&
       recorded_eden > 2.0 * answer_.config.geometry().eden) {
     notes.push_back(
@@ -203,14 +225,16 @@ llvm::Expected<Source> open_profile(const HeapOptions& options, analysis::Analys
   llvm::Expected<Profile> profile = read_profile(options.profile, options.sample_bytes);
   if (!profile) return profile.takeError();
   if (profile->threads.empty() && profile->collections.size() < 2) {
-    return make_error(options.profile +
-                      ": the recording has no allocation events and hardly a collection; "
-                      "record for longer, with -XX:StartFlightRecording=settings=profile");
+    return make_error(
+        options.profile +
+        ": the recording has no allocation events and hardly a collection; "
+        "record for longer, with -XX:StartFlightRecording=settings=profile or `asprof -e alloc`");
   }
+  restore_packages(*profile, analysis.functions().program());
   // Collapsed stacks do not say how the JVM ran, so only the user can.
   if (!profile->is_recording) profile->flags = *flags;
   llvm::Expected<Source> source =
-      ProfileSource(*profile, analysis).open(options.jvm.empty() ? profile->flags : *flags);
+      ProfileSource(*profile, analysis).open(options.jvm.empty() ? std::nullopt : std::optional(*flags));
   if (!source) return in_context(options.jvm.empty() ? options.profile : "--jvm", source.takeError());
   return source;
 }

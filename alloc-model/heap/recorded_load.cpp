@@ -28,6 +28,7 @@ class Replay {
   }
 
   Load build() {
+    add_humongous_arrays();
     add_large_arrays();
     settle_cohorts();
     add_small_objects();
@@ -40,6 +41,8 @@ class Replay {
     std::size_t next = survivors.last_seen + 1;
     return next + 1 < volume_.stretches.size() ? volume_.stretches[next].period : immortal;
   }
+  void add_array(const LargeArray& array, double death, bool lingers);
+  void add_humongous_arrays();
   void add_large_arrays();
   void settle_cohorts();
   void add(Period born, Period dies, double bytes, const ByRemoval& mix);
@@ -55,21 +58,33 @@ class Replay {
   Load load_;
 };
 
+void Replay::add_array(const LargeArray& array, double death, bool lingers) {
+  const StackTraits& traits = traits_[array.stack];
+  small_bytes_[volume_.stretch_at(array.seconds)] -= array.bytes;
+  by_stack_[array.stack] -= array.bytes;
+  double bytes = array.bytes * traits.scale;
+  double born = std::clamp(array.seconds, 0.0, load_.seconds);
+  double dies = traits.removal == Removal::Never ? std::max(death, born) : born;
+  load_.batches.push_back(
+      {{born, born}, {dies, dies}, bytes, bytes, traits.removal, traits.holds_references || lingers});
+}
+
+void Replay::add_humongous_arrays() {
+  double owed = 0.5;
+  for (auto [array, death] : llvm::zip_equal(volume_.humongous_arrays, lifetimes_.humongous_deaths)) {
+    const bool lingers = (owed += lifetimes_.lingering_share) >= 1;
+    owed -= lingers ? 1 : 0;
+    add_array(array, death, lingers);
+  }
+}
+
 void Replay::add_large_arrays() {
   std::map<std::size_t, std::vector<LargeArray>> by_stack;
   for (const LargeArray& array : volume_.large_arrays) by_stack[array.stack].push_back(array);
   for (const auto& [stack, arrays] : by_stack) {
-    const StackTraits& traits = traits_[stack];
     std::vector<double> deaths(arrays.size());
-    if (traits.removal == Removal::Never) deaths = take_array_lifetimes(arrays, volume_, lifetimes_);
-    for (auto [array, death] : llvm::zip_equal(arrays, deaths)) {
-      small_bytes_[volume_.stretch_at(array.seconds)] -= array.bytes;
-      by_stack_[stack] -= array.bytes;
-      double bytes = array.bytes * traits.scale;
-      double born = std::clamp(array.seconds, 0.0, load_.seconds), dies = std::max(death, born);
-      load_.batches.push_back(
-          {{born, born}, {dies, dies}, bytes, bytes, traits.removal, traits.holds_references});
-    }
+    if (traits_[stack].removal == Removal::Never) deaths = take_array_lifetimes(arrays, volume_, lifetimes_);
+    for (auto [array, death] : llvm::zip_equal(arrays, deaths)) add_array(array, death, /*lingers=*/false);
   }
 }
 

@@ -157,7 +157,7 @@ void Simulation::allocate_large(const Event& event) {
   bool misses_tlab = batch.object_bytes > tlab_room && tlab_room > tlab * refill_waste_share;
   LargeObject object = {{batch.bytes / steps, {dies, dies}, batch.object_bytes >= large_object_bytes},
                         batch.object_bytes,
-                        batch.holds_references,
+                        batch.needs_marking,
                         !config_.use_tlab || misses_tlab || batch.object_bytes > tlab};
   record_flows();
   totals_.out_of_memory = !heap_->allocate(object);

@@ -31,7 +31,7 @@ enum class Finding : std::uint8_t {
   OutlivesCalls,    ///< They die in `frame`, but that frame lasts as long as its thread.
   Escapes,          ///< For `reason`, in `frame`.
   NoSite,           ///< Their stack matches no site of the program.
-  UnsampledArrays,  ///< Arrays outside a TLAB that JFR charged to the next sample.
+  UnsampledArrays,  ///< Arrays outside a TLAB that have no sample of their own.
   NotSampled,       ///< The recording has collections but no allocation events.
   Declared,         ///< A workload gives their fate.
 };

@@ -33,6 +33,11 @@ bool is_generated(const ProfiledMethod& method) {
          owner.contains("/reflect/Generated") || owner.contains("$Proxy") || owner.empty();
 }
 
+/// Such a thread is made for one task, so its frames come and go like those in a loop.
+bool starts_virtual_thread(const ProfiledMethod& method) {
+  return method.class_name == "java/lang/VirtualThread" && method.name == "run";
+}
+
 /// Compiled code allocates for some calls itself, such as `clone` and `Arrays.copyOf`, and shows no frame for
 /// them.
 bool may_allocate_inline(const ir::Instruction& instruction) {
@@ -66,37 +71,48 @@ const classfile::Class& StackResolver::class_of(const ProfiledFrame& frame) {
 }
 
 /// The instruction that `fits` at the frame's offset. Failing that, as in collapsed stacks or another build,
-/// the one that fits and is nearest to its line.
-StackResolver::Found StackResolver::find(const ProfiledFrame& frame, Test fits) {
+/// the one that fits and is nearest to its line, or any where it has no line. `choice` picks among equals.
+StackResolver::Found StackResolver::find(const ProfiledFrame& frame, std::uint32_t choice, Test fits) {
   const ProfiledMethod& named = profile_.methods[frame.method];
   const classfile::Class& owner = class_of(frame);
-  Found best = {.differs = !owner.is_missing()};
+  Found best;
+  // Without a descriptor, one overload that agrees with the frame is enough.
+  bool differs = !owner.is_missing();
+  std::uint32_t equals = 0;
   std::int64_t best_distance = std::numeric_limits<std::int64_t>::max();
   for (const classfile::Method& method : owner.methods) {
     if (method.name != named.name || (!named.descriptor.empty() && method.descriptor != named.descriptor))
       continue;
     bool has_offset = frame.bci != ProfiledFrame::no_bci && !method.bytecode.empty();
-    best.differs = has_offset && (frame.bci >= method.bytecode.size() ||
-                                  classfile::line_of({&method, frame.bci}).value_or(0) != frame.line);
+    bool is_other = has_offset &&
+                    (frame.bci >= method.bytecode.size() ||
+                     (frame.line != 0 && classfile::line_of({&method, frame.bci}).value_or(0) != frame.line));
+    differs &= is_other;
     const ir::Function* function = functions_.of(method);
     if (!function) continue;
     for (const ir::Instruction& instruction : function->instructions) {
       if (!fits(instruction)) continue;
       Place place = {&method, instruction.bci};
       bool is_exact = has_offset && instruction.bci == frame.bci;
-      if (has_offset && !is_exact && !best.differs) continue;
+      if (has_offset && !is_exact && !is_other) continue;
       std::int64_t distance =
-          is_exact ? -1 : std::abs(std::int64_t{classfile::line_of(place).value_or(0)} - frame.line);
-      if (distance >= best_distance) continue;
-      best_distance = distance;
-      best = {place, &instruction, function->blocks[instruction.block].loop_depth > 0, best.differs};
+          is_exact          ? -1
+          : frame.line == 0 ? 0
+                            : std::abs(std::int64_t{classfile::line_of(place).value_or(0)} - frame.line);
+      if (distance > best_distance) continue;
+      if (std::exchange(best_distance, distance) > distance) equals = 0;
+      if (equals++ > choice) continue;
+      best = {place, &instruction, function->blocks[instruction.block].loop_depth > 0};
     }
   }
+  best.differs = differs;
+  best.fits = equals;
   return best;
 }
 
-StackResolver::Found StackResolver::find_allocation(const ProfiledFrame& frame, StringRef type) {
-  Found found = find(frame, [&](const ir::Instruction& instruction) {
+StackResolver::Found StackResolver::find_allocation(const ProfiledFrame& frame, StringRef type,
+                                                    std::uint32_t choice) {
+  Found found = find(frame, choice, [&](const ir::Instruction& instruction) {
     if (instruction.op == Op::New) return instruction.class_operand->name == type;
     // A multi-dimensional `new` makes the inner arrays too.
     if (instruction.op == Op::NewArray)
@@ -107,13 +123,13 @@ StackResolver::Found StackResolver::find_allocation(const ProfiledFrame& frame, 
       return instruction.dynamic->kind == Kind::Lambda && instruction.operand_count > 0;
     return instruction.dynamic->kind == Kind::Concat && is_part_of_string(type);
   });
-  if (!found.instruction) found = find(frame, may_allocate_inline);
-  return found.instruction || !is_part_of_string(type) ? found : find_fused_concat(frame);
+  if (!found.instruction) found = find(frame, choice, may_allocate_inline);
+  return found.instruction || !is_part_of_string(type) ? found : find_fused_concat(frame, choice);
 }
 
 /// C2 turns a builder's chain of appends into one allocation, which it reports at the builder's `new`.
-StackResolver::Found StackResolver::find_fused_concat(const ProfiledFrame& frame) {
-  Found found = find(frame, [](const ir::Instruction& instruction) {
+StackResolver::Found StackResolver::find_fused_concat(const ProfiledFrame& frame, std::uint32_t choice) {
+  Found found = find(frame, choice, [](const ir::Instruction& instruction) {
     return instruction.op == Op::New && instruction.class_operand->name.starts_with("java/lang/StringBu");
   });
   if (!found.instruction) return found;
@@ -128,11 +144,12 @@ StackResolver::Found StackResolver::find_fused_concat(const ProfiledFrame& frame
   return found;
 }
 
-StackResolver::Found StackResolver::find_call(const ProfiledFrame& frame, const ProfiledFrame& callee) {
-  auto [entry, is_new] = calls_.try_emplace({frame.method, frame.bci, frame.line, callee.method});
+StackResolver::Found StackResolver::find_call(const ProfiledFrame& frame, const ProfiledFrame& callee,
+                                              std::uint32_t choice) {
+  auto [entry, is_new] = calls_.try_emplace({frame.method, frame.bci, frame.line, callee.method, choice});
   if (!is_new) return entry->second;
   const ProfiledMethod& called = profile_.methods[callee.method];
-  return entry->second = find(frame, [&](const ir::Instruction& instruction) {
+  return entry->second = find(frame, choice, [&](const ir::Instruction& instruction) {
            if (instruction.op != Op::Invoke) return false;
            // Some profilers leave out the frame of the lambda's class.
            if (called.name.starts_with("lambda$")) return instruction.member->owner_is_interface;
@@ -164,7 +181,7 @@ CodeLine StackResolver::line_of(const ProfiledFrame& frame, Place place) {
           frame.line};
 }
 
-ResolvedStack StackResolver::resolve(const SampledStack& stack) {
+ResolvedStack StackResolver::resolve(const SampledStack& stack, llvm::ArrayRef<std::uint32_t> choices) {
   ResolvedStack result;
   if (stack.frames.empty()) return result;
   std::size_t first = allocating_frame(stack);
@@ -172,18 +189,23 @@ ResolvedStack StackResolver::resolve(const SampledStack& stack) {
   for (std::size_t index = first; index < stack.frames.size(); ++index) {
     const ProfiledFrame& frame = stack.frames[index];
     if (profile_.methods[frame.method].hidden) continue;
-    Found found =
-        index == first ? find_allocation(frame, stack.type) : find_call(frame, stack.frames[index - 1]);
+    std::uint32_t choice =
+        is_unbroken && result.places.size() < choices.size() ? choices[result.places.size()] : 0;
+    Found found = index == first ? find_allocation(frame, stack.type, choice)
+                                 : find_call(frame, stack.frames[index - 1], choice);
     if (index == first) {
-      if (!found.instruction && first > 0) found = find_call(frame, stack.frames[index - 1]);
+      if (!found.instruction && first > 0) found = find_call(frame, stack.frames[index - 1], choice);
       result.instruction = found.instruction;
       result.site = result.allocation = line_of(frame, found.place);
     }
     is_unbroken &= found.instruction != nullptr;
-    if (is_unbroken) result.places.push_back(found.place);
+    if (is_unbroken) {
+      result.places.push_back(found.place);
+      result.fits.push_back(found.fits);
+    }
     const classfile::Class& owner = class_of(frame);
     // The callees of this frame run many times, or may.
-    if (found.is_in_loop || owner.is_missing())
+    if (found.is_in_loop || owner.is_missing() || starts_virtual_thread(profile_.methods[frame.method]))
       result.first_lasting = result.places.size() - (is_unbroken ? 1 : 0);
     if (owner.is_missing() || owner.origin != Origin::Input) continue;
     if (!std::exchange(result.reaches_input, true)) result.site = line_of(frame, found.place);

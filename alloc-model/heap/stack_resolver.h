@@ -17,6 +17,8 @@ namespace jescape::alloc_model {
 struct ResolvedStack {
   /// Innermost first; empty if the allocation was not found.
   std::vector<classfile::Place> places;
+  /// For each of them, how many instructions fit its frame equally well.
+  std::vector<std::uint32_t> fits;
   /// The instruction of the first of them.
   const ir::Instruction* instruction = nullptr;
   /// From this index on, no loop lies between a frame and the start of its thread: each is entered once.
@@ -33,7 +35,8 @@ class StackResolver {
  public:
   StackResolver(const Profile& profile, ir::Functions& functions);
 
-  ResolvedStack resolve(const SampledStack& stack);
+  /// `choices` says, for the first places, which of the instructions that fit to take; else it is the first.
+  ResolvedStack resolve(const SampledStack& stack, llvm::ArrayRef<std::uint32_t> choices = {});
 
  private:
   struct Found {
@@ -42,23 +45,25 @@ class StackResolver {
     bool is_in_loop = false;
     /// The profile's method, offset or line is not that of the class file.
     bool differs = false;
+    std::uint32_t fits = 0;
   };
   using Test = llvm::function_ref<bool(const ir::Instruction&)>;
 
   const classfile::Class& class_of(const ProfiledFrame& frame);
   std::size_t allocating_frame(const SampledStack& stack);
-  Found find(const ProfiledFrame& frame, Test fits);
-  Found find_allocation(const ProfiledFrame& frame, llvm::StringRef type);
-  Found find_fused_concat(const ProfiledFrame& frame);
-  Found find_call(const ProfiledFrame& frame, const ProfiledFrame& callee);
+  Found find(const ProfiledFrame& frame, std::uint32_t choice, Test fits);
+  Found find_allocation(const ProfiledFrame& frame, llvm::StringRef type, std::uint32_t choice);
+  Found find_fused_concat(const ProfiledFrame& frame, std::uint32_t choice);
+  Found find_call(const ProfiledFrame& frame, const ProfiledFrame& callee, std::uint32_t choice);
   CodeLine line_of(const ProfiledFrame& frame, classfile::Place place);
 
   const Profile& profile_;
   ir::Functions& functions_;
   /// By the profile's methods; null until asked for.
   std::vector<const classfile::Class*> classes_;
-  /// By method, offset, line and callee.
-  llvm::DenseMap<std::tuple<std::uint32_t, std::uint32_t, std::uint32_t, std::uint32_t>, Found> calls_;
+  /// By method, offset, line, callee and choice.
+  llvm::DenseMap<std::tuple<std::uint32_t, std::uint32_t, std::uint32_t, std::uint32_t, std::uint32_t>, Found>
+      calls_;
 };
 
 /// The line of an instruction, with the names of its class file.

@@ -5,6 +5,7 @@
 #include <map>
 #include <numeric>
 
+#include "alloc-model/heap/humongous_arrays.h"
 #include "alloc-model/heap/simulation.h"
 
 namespace jescape::alloc_model {
@@ -15,20 +16,25 @@ using Samples = llvm::ArrayRef<AllocationSample>;
 constexpr std::size_t block_size = 32;
 constexpr double steady_tolerance = 0.03;
 constexpr double unthrottled_share = 0.9;
-/// Past this many, large arrays are counted as small objects.
-constexpr std::size_t max_large_arrays = 2'000'000;
+constexpr double outlier_factor = 4;
 /// Heap use includes the unused ends of TLABs, which HotSpot keeps to about this share.
 constexpr double most_tlab_waste = 0.01;
+/// The share of humongous regions that their arrays use.
+constexpr double least_fill = 0.51, usual_fill = 0.75;
 
 bool is_near(double bytes, double tlab) { return std::abs(bytes - tlab) <= steady_tolerance * tlab; }
+
+double median_of(llvm::MutableArrayRef<std::uint64_t> weights) {
+  auto* middle = weights.begin() + weights.size() / 2;
+  std::nth_element(weights.begin(), middle, weights.end());
+  return *middle;
+}
 
 /// An unthrottled recording samples each TLAB, so most weights in a row are equal. 0 if these are not.
 double steady_tlab(Samples block) {
   llvm::SmallVector<std::uint64_t, block_size> weights;
   for (const AllocationSample& sample : block) weights.push_back(sample.bytes);
-  auto* middle = weights.begin() + weights.size() / 2;
-  std::nth_element(weights.begin(), middle, weights.end());
-  double median = *middle;
+  double median = median_of(weights);
   std::size_t near = llvm::count_if(weights, [&](std::uint64_t bytes) { return is_near(bytes, median); });
   return near >= block_size * 5 / 8 ? median : 0;
 }
@@ -45,6 +51,23 @@ void for_each_sample(const Profile& profile, Visit visit) {
   }
 }
 
+/// After a throttle has held samples back, the next weighs far more than the others of its stack.
+bool has_catching_up(const Profile& profile) {
+  std::vector<std::vector<std::uint64_t>> by_stack(profile.stacks.size());
+  for (Samples samples : profile.threads) {
+    for (const AllocationSample& sample : samples) by_stack[sample.stack].push_back(sample.bytes);
+  }
+  double total = 0, in_usual = 0;
+  for (std::vector<std::uint64_t>& weights : by_stack) {
+    const double most_usual = weights.empty() ? 0 : outlier_factor * median_of(weights);
+    for (const double bytes : weights) {
+      total += bytes;
+      in_usual += bytes <= most_usual ? bytes : 0;
+    }
+  }
+  return in_usual < unthrottled_share * total;
+}
+
 /// A sample has no object size. But an array that is larger than a TLAB gets a sample that weighs just
 /// that array, and a smaller one outside a TLAB gets none and adds its size to the next.
 class Measurer {
@@ -54,6 +77,7 @@ class Measurer {
         object_bytes_(object_bytes),
         odd_weights_(profile.stacks.size()),
         owed_(profile.stacks.size()) {
+    volume_.humongous = HumongousHistory::of(profile);
     volume_.by_stack.resize(profile.stacks.size() + 2);
     for (auto [stack, bytes] : llvm::enumerate(object_bytes)) {
       if (bytes >= large_object_bytes) stack_by_size_.try_emplace(bytes, stack);
@@ -67,7 +91,7 @@ class Measurer {
   }
 
   Volume measure() {
-    bool is_unthrottled = survey_weights();
+    bool is_unthrottled = survey_weights() && !(profile_.has_throttle && has_catching_up(profile_));
     for_each_sample(profile_, [&](Samples samples, std::size_t index, double tlab) {
       add(samples, index, is_unthrottled ? tlab : 0);
     });
@@ -75,7 +99,10 @@ class Measurer {
     llvm::stable_sort(volume_.large_arrays,
                       [](const LargeArray& a, const LargeArray& b) { return a.seconds < b.seconds; });
     count_threads();
-    correct_by_heap_use();
+    const double fill = correct_by_heap_use();
+    if (!volume_.humongous.steps.empty()) fill_humongous_regions(profile_, object_bytes_, fill, volume_);
+    scale_stacks();
+    credit_humongous_stacks(volume_);
     return std::move(volume_);
   }
 
@@ -88,13 +115,14 @@ class Measurer {
       volume_.large_arrays.push_back({seconds, bytes, stack});
     }
   }
-  void add_arrays_of_known_size(const AllocationSample& sample, double since);
+  void add_arrays_of_known_size(const AllocationSample& sample, double size, double since);
   void move_bytes(double bytes, std::size_t from, std::size_t to) {
     volume_.by_stack[from] -= bytes;
     volume_.by_stack[to] += bytes;
   }
   void count_threads();
-  void correct_by_heap_use();
+  double correct_by_heap_use();
+  void scale_stacks();
 
   const Profile& profile_;
   llvm::ArrayRef<double> object_bytes_;
@@ -142,9 +170,11 @@ void Measurer::add(Samples samples, std::size_t index, double tlab) {
   double bytes = sample.bytes, since = index > 0 ? samples[index - 1].seconds : 0;
   spread({since, sample.seconds}, bytes);
   volume_.by_stack[sample.stack] += bytes;
-  if (sample.object_bytes != 0) return add_large(sample.seconds, sample.object_bytes, sample.stack);
+  if (sample.object_bytes >= large_object_bytes)
+    return add_arrays_of_known_size(sample, sample.object_bytes, since);
+  if (sample.object_bytes != 0) return;
   double size = object_bytes_[sample.stack];
-  if (size >= large_object_bytes && tlab == 0) return add_arrays_of_known_size(sample, since);
+  if (size >= large_object_bytes && tlab == 0) return add_arrays_of_known_size(sample, size, since);
   if (size >= large_object_bytes) {
     // The rest of the weight is the TLAB before the array. One that opens a new TLAB weighs on the next
     // sample.
@@ -166,8 +196,7 @@ void Measurer::add(Samples samples, std::size_t index, double tlab) {
   }
 }
 
-void Measurer::add_arrays_of_known_size(const AllocationSample& sample, double since) {
-  double size = object_bytes_[sample.stack];
+void Measurer::add_arrays_of_known_size(const AllocationSample& sample, double size, double since) {
   double& owed = owed_[sample.stack];
   double count = std::floor((owed += sample.bytes) / size);
   owed -= count * size;
@@ -189,19 +218,27 @@ void Measurer::count_threads() {
 }
 
 /// Samples miss what each thread allocates after its last one, and throttled ones come late. The growth of
-/// the heap between two collections has neither fault, so the samples only share that out.
-void Measurer::correct_by_heap_use() {
+/// the heap between two collections has neither fault, so the samples only share that out. Humongous
+/// regions are left out of that growth; the result is how full the samples show them to be.
+double Measurer::correct_by_heap_use() {
   const std::vector<RecordedCollection>& collections = profile_.collections;
   std::vector<Stretch>& stretches = volume_.stretches;
-  double grown = 0, least = 0, total = 0;
+  double grown = 0, least = 0, regions = 0;
   for (std::size_t index = 1; index < collections.size(); ++index) {
     const RecordedCollection &collection = collections[index], &earlier = collections[index - 1];
     double eden = earlier.is_full ? 0 : collection.eden_before;
-    double growth = stretches[index].bytes = std::max(eden, collection.heap_before - earlier.heap_after);
+    double humongous = volume_.humongous.steps.empty() ? 0 : volume_.humongous.steps[index].allocated;
+    double growth = stretches[index].bytes =
+        humongous > 0 ? collection.eden_before : std::max(eden, collection.heap_before - earlier.heap_after);
+    regions += humongous;
     grown += growth;
-    // What grew outside eden may be humongous objects, whose regions can be half empty.
+    // What grew outside eden may be humongous regions that the recording does not show, half of them empty.
     least += (1 - most_tlab_waste) * (eden > 0 ? (eden + growth) / 2 : growth);
   }
+  double fill = usual_fill;
+  if (regions > 0 && !profile_.threads.empty())
+    fill = std::clamp((between_collections_ - least) / regions, least_fill, 1.0);
+  between_collections_ -= fill * regions;
   for (std::size_t index = 1; index < collections.size() && grown > 0; ++index) {
     stretches[index].bytes *=
         std::clamp(profile_.threads.empty() ? grown : between_collections_, least, grown) / grown;
@@ -215,7 +252,12 @@ void Measurer::correct_by_heap_use() {
     extend(stretches.back(), stretches[stretches.size() - 2]);
   }
   if (!collections.empty()) stretches[0].bytes = std::min(stretches[0].bytes, collections[0].heap_before);
-  for (const Stretch& stretch : stretches) total += stretch.bytes;
+  return fill;
+}
+
+void Measurer::scale_stacks() {
+  double total = 0;
+  for (const Stretch& stretch : volume_.stretches) total += stretch.bytes;
   double in_stacks = std::reduce(volume_.by_stack.begin(), volume_.by_stack.end());
   if (in_stacks == 0) volume_.by_stack[volume_.not_sampled()] = in_stacks = total;
   for (double& bytes : volume_.by_stack) bytes *= in_stacks > 0 ? total / in_stacks : 0;

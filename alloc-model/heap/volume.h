@@ -7,10 +7,14 @@
 
 #include <vector>
 
+#include "alloc-model/heap/humongous.h"
 #include "alloc-model/heap/load.h"
 #include "alloc-model/profile/profile.h"
 
 namespace jescape::alloc_model {
+
+/// Past this many, large arrays are counted as small objects.
+inline constexpr std::size_t max_large_arrays = 2'000'000;
 
 struct LargeArray {
   double seconds = 0;
@@ -29,8 +33,10 @@ struct Volume {
   std::vector<double> by_stack;
   /// Up to each collection, and from the last to the end.
   std::vector<Stretch> stretches;
-  /// In the order of time.
+  /// In the order of time. Those that had regions of their own in the recorded heap are apart.
   std::vector<LargeArray> large_arrays;
+  std::vector<LargeArray> humongous_arrays = {};
+  HumongousHistory humongous = {};
   /// As many equally busy threads would share eden as the real ones do.
   double busy_threads = 1;
 

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 
+#include "alloc-model/profile/collapsed_counts.h"
 #include "alloc-model/profile/stack_table.h"
 #include "support/error.h"
 
@@ -13,8 +14,8 @@ namespace {
 
 using llvm::StringRef;
 
-constexpr std::uint64_t default_interval = 512 * 1024;
-constexpr std::uint64_t smallest_object = 16;
+/// What jfrconv writes for a line or an offset of -1.
+constexpr std::uint32_t unknown_position = 65535;
 
 std::string with_slashes(StringRef name) {
   std::string result = name.str();
@@ -28,6 +29,21 @@ char take_mark(StringRef& frame) {
   char letter = frame[frame.size() - 2];
   frame = frame.drop_back(4);
   return letter;
+}
+
+/// Removes a suffix such as `:12`, and gives `otherwise` if there is none.
+std::uint32_t take_position(StringRef& frame, char separator, std::uint32_t otherwise) {
+  auto [method, digits] = frame.rsplit(separator);
+  std::uint32_t position = 0;
+  if (!llvm::to_integer(digits, position, 10)) return otherwise;
+  frame = method;
+  return position == unknown_position ? otherwise : position;
+}
+
+/// Thread names and markers stand in brackets. A native frame has no class, and may have a library.
+bool is_java_frame(StringRef frame) {
+  return !frame.starts_with("[") && !frame.starts_with("/") && frame.contains('.') && !frame.contains("::") &&
+         !frame.contains('`') && !frame.ends_with(".so") && !frame.contains(".so.");
 }
 
 /// `java.lang.String[]` as `[Ljava/lang/String;`.
@@ -50,12 +66,15 @@ class Parser {
 
  private:
   ProfiledFrame frame_of(StringRef text);
+  llvm::Expected<std::uint64_t> find_bytes_per_count() const;
 
   Profile profile_;
   StackTable table_{profile_};
   llvm::StringMap<ProfiledFrame> frames_;
   std::vector<AllocationSample> samples_;
   std::size_t typed_lines_ = 0;
+  /// Only profiles that count TLABs, or JFR's throttled samples, tell such objects apart.
+  bool has_objects_outside_tlabs_ = false;
 };
 
 ProfiledFrame Parser::frame_of(StringRef text) {
@@ -63,11 +82,13 @@ ProfiledFrame Parser::frame_of(StringRef text) {
   ProfiledFrame& frame = entry->second;
   if (!is_new) return frame;
   take_mark(text);
-  if (auto [method, line] = text.rsplit(':'); llvm::to_integer(line, frame.line, 10)) text = method;
+  frame.line = take_position(text, ':', 0);
+  frame.bci = take_position(text, '@', ProfiledFrame::no_bci);
   auto [owner, name] = text.split('(').first.rsplit('.');
-  bool hidden = owner.contains("$$Lambda") || owner.contains("LambdaForm$") || owner.ends_with("$Holder");
-  frame.method = table_.add(ProfiledMethod{
-      .class_name = with_slashes(owner), .name = name.str(), .descriptor = {}, .hidden = hidden});
+  // A signature has `|` for each semicolon.
+  std::string descriptor = text.substr(text.find('(')).str();
+  std::ranges::replace(descriptor, '|', ';');
+  frame.method = table_.add(ProfiledMethod{with_slashes(owner), name.str(), std::move(descriptor)});
   return frame;
 }
 
@@ -80,19 +101,39 @@ bool Parser::add_line(StringRef line) {
   StringRef type = parts.pop_back_val();
   // Inside a TLAB the mark is `i`, and outside `k`. Inlined and kernel frames share these letters.
   char mark = take_mark(type);
+  // A differential profile has two counts.
+  if (std::uint64_t count = 0; llvm::to_integer(type.rsplit(' ').second, count, 10)) return false;
+  has_objects_outside_tlabs_ |= mark == 'k';
   StringRef last_name = type.substr(type.find_last_of("./") + 1);
-  bool names_a_class = type.ends_with("[]") || (!last_name.empty() && llvm::isUpper(last_name[0]));
+  bool names_a_class = type.ends_with("[]") || type.contains("$$Lambda") ||
+                       (!last_name.empty() && llvm::isUpper(last_name[0]));
   typed_lines_ += (mark == 0 || mark == 'i' || mark == 'k') && names_a_class && !type.contains("::");
 
   SampledStack stack;
   stack.type = class_file_name(type);
   for (StringRef part : llvm::reverse(parts)) {
-    // Thread names and markers stand in brackets, and native frames have no class.
-    if (!part.starts_with("[") && part.contains('.')) stack.frames.push_back(frame_of(part));
+    if (is_java_frame(part)) stack.frames.push_back(frame_of(part));
   }
   sample.stack = table_.add(std::move(stack));
   samples_.push_back(sample);
   return true;
+}
+
+llvm::Expected<std::uint64_t> Parser::find_bytes_per_count() const {
+  std::vector<std::uint64_t> counts;
+  counts.reserve(samples_.size());
+  for (const AllocationSample& sample : samples_) counts.push_back(sample.bytes);
+  const CountUnit unit = unit_of_counts(counts);
+  if (unit == CountUnit::Bytes) return 1;
+  if (unit == CountUnit::Samples && !has_objects_outside_tlabs_) return default_sampling_interval + 1;
+  if (unit == CountUnit::Samples) {
+    return make_error(
+        "its counts are samples of no fixed size; make it again with --total, or give their mean with "
+        "--sample-bytes");
+  }
+  return make_error(
+      "its counts may be samples or bytes; pass --sample-bytes 1 if it was made with --total, and else the "
+      "sampling interval, which is 512k by default");
 }
 
 llvm::Expected<Profile> Parser::finish(std::uint64_t bytes_per_count) {
@@ -102,9 +143,10 @@ llvm::Expected<Profile> Parser::finish(std::uint64_t bytes_per_count) {
         "its stacks do not end in classes, so it is no allocation profile; make one with "
         "`asprof -e alloc --total -o collapsed`");
   }
-  bool are_bytes =
-      llvm::all_of(samples_, [](const AllocationSample& s) { return s.bytes >= smallest_object; });
-  profile_.bytes_per_count = bytes_per_count != 0 ? bytes_per_count : are_bytes ? 1 : default_interval;
+  if (bytes_per_count == 0) {
+    if (llvm::Error error = find_bytes_per_count().moveInto(bytes_per_count)) return error;
+  }
+  profile_.bytes_per_count = bytes_per_count;
   for (AllocationSample& sample : samples_) {
     sample.bytes = llvm::SaturatingMultiply(sample.bytes, profile_.bytes_per_count);
   }

@@ -14,6 +14,12 @@ constexpr std::uint64_t checkpoint_event = 1;
 
 enum class StringForm : std::uint8_t { Null, Empty, Pooled, Utf8, Utf16, Latin1 };
 
+bool starts_as_chunk(StringRef bytes) { return bytes.starts_with(StringRef(magic).take_front(bytes.size())); }
+
+std::uint64_t header_field(StringRef bytes, std::size_t offset) {
+  return llvm::support::endian::read64be(bytes.data() + offset);
+}
+
 void skip_string(Cursor& in) {
   switch (static_cast<StringForm>(in.byte())) {
     case StringForm::Null:
@@ -63,13 +69,18 @@ llvm::Error Chunk::damaged_event(std::size_t offset) {
   return make_error("the event at its byte " + llvm::Twine(offset) + " is damaged");
 }
 
+bool Chunk::is_cut(StringRef bytes) {
+  if (!starts_as_chunk(bytes)) return false;
+  if (bytes.size() < header_size) return true;
+  const std::uint64_t size = header_field(bytes, 8);
+  return size > bytes.size() || size <= header_size || header_field(bytes, 24) == 0;
+}
+
 llvm::Expected<Chunk> Chunk::open(StringRef bytes, const Chunk* earlier) {
-  if (!bytes.starts_with(StringRef(magic).take_front(bytes.size()))) {
-    return make_error("it does not start as a JFR chunk does");
-  }
+  if (!starts_as_chunk(bytes)) return make_error("it does not start as a JFR chunk does");
   if (bytes.size() < header_size) return make_error("truncated within its header");
   using llvm::support::endian::read16be;
-  auto header = [&](std::size_t offset) { return llvm::support::endian::read64be(bytes.data() + offset); };
+  auto header = [&](std::size_t offset) { return header_field(bytes, offset); };
   unsigned major = read16be(bytes.data() + 4);
   if (major != 1 && major != 2) {
     return make_error("JFR format " + llvm::Twine(major) + "." + llvm::Twine(read16be(bytes.data() + 6)) +
@@ -80,7 +91,7 @@ llvm::Expected<Chunk> Chunk::open(StringRef bytes, const Chunk* earlier) {
     return make_error("truncated: " + llvm::Twine(bytes.size()) + " of its " + llvm::Twine(size) +
                       " bytes are there");
   }
-  if (size <= header_size || header(24) == 0) {
+  if (is_cut(bytes)) {
     return make_error("the JVM had not finished writing it; dump the recording with `jcmd PID JFR.dump`");
   }
   if (header(56) == 0) return make_error("its header is damaged");

@@ -108,7 +108,12 @@ class Chunk {
   /// The chunk at the start of `bytes`, with its constants indexed. `earlier` is the chunk before it.
   static llvm::Expected<Chunk> open(llvm::StringRef bytes, const Chunk* earlier);
 
+  /// Whether the bytes start as a chunk, and end before it does or before it was finished.
+  static bool is_cut(llvm::StringRef bytes);
+
   std::size_t size() const { return bytes_.size(); }
+  /// The JVM was still writing it, so events that it had not yet counted in may follow.
+  bool is_open() const { return bytes_[state_offset] != 0; }
   const Schema& schema() const { return *schema_; }
   /// Since the epoch.
   std::int64_t start_nanos() const { return start_nanos_; }
@@ -165,6 +170,7 @@ class Chunk {
 
  private:
   static constexpr std::size_t header_size = 68;
+  static constexpr std::size_t state_offset = 64;
 
   static llvm::Error damaged_event(std::size_t offset);
   llvm::Error load_schema(std::uint64_t offset, const Chunk* earlier);

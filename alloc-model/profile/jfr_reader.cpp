@@ -1,4 +1,6 @@
 // The events of a recording that tell of its collections, its flags and its machine.
+#include <fmt/format.h>
+#include <llvm/ADT/StringExtras.h>
 #include <llvm/ADT/StringSwitch.h>
 
 #include <algorithm>
@@ -22,6 +24,21 @@ struct CollectionEvents {
   /// Parallel has no age table, but may report the buffers that it fills in the survivor space.
   std::array<double, max_object_age> copied_by_age = {};
 };
+
+/// The JVM writes "OpenJDK 64-Bit Server VM (17.0.15+6) for linux-amd64 JRE (17.0.15+6), built on...", on 8
+/// with "JRE (1.8.0". async-profiler writes the version of the VM alone, which on 8 is like "25.472-b08". 0
+/// if unknown.
+unsigned release_in(llvm::StringRef version) {
+  if (version.contains("JRE (")) {
+    version = version.split("JRE (").second;
+    version.consume_front("1.");
+  } else if (version.starts_with("25.") &&
+             version.drop_front(3).drop_while(llvm::isDigit).starts_with("-b")) {
+    return 8;
+  }
+  unsigned release = 0;
+  return version.consumeInteger(10, release) ? 0 : release;
+}
 
 class Reader {
  public:
@@ -56,9 +73,12 @@ class Reader {
   void on_g1_collection(const Event& event) {
     events_of(event).collection.is_mixed = event.text("type") == "Mixed";
   }
-  void on_thread_statistics(const Event& event) {
-    samples_.add_statistics(event.number("thread"), seconds_of(event), event.number("allocated"));
+  void on_old_allocation(const Event& event) {
+    events_of(event).collection.old_allocated = event.number("recentMutatorAllocationSize");
   }
+  void on_old_copies(const Event& event);
+  void on_setting(const Event& event);
+  void on_thread_statistics(const Event& event) { samples_.add_statistics(event, seconds_of(event)); }
   void on_thread_end(const Event& event) { samples_.end_thread(event.number("thread"), seconds_of(event)); }
   void on_switch(const Event& event) { set_flag(event, event.number("value") ? "true" : "false"); }
   void on_number(const Event& event) { set_flag(event, std::to_string(event.number("value"))); }
@@ -82,6 +102,9 @@ class Reader {
   SampleReader samples_{profile_};
   std::map<std::uint64_t, CollectionEvents> collections_;
   std::string ergonomic_max_young_;
+  /// What stands in for the flag events, which async-profiler does not write.
+  JvmFlags arguments_;
+  std::uint64_t reserved_heap_ = 0;
   std::optional<std::uint64_t> jvm_start_;
   bool has_several_jvms_ = false;
   std::optional<std::int64_t> first_nanos_;
@@ -95,6 +118,9 @@ Reader::Handler Reader::handler_for(llvm::StringRef event) {
       .Case("GarbageCollection", &Reader::on_collection)
       .Case("YoungGarbageCollection", &Reader::on_young_collection)
       .Case("G1GarbageCollection", &Reader::on_g1_collection)
+      .Case("G1BasicIHOP", &Reader::on_old_allocation)
+      .Case("G1EvacuationOldStatistics", &Reader::on_old_copies)
+      .Case("ActiveSetting", &Reader::on_setting)
       .Case("GCHeapSummary", &Reader::on_heap_summary)
       .Cases("G1HeapSummary", "PSHeapSummary", &Reader::on_spaces)
       .Case("TenuringDistribution", &Reader::on_age)
@@ -151,6 +177,30 @@ void Reader::on_heap_summary(const Event& event) {
   bool before = is_before(event);
   (before ? events.has_before : events.has_after) = true;
   (before ? events.collection.heap_before : events.collection.heap_after) = event.number("heapUsed");
+  reserved_heap_ = event.number("heapSpace.reservedSize");
+}
+
+void Reader::on_old_copies(const Event& event) {
+  double& copied = collections_[event.number("statistics.gcId")].collection.copied_to_old;
+  copied = 0;
+  for (const char* part : {"allocated", "directAllocated", "failureUsed", "failureWaste"})
+    copied += event.number(std::string("statistics.") + part);
+}
+
+void Reader::on_setting(const Event& event) {
+  const auto type = chunk_->schema().types.find(event.number("id"));
+  if (type == chunk_->schema().types.end()) return;
+  if (type->second.name == "jdk.OldObjectSample" && event.text("name") == "enabled")
+    profile_.samples_leaks |= event.text("value") == "true";
+  if (type->second.name == "jdk.ObjectAllocationSample" && event.text("name") == "throttle")
+    profile_.has_throttle |= event.text("value") != "off";
+  if (type->second.name != "jdk.ObjectAllocationInNewTLAB") return;
+  // These two are async-profiler's.
+  if (event.text("name") == "alloc") samples_.set_interval(parse_jvm_size(event.text("value")).value_or(0));
+  if (event.text("name") == "ratelimit" && profile_.warnings.empty()) {
+    profile_.warnings.emplace_back(
+        "The profile was made with a limit on the rate of samples, so it may lack bytes.");
+  }
 }
 
 void Reader::on_spaces(const Event& event) {
@@ -190,15 +240,19 @@ void Reader::on_jvm(const Event& event) {
   std::uint64_t start = event.number("jvmStartTime");
   has_several_jvms_ |= jvm_start_.value_or(start) != start;
   jvm_start_ = start;
-  // "OpenJDK 64-Bit Server VM (17.0.15+6) for linux-amd64 JRE (17.0.15+6), built on..."; on 8, "JRE (1.8.0".
-  std::string version = event.text("jvmVersion");
-  llvm::StringRef feature = llvm::StringRef(version).split("JRE (").second;
-  feature.consume_front("1.");
-  if (feature.consumeInteger(10, profile_.jdk)) profile_.jdk = 0;
+  profile_.jdk = release_in(event.text("jvmVersion"));
+  // The flags of a `-XX:Flags` file are listed apart, without their prefix.
+  std::string options;
+  const std::string from_file = event.text("jvmFlags");
+  for (llvm::StringRef flag : llvm::split(from_file, ' ')) options += "-XX:" + flag.str() + " ";
+  arguments_ = JvmFlags::of_running_jvm(options + event.text("jvmArguments"));
 }
 
 Profile Reader::finish() {
   samples_.finish();
+  if (!arguments_.has("MaxHeapSize") && reserved_heap_ != 0)
+    arguments_.set("MaxHeapSize", std::to_string(reserved_heap_));
+  profile_.flags.fill_in(arguments_);
   // G1 publishes its own upper limit under this name, which as a flag would mean something else.
   if (!ergonomic_max_young_.empty() &&
       (!profile_.flags.enabled("UseG1GC") || profile_.flags.has("NewSize"))) {
@@ -228,6 +282,9 @@ llvm::Expected<Profile> parse_jfr(llvm::StringRef bytes) {
   jfr::Reader reader;
   std::optional<jfr::Chunk> earlier;
   for (unsigned number = 1; !bytes.empty(); ++number) {
+    // A JVM that is killed, or a copy made while it runs, leaves such an end.
+    if (earlier && (jfr::Chunk::is_cut(bytes) || (earlier->is_open() && !bytes.starts_with(jfr::magic))))
+      break;
     llvm::Expected<jfr::Chunk> chunk = jfr::Chunk::open(bytes, earlier ? &*earlier : nullptr);
     if (llvm::Error error = chunk ? reader.read(*chunk) : chunk.takeError()) {
       return in_context("JFR chunk " + llvm::Twine(number), std::move(error));
@@ -235,7 +292,14 @@ llvm::Expected<Profile> parse_jfr(llvm::StringRef bytes) {
     bytes = bytes.drop_front(chunk->size());
     earlier = std::move(*chunk);
   }
-  return reader.finish();
+  Profile profile = reader.finish();
+  if (!bytes.empty()) {
+    profile.warnings.push_back(
+        fmt::format("The end of the recording is cut off. The figures are those of its first {:.1f} s; its "
+                    "last {} bytes are left out.",
+                    profile.seconds, bytes.size()));
+  }
+  return profile;
 }
 
 }  // namespace jescape::alloc_model

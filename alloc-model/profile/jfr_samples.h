@@ -15,7 +15,7 @@ struct SampleLayout {
 
   const Type* type;
   Kind kind;
-  std::size_t time, thread, stack, object_class, bytes;
+  std::size_t time, thread, stack, object_class, bytes, object_bytes;
 };
 
 class SampleReader {
@@ -25,9 +25,11 @@ class SampleReader {
   /// `start` is the chunk's, in seconds into the recording.
   void enter(const Chunk& chunk, double start);
   void add(const SampleLayout& layout, const Record& record);
+  /// The rest of the chunk is async-profiler's, with this `alloc` option.
+  void set_interval(std::uint64_t bytes) { interval_ = bytes; }
   /// A ThreadAllocationStatistics event.
-  void add_statistics(std::uint64_t thread, double seconds, std::uint64_t allocated);
-  void end_thread(std::uint64_t thread, double seconds) { thread_of(thread).ended = seconds; }
+  void add_statistics(const Chunk::Value& event, double seconds);
+  void end_thread(std::uint64_t thread, double seconds);
   /// Fills in the profile's threads.
   void finish();
 
@@ -46,9 +48,16 @@ class SampleReader {
     /// By the earliest statistics, and by the latest.
     std::optional<Count> first_count, last_count;
     std::optional<double> ended;
+    bool is_carrier = false;
   };
+  /// The JVM counts bytes by carrier, but names the virtual thread in a sample. So the samples of all virtual
+  /// threads and all carriers are kept together, at this index.
+  static constexpr std::uint32_t pool = 0;
 
-  Thread& thread_of(std::uint64_t key);
+  Thread& thread_of(std::uint64_t key, llvm::function_ref<std::optional<Chunk::Value>()> describe);
+  void weigh_by_interval(AllocationSample& sample, std::uint64_t object_bytes) const;
+  std::size_t merge_carriers(double opening, bool use_tlabs);
+  void trim_first_weights(std::vector<std::uint64_t> earlier_bytes, std::size_t unknown);
   std::uint32_t stack_of(const SampleLayout& layout, std::uint64_t trace, std::uint64_t object_class);
   std::uint32_t method_of(const Type& frame, std::size_t field, std::uint64_t key);
   void trim_first_weight(Thread& thread, double opening) const;
@@ -59,7 +68,8 @@ class SampleReader {
   const Chunk* chunk_ = nullptr;
   double start_ = 0;
   std::int64_t frame_budget_ = 1'000'000;
-  std::vector<Thread> threads_;
+  std::optional<std::uint64_t> interval_;
+  std::vector<Thread> threads_ = std::vector<Thread>(pool + 1);
   llvm::DenseMap<std::uint64_t, std::uint32_t> thread_index_;
   /// By the keys of the current chunk.
   llvm::DenseMap<std::pair<std::uint64_t, std::uint64_t>, std::uint32_t> stacks_;

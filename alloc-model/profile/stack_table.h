@@ -11,6 +11,8 @@ class StackTable {
  public:
   explicit StackTable(Profile& profile) : profile_(profile) {}
 
+  /// The class of a lambda is named `Host$$Lambda`, without the numbers that differ from run to run. Its
+  /// methods and those of method handles are marked as hidden, which not every profiler does.
   std::uint32_t add(ProfiledMethod method);
   std::uint32_t add(SampledStack stack);
 

@@ -2,10 +2,12 @@
 #include "alloc-model/profile/profile.h"
 
 #include <gmock/gmock.h>
+#include <llvm/Support/Endian.h>
 
 #include <random>
 #include <set>
 
+#include "alloc-model/heap/humongous_arrays.h"
 #include "alloc-model/heap/recorded_load.h"
 #include "tests/alloc-model/results.h"
 #include "tests/harness/workspace.h"
@@ -111,7 +113,7 @@ TEST(Jfr, NamesWhatIsWrongWithAFile) {
   auto error_for = [&](const std::string& content) {
     return error_of(read_profile(made.workspace.write("bad.jfr", content)));
   };
-  EXPECT_THAT(error_for(made.bytes.substr(0, made.bytes.size() - 1)), HasSubstr("truncated"));
+  EXPECT_THAT(error_for(made.bytes.substr(0, 5000)), HasSubstr("JFR chunk 1: truncated"));
   EXPECT_THAT(error_for(made.bytes.substr(0, 40)), HasSubstr("bad.jfr: JFR chunk 1: truncated"));
   EXPECT_THAT(error_for(made.bytes + "tail"), HasSubstr("does not start as a JFR chunk"));
   EXPECT_THAT(error_for(std::string(made.bytes).replace(4, 2, 2, '\0')), HasSubstr("JFR format 0."));
@@ -119,6 +121,23 @@ TEST(Jfr, NamesWhatIsWrongWithAFile) {
   EXPECT_THAT(error_for(""), HasSubstr("empty"));
   EXPECT_THAT(error_for("\x1f\x8b\x08"), HasSubstr("compressed"));
   EXPECT_THAT(error_for("\xCA\xFE\xBA\xBE"), HasSubstr("neither a JFR recording nor collapsed stacks"));
+}
+
+TEST(Jfr, ALastChunkThatIsCutOffIsLeftOut) {
+  const std::string& bytes = recording().bytes;
+  const std::size_t first = llvm::support::endian::read64be(bytes.data() + 8);
+  const std::string whole = bytes.substr(0, first);
+  const Profile expected = must(parse_jfr(whole));
+  EXPECT_THAT(expected.warnings, testing::IsEmpty());
+  const std::string unfinished = std::string(whole).replace(24, 8, 8, '\0');
+  const std::string still_open = std::string(whole).replace(64, 1, 1, '\5');
+  for (const std::string& cut : {bytes.substr(0, first + 2), bytes.substr(0, first + 40),
+                                 bytes.substr(0, first + 500), whole + unfinished, still_open + "events"}) {
+    const Profile profile = must(parse_jfr(cut));
+    EXPECT_EQ(profile.seconds, expected.seconds);
+    EXPECT_EQ(profile.stacks.size(), expected.stacks.size());
+    EXPECT_THAT(profile.warnings, testing::ElementsAre(HasSubstr("cut off")));
+  }
 }
 
 TEST(Jfr, DamageGivesAnErrorOrAValidProfile) {
@@ -135,7 +154,7 @@ TEST(Jfr, DamageGivesAnErrorOrAValidProfile) {
       for (const ProfiledFrame& frame : stack.frames) ASSERT_LT(frame.method, profile->methods.size());
     }
     Volume volume = measure_volume(*profile, std::vector<double>(profile->stacks.size()));
-    Load load = replay(volume, infer_lifetimes(profile->collections, volume.stretches[0].bytes),
+    Load load = replay(volume, infer_all_lifetimes(*profile, volume),
                        std::vector<StackTraits>(volume.by_stack.size()));
     for (const Batch& batch : load.batches)
       ASSERT_TRUE(std::isfinite(batch.bytes) && batch.born.length() >= 0);
@@ -147,7 +166,8 @@ TEST(Jfr, DamageGivesAnErrorOrAValidProfile) {
 TEST(CollapsedStacks, AreReadInEachOfAsyncProfilersStyles) {
   Profile profile = llvm::cantFail(parse_collapsed(
       "\xEF\xBB\xBF[main tid=7];com/acme/Main.main;java/util/Arrays.copyOf;byte[]_[i] 4096\r\n\r\n"
-      "com.acme.Main.main:12_[0];com.acme.Main$$Lambda$1.0x08.run_[j];java.lang.String[][]_[k] 64\r\n"));
+      "com.acme.Main.main:12_[0];com.acme.Main$$Lambda$1.0x08.run_[j];java.lang.String[][]_[k] 64\r\n",
+      1));
   ASSERT_EQ(profile.stacks.size(), 2U);
   EXPECT_EQ(profile.stacks[0].type, "[B");
   ASSERT_EQ(profile.stacks[0].frames.size(), 2U);
@@ -165,11 +185,30 @@ TEST(CollapsedStacks, CountsTooSmallForBytesAreSamples) {
   EXPECT_EQ(llvm::cantFail(parse_collapsed(text, 100)).threads[0][0].bytes, 30000U);
 }
 
+TEST(CollapsedStacks, CountsAreBytesOnlyWhereSamplesCouldNotLookSo) {
+  using Counts = std::vector<std::uint64_t>;
+  auto parse = [](const Counts& counts) {
+    std::string text;
+    for (const std::uint64_t count : counts) text += "A.a;int[]_[i] " + std::to_string(count) + "\n";
+    return parse_collapsed(text);
+  };
+  for (const Counts& totals :
+       {Counts{524'287, 9'000'024}, Counts{102'400, 307'200, 1'024'000}, Counts{1U << 30},
+        Counts{16, 24, 40, 56, 4096, 81'000, 1'119'000, 320'592, 59'832}}) {
+    EXPECT_EQ(must(parse(totals)).bytes_per_count, 1U) << totals[0];
+  }
+  for (const Counts& unclear :
+       {Counts{1237, 611, 94}, Counts{1600, 800, 96}, Counts{4096}, Counts{900'001, 600'000}})
+    EXPECT_THAT(error_of(parse(unclear)), HasSubstr("samples or bytes")) << unclear[0];
+  EXPECT_THAT(error_of(parse_collapsed("A.a;int[]_[k] 3\n")), HasSubstr("samples of no fixed size"));
+}
+
 TEST(CollapsedStacks, ACpuProfileIsRefused) {
   EXPECT_THAT(
       error_of(parse_collapsed("A.main;A.work_[j] 30\nA.main;A.inlined_[i] 9\nstart_thread;G1Task::run 4\n")),
       HasSubstr("no allocation profile"));
   EXPECT_THAT(error_of(parse_collapsed("A.a;int[] 32\nA.b;int[] many\n")), HasSubstr("line 2"));
+  EXPECT_THAT(error_of(parse_collapsed("A.a;int[]_[i] 32 64\n")), HasSubstr("line 1"));
 }
 
 }  // namespace

@@ -1,17 +1,14 @@
 // `jescape heap` on recordings of workloads/Depot.java, against what the JVM then really does.
 #include <gmock/gmock.h>
-#include <llvm/Support/JSON.h>
 
-#include "tests/harness/workspace.h"
+#include "tests/cli/heap_answers.h"
 
-namespace jescape {
+namespace jescape::heap_tests {
 namespace {
 
 using harness::Outcome;
-using llvm::json::Value;
 using testing::HasSubstr;
 using testing::Not;
-using Words = std::vector<std::string>;
 
 constexpr double parcels = 3'000'000;
 const Words small_heap = {"-XX:+UseSerialGC", "-Xms48m", "-Xmx48m"};
@@ -40,31 +37,8 @@ const Depot& depot() {
   return made;
 }
 
-Outcome heap(Words arguments) {
-  arguments.insert(arguments.begin(), {harness::build_path("jescape"), "heap", "--jdk", harness::jdk_home()});
-  return depot().run(arguments);
-}
-
-Value heap_json(Words arguments) {
-  arguments.insert(arguments.end(), {"--format", "json"});
-  Outcome outcome = heap(arguments);
-  if (outcome.status != 0) throw std::runtime_error(outcome.err);
-  return llvm::cantFail(llvm::json::parse(outcome.out));
-}
-
-/// By a path such as `scenarios.none.pause_ms`.
-const Value& at(const Value& value, llvm::StringRef path) {
-  if (path.empty()) return value;  // NOLINT(bugprone-return-const-ref-from-parameter)
-  auto [key, rest] = path.split('.');
-  const Value* inner = value.getAsObject() ? value.getAsObject()->get(key) : nullptr;
-  if (!inner) throw std::runtime_error("no field " + key.str());
-  return at(*inner, rest);
-}
-double number(const Value& value, llvm::StringRef path) { return at(value, path).getAsNumber().value(); }
-std::string text(const Value& value, llvm::StringRef path) {
-  return at(value, path).getAsString().value_or("null").str();
-}
-bool is_null(const Value& value, llvm::StringRef path) { return at(value, path).kind() == Value::Null; }
+Outcome heap(const Words& arguments) { return heap_tests::heap(depot(), arguments); }
+Value heap_json(const Words& arguments) { return heap_tests::heap_json(depot(), arguments); }
 
 const Value& heaviest_site(const Value& answer, const std::string& method) {
   for (const Value& site : *at(answer, "sites").getAsArray()) {
@@ -218,4 +192,4 @@ TEST(Heap, BadInputEndsWithStatusTwoAndItsCause) {
 }
 
 }  // namespace
-}  // namespace jescape
+}  // namespace jescape::heap_tests
