@@ -2,12 +2,12 @@
 
 #include <llvm/ADT/SetVector.h>
 
-#include "analysis/captors.h"
-#include "analysis/deliveries.h"
+#include "analysis/verdicts/captors.h"
+#include "analysis/verdicts/deliveries.h"
 #include "analysis/environment.h"
-#include "analysis/graphviz.h"
-#include "analysis/member_uses.h"
-#include "analysis/scheduler.h"
+#include "analysis/verdicts/graphviz.h"
+#include "analysis/classes/member_uses.h"
+#include "analysis/schedule/scheduler.h"
 #include "classfile/names.h"
 
 namespace jescape::analysis {

@@ -1,6 +1,6 @@
 // Which methods a call runs, and whether C2 can tell.
 #include "alloc-model/forecast/interpreter.h"
-#include "analysis/class_flow.h"
+#include "analysis/classes/class_flow.h"
 #include "classfile/descriptor.h"
 #include "classfile/opcodes.h"
 #include "ir/linker.h"

@@ -2,7 +2,7 @@
 
 #include <llvm/ADT/StringMap.h>
 
-#include "analysis/body_builder.h"
+#include "analysis/body/body_builder.h"
 #include "support/error.h"
 
 namespace jescape::analysis {

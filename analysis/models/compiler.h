@@ -4,7 +4,7 @@
 #include <llvm/Support/Error.h>
 
 #include "analysis/models/script.h"
-#include "analysis/types.h"
+#include "analysis/body/types.h"
 
 namespace jescape::analysis {
 

@@ -2,7 +2,7 @@
 // operation. These make up for what can happen in between.
 #pragma once
 
-#include "analysis/solution.h"
+#include "analysis/solver/solution.h"
 
 namespace jescape::analysis {
 

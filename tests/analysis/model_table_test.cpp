@@ -8,7 +8,7 @@
 #include "analysis/environment.h"
 #include "analysis/models/compiler.h"
 #include "analysis/models/table.h"
-#include "analysis/scheduler.h"
+#include "analysis/schedule/scheduler.h"
 #include "classfile/attributes.h"
 #include "classfile/descriptor.h"
 #include "classfile/names.h"

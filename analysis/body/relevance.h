@@ -1,0 +1,46 @@
+// Which parts of a function the analysis has to look at.
+#pragma once
+
+#include <llvm/ADT/SmallVector.h>
+
+#include "analysis/body/lowering.h"
+
+namespace jescape::analysis {
+
+/// Values that never meet in an instruction cannot exchange objects. So a group of values that has
+/// no part in the goal, such as the making of an error message, is dropped whole.
+class Relevance {
+ public:
+  Relevance(const ir::Function& function, Goal goal, Constants constants);
+
+  bool is_live(ir::BlockId block) const { return live_[block]; }
+  /// The instruction is live, and handles references that bear on the goal.
+  bool is_relevant(ir::ValueId value) const { return relevant_[value]; }
+  /// The value is an operand of some instruction.
+  bool is_used(ir::ValueId value) const { return (uses_[value] & used) != 0; }
+  /// The value is stored, returned or merged.
+  bool is_kept(ir::ValueId value) const { return (uses_[value] & kept) != 0; }
+  /// Whether a value is known to be null or zero (true), or known to be `true` (false).
+  std::optional<bool> is_zero(ir::ValueId value) const;
+
+ private:
+  static constexpr std::uint8_t used = 1, kept = 2;
+
+  void find_live_blocks();
+  void connect(ir::ValueId value, const ir::Block& block);
+  bool bears_on(Goal goal, const ir::Instruction& instruction) const;
+  ir::ValueId group_of(ir::ValueId value);
+  void join(ir::ValueId left, ir::ValueId right) { groups_[group_of(left)] = group_of(right); }
+
+  const ir::Function& function_;
+  Constants constants_;
+  llvm::SmallVector<bool, 64> live_;
+  llvm::SmallVector<bool, 256> relevant_;
+  llvm::SmallVector<std::uint8_t, 256> uses_;
+  llvm::SmallVector<ir::ValueId, 256> groups_;
+};
+
+/// The Caught instruction of a handler, or `none`.
+ir::ValueId caught_value(const ir::Function& function, ir::BlockId handler);
+
+}  // namespace jescape::analysis

@@ -1,0 +1,19 @@
+// Runs solvers on all threads, each stopping for the summaries that it needs.
+//
+// Why the result does not depend on timing: a solver waits for one summary at a time, and what it
+// asks for next depends only on the answers so far. So the solvers that wait for each other in a ring
+// are the same on every run, whichever started first. They join one Cycle, in an order that their
+// names fix, and from then on take turns like a single solver, until all their summaries are final.
+#pragma once
+
+#include "analysis/solver/solver.h"
+
+namespace jescape::analysis {
+
+/// Solves `method_at(index)` for its verdicts, for each index below `count`, and hands the solution to
+/// `use`, on any thread. `method_at` answers null to skip an index; else the method must have a function.
+void solve_all(Environment& environment, SummaryTable& summaries, std::size_t count,
+               llvm::function_ref<const Method*(std::size_t)> method_at,
+               llvm::function_ref<void(std::size_t, const Solution&)> use);
+
+}  // namespace jescape::analysis

@@ -1,0 +1,374 @@
+#include "analysis/summary/summarize.h"
+
+#include <llvm/ADT/DenseMap.h>
+#include <llvm/ADT/DenseSet.h>
+#include <llvm/ADT/SmallPtrSet.h>
+
+#include "analysis/body/body_builder.h"
+#include "analysis/paths/branches.h"
+#include "analysis/environment.h"
+#include "analysis/summary/summary_graph.h"
+
+namespace jescape::analysis {
+namespace {
+
+using Edge = SummaryGraph::Edge;
+
+constexpr std::size_t max_edges = 48;
+constexpr std::size_t max_result_classes = 4;
+constexpr std::size_t max_fresh_classes = 6;
+constexpr std::size_t max_origins = 8;
+/// Calls of one method on one receiver keep their own places up to this number.
+constexpr std::size_t max_separate_calls = 4;
+/// More kinds of Shared objects than this in one place count as one.
+constexpr std::size_t max_shared_kinds = 3;
+
+class Summarizer {
+ public:
+  Summarizer(const Solution& solution, Grain finest)
+      : solution_(solution),
+        finest_(finest),
+        graph_(solution.graph),
+        types_(solution.environment.types),
+        leaks_(solution, Verdict::GlobalEscape),
+        part_(solution, leaks_),
+        out_(solution.environment.arena, solution.body().method, solution.body().parameter_count) {}
+
+  Body run() {
+    count_fresh_classes();
+    for (Grain grain = finest_;; grain = Grain(static_cast<int>(grain) + 1)) {
+      // Merging fresh nodes alone does little for a graph this dense.
+      if (grain < Grain::OneLoadDeep && part_.stores.size() > 4 * max_edges) continue;
+      merge_nodes(grain);
+      loads_ = merge_edges(part_.loads);
+      stores_ = merge_edges(part_.stores);
+      if (loads_.size() + stores_.size() <= max_edges || grain == Grain::Coarse) break;
+    }
+    write_nodes();
+    write_escapes();
+    for (const Edge& load : loads_) out_.load(vars_[load.value], vars_[load.base], *load.field);
+    write_stores();
+    for (const DeferredCall* call : part_.calls) write_call(*call);
+    out_.give_back(var_for(part_.returned));
+    write_throws();
+    Body body = out_.finish();
+    body.guesses_result = guesses_result();
+    // Knowing a class can only help where something is lost.
+    const auto loses = [](const Flow& flow) {
+      return flow.kind == Flow::Kind::Escape || flow.kind == Flow::Kind::Shared;
+    };
+    if (llvm::any_of(body.flows, loses)) body.wants_class = solution_.wants_class;
+    return body;
+  }
+
+ private:
+  struct Merged {
+    NodeId leader = none;
+    /// Of a leader: its group is of several classes, so its fields are not told apart.
+    bool is_mixed = false;
+    bool has_followers = false;
+  };
+
+  /// The exact places of its flows and its branches are of use to the reader, and do not change from one
+  /// round of a cycle to the next.
+  bool is_detailed() const {
+    return finest_ == Grain::Fine && solution_.body().function &&
+           solution_.body().method->owner->origin != classfile::Origin::Jdk;
+  }
+
+  bool guesses_result() const {
+    if (solution_.guessed_results.empty()) return false;
+    const ir::Function& function = *solution_.body().function;
+    return llvm::any_of(solution_.sinks, [&](const Sink& sink) {
+      return sink.kind == Step::Kind::Returned &&
+             solution_.comes_from_guess(function.operands(solution_.flow_of(sink.op).value)[0], none);
+    });
+  }
+
+  /// The trace of a node is now that of all that it is merged with.
+  const Trace* mark_if_merged(NodeId node, const Trace* trace) const {
+    const Merged& group = merged_[merged_[node].leader];
+    return group.is_mixed && group.has_followers
+               ? mark_trace(solution_.environment.arena, Guess::Merged, trace)
+               : trace;
+  }
+
+  void count_fresh_classes() {
+    llvm::SmallPtrSet<const Class*, 8> results;
+    llvm::SmallPtrSet<const Class*, 16> others;
+    for (NodeId node = 0; node < graph_.node_count(); ++node) {
+      if (!part_.marks[node].kept || graph_[node].kind != Node::Kind::Fresh) continue;
+      (part_.marks[node].returned ? results.insert(graph_[node].type) : others.insert(graph_[node].type));
+    }
+    has_many_results_ = results.size() > max_result_classes;
+    has_many_fresh_ = others.size() > max_fresh_classes;
+  }
+
+  /// Nodes with the same key are merged.
+  std::optional<std::pair<const void*, std::uint32_t>> merge_key(NodeId id, Grain grain) const {
+    const Node& node = graph_[id];
+    const SummaryGraph::Marks marks = part_.marks[id];
+    if (node.kind == Node::Kind::Fresh) {
+      const bool by_class = marks.returned ? !has_many_results_ : grain < Grain::Coarse && !has_many_fresh_;
+      if (by_class && grain == Grain::Fine && !types_.is_leaf(*node.type)) return std::nullopt;
+      return std::pair(by_class ? node.type : nullptr,
+                       (by_class && node.exact) | marks.returned << 1 | marks.gone << 2 | marks.escapes << 3);
+    }
+    if (node.kind == Node::Kind::Parameter || grain < Grain::OneLoadDeep) return std::nullopt;
+    const bool is_of_parameter =
+        node.kind == Node::Kind::Loaded && graph_[node.root].kind == Node::Kind::Parameter;
+    NodeId top = is_of_parameter ? node.root : graph_.node_count();
+    if (grain == Grain::OneLoadDeep) {
+      if (node.depth <= 1) return std::nullopt;
+      for (top = id; graph_[top].depth > 1;) top = graph_[top].parent;
+    }
+    // Escaped nodes stay apart, or all that they are merged with would escape too.
+    return std::pair(this, top << 2 | marks.gone << 1 | marks.escapes);
+  }
+
+  void merge_nodes(Grain grain) {
+    merged_.assign(graph_.node_count(), {});
+    llvm::SmallDenseMap<std::pair<const void*, std::uint32_t>, NodeId, 8> leaders;
+    for (NodeId node = 0; node < merged_.size(); ++node) {
+      const auto key = part_.marks[node].kept ? merge_key(node, grain) : std::nullopt;
+      const NodeId leader = merged_[node].leader = key ? leaders.try_emplace(*key, node).first->second : node;
+      merged_[leader].has_followers |= leader != node;
+      merged_[leader].is_mixed |= leader != node && (graph_[node].is_external() || !key->first);
+      merged_[node].is_mixed |= grain == Grain::Coarse && graph_[node].is_external();
+    }
+  }
+
+  /// Of equal stores, keeps the first that needs no throw.
+  llvm::SmallVector<Edge, 16> merge_edges(llvm::ArrayRef<Edge> edges) const {
+    if (edges.empty()) return {};
+    llvm::SmallVector<Edge, 16> distinct;
+    llvm::SmallDenseMap<std::tuple<NodeId, const Field*, NodeId>, std::uint32_t, 16> known;
+    llvm::SmallDenseMap<std::pair<NodeId, const Field*>, std::size_t, 8> shared_kinds;
+    for (Edge edge : edges) {
+      edge.base = merged_[edge.base].leader;
+      if (merged_[edge.base].is_mixed) edge.field = &any_field;
+      const bool is_shared = !part_.marks[edge.value].kept;
+      if (is_shared && !known.contains({edge.base, edge.field, edge.value}) &&
+          ++shared_kinds[{edge.base, edge.field}] > (edge.field == &any_field ? 0 : max_shared_kinds)) {
+        edge.value = unknown;
+      }
+      const NodeId leader = edge.value == unknown ? unknown : merged_[edge.value].leader;
+      const auto [entry, is_new] = known.try_emplace({edge.base, edge.field, leader}, distinct.size());
+      if (is_new) {
+        distinct.push_back(edge);
+      } else if (edge.store != none && graph_.stores()[distinct[entry->second].store].cold) {
+        distinct[entry->second] = edge;
+      }
+    }
+    return distinct;
+  }
+
+  /// The method of a lambda's class, and a group of targets, have no frame of their own in a stack.
+  llvm::SmallVector<std::pair<NodeId, Place>, 8> origins_by_leader() const {
+    llvm::SmallVector<std::pair<NodeId, Place>, 8> origins;
+    const ir::Function* function = solution_.body().function;
+    llvm::SmallVector<const Made*, 4> lost;
+    for (const Made& made : solution_.made) {
+      if (!part_.marks[made.node].kept && leaks_.reaches(made.node) && solution_.ops[made.op].instance != 0)
+        lost.push_back(&made);
+    }
+    // Under one call, an instruction may make one object that a caller sees and another that escapes unseen.
+    const auto has_lost_twin = [&](const Made& made) {
+      const Node& node = graph_[made.node];
+      return llvm::any_of(lost, [&](const Made* other) {
+        const Node& twin = graph_[other->node];
+        return solution_.root_of(other->op) == solution_.root_of(made.op) &&
+               (twin.type == node.type || !twin.exact || !node.exact);
+      });
+    };
+    for (const Made& made : solution_.made) {
+      if (!part_.marks[made.node].kept) continue;
+      const NodeId leader = merged_[made.node].leader;
+      const Flow& flow = solution_.flow_of(made.op);
+      if (!solution_.is_followed_whole(made.op) || has_lost_twin(made)) {
+        origins.emplace_back(leader, Place{});
+      } else if (function && !function->method->owner->lambda) {
+        origins.emplace_back(leader,
+                             Place{function->method, (*function)[solution_.root_flow(made.op).value].bci});
+      } else if (flow.kind == Flow::Kind::New) {
+        for (const Place& place : flow.objects->origins) origins.emplace_back(leader, place);
+      }
+    }
+    llvm::stable_sort(origins, llvm::less_first());
+    return origins;
+  }
+
+  void write_nodes() {
+    vars_.assign(graph_.node_count(), none);
+    const auto origins = origins_by_leader();
+    for (NodeId id = 0; id < vars_.size(); ++id) {
+      if (!part_.marks[id].kept) continue;
+      const Node& node = graph_[id];
+      const NodeId leader = merged_[id].leader;
+      vars_[id] = leader != id                         ? vars_[leader]
+                  : node.kind == Node::Kind::Parameter ? node.index
+                                                       : out_.new_var();
+      if (part_.marks[id].has_gone_base)
+        out_.share(vars_[id], {.type = node.type, .may_be_recent = true, .field = node.field});
+      if (leader != id || node.kind != Node::Kind::Fresh) continue;
+      llvm::SmallVector<Place, max_origins> places;
+      for (const auto& origin : std::ranges::equal_range(origins, id, {}, &std::pair<NodeId, Place>::first)) {
+        if (places.size() < max_origins && !llvm::is_contained(places, origin.second))
+          places.push_back(origin.second);
+      }
+      const bool is_mixed = merged_[id].is_mixed;
+      out_.make(vars_[id], {.type = !is_mixed                  ? node.type
+                                    : part_.marks[id].returned ? types_.of_result(*solution_.body().method)
+                                                               : &types_.object,
+                            .exact = node.exact && !is_mixed,
+                            .stand_in = node.stand_in,
+                            .returned = part_.marks[id].returned,
+                            .origins = out_.keep_all<Place>(places)});
+    }
+  }
+
+  const Branch* branch_for(NodeId node) {
+    if (graph_[node].kind != Node::Kind::Parameter || !is_detailed()) return nullptr;
+    const auto outlives = [&](NodeId holder) { return part_.marks[holder].kept || part_.marks[holder].gone; };
+    if (!branches_) branches_.emplace(solution_, outlives, false);
+    return branches_->avoiding(node, 0);
+  }
+
+  void write_escapes() {
+    for (NodeId node = 0; node < vars_.size(); ++node) {
+      if (!part_.marks[node].kept || !part_.marks[node].escapes || merged_[node].leader != node) continue;
+      Flow& flow = out_.add(Flow::Kind::Escape, none, vars_[node]);
+      flow.reason = leaks_.reason(node);
+      flow.cold = !leaks_.is_warm(node);
+      flow.trace = mark_if_merged(node, leaks_.trace(node));
+      flow.branch = flow.cold ? nullptr : branch_for(node);
+    }
+  }
+
+  void write_stores() {
+    for (const Edge& edge : stores_) {
+      const Store& store = graph_.stores()[edge.store];
+      const Var value = var_for(edge.value);
+      Flow& flow = out_.add(Flow::Kind::Store, vars_[edge.base], value);
+      flow.field = edge.field;
+      flow.cold = store.cold;
+      // What has escaped needs no other path.
+      if (edge.value == unknown || !part_.marks[edge.value].kept) continue;
+      flow.trace =
+          mark_if_merged(edge.base, mark_if_merged(edge.value, solution_.trace_of(store, edge.value)));
+      flow.branch = flow.cold ? nullptr : branch_for(edge.value);
+    }
+  }
+
+  void write_call(const DeferredCall& deferred) {
+    const auto parts = deferred.parts.items();
+    if (parts.size() == 1 || parts.size() > max_separate_calls || !is_detailed() ||
+        deferred.arguments.size() == 1)
+      return write_call(deferred, {deferred.op, deferred.arguments},
+                        parts.size() > 1 && deferred.arguments.size() > 1);
+    for (const DeferredCall::Part& part : parts) {
+      llvm::SmallVector<Var, 8> arguments(part.arguments);
+      arguments[0] = deferred.arguments[0];
+      write_call(deferred, {part.op, arguments}, false);
+    }
+  }
+
+  void write_call(const DeferredCall& deferred, DeferredCall::Part part, bool is_merged) {
+    const Flow& original = solution_.flow_of(part.op);
+    llvm::SmallVector<Var, 8> arguments;
+    llvm::SmallVector<NodeId, 4> travellers;
+    for (const Var argument : part.arguments) {
+      arguments.push_back(var_for(graph_.nodes_of(argument)));
+      llvm::copy_if(graph_.nodes_of(argument), std::back_inserter(travellers),
+                    [&](NodeId node) { return part_.marks[node].kept; });
+    }
+    const auto var_if_kept = [&](NodeId node) {
+      return node != none && part_.marks[node].kept ? vars_[node] : none;
+    };
+    Call call = *original.call;
+    call.bound = deferred.bound;
+    call.constants = deferred.constants;
+    call.result_matters = deferred.result_matters;
+    call.is_rethrown = !deferred.is_recovered;
+    // Which line of the JDK it is makes no difference to the reader.
+    call.is_merged |=
+        is_merged && call.place.method && call.place.method->owner->origin != classfile::Origin::Jdk;
+    call.arguments = arguments;
+    call.thrown = var_if_kept(deferred.thrown);
+    if (deferred.catches && call.thrown == none) call.thrown = out_.new_var();
+    Flow& flow = out_.call(var_if_kept(deferred.result), call);
+    flow.cold = solution_.is_cold(part.op);
+    flow.trace = solution_.approach(part.op, travellers.size() == 1 ? travellers[0] : none, original.trace);
+  }
+
+  void write_throws() {
+    llvm::SmallDenseSet<Var, 4> written;
+    for (const auto& [node, sink] : part_.thrown) {
+      if (!written.insert(vars_[node]).second) continue;
+      out_.add(Flow::Kind::Throw, none, vars_[node]).trace = solution_.trace_of(solution_.sinks[sink], node);
+    }
+  }
+
+  Var var_for(NodeId id) {
+    Var& var = id == unknown ? unknown_var_ : vars_[id];
+    if (var != none) return var;
+    var = out_.new_var();
+    if (id == unknown) {
+      out_.share(var, {.type = &types_.object, .may_be_recent = true});
+    } else {
+      const Node& node = graph_[id];
+      out_.share(var, {.type = node.type,
+                       .exact = node.exact,
+                       .stand_in = node.stand_in,
+                       .may_be_recent = node.may_be_recent || node.kind != Node::Kind::Shared,
+                       .field = node.field,
+                       .static_root = node.static_root});
+    }
+    return var;
+  }
+
+  Var var_for(llvm::ArrayRef<NodeId> nodes) {
+    const auto is_shared = [&](NodeId node) { return !part_.marks[node].kept; };
+    const bool too_many = static_cast<std::size_t>(llvm::count_if(nodes, is_shared)) > max_shared_kinds;
+    llvm::SmallVector<Var, 8> parts;
+    for (const NodeId node : nodes) parts.push_back(var_for(too_many && is_shared(node) ? unknown : node));
+    llvm::sort(parts);
+    parts.erase(llvm::unique(parts), parts.end());
+    if (parts.size() <= 1) return parts.empty() ? none : parts[0];
+    const Var all = out_.new_var();
+    for (const Var part : parts) out_.copy(all, part);
+    return all;
+  }
+
+  /// In place of a node: any object that has escaped.
+  static constexpr NodeId unknown = none - 2;
+
+  const Solution& solution_;
+  const Grain finest_;
+  const Graph& graph_;
+  Types& types_;
+  Leaks leaks_;
+  SummaryGraph part_;
+  std::optional<Branches> branches_;
+  llvm::SmallVector<Merged, 32> merged_;
+  llvm::SmallVector<Edge, 16> loads_;
+  llvm::SmallVector<Edge, 16> stores_;
+  llvm::SmallVector<Var, 32> vars_;
+  Var unknown_var_ = none;
+  bool has_many_results_ = false;
+  bool has_many_fresh_ = false;
+  BodyBuilder<Arena> out_;
+};
+
+}  // namespace
+
+const Body& summarize(const Solution& solution, Grain finest) {
+  Environment& environment = solution.environment;
+  const Body& code = solution.body();
+  if (solution.exhausted) return environment.models.unknown(*code.method, Reason::Budget);
+  if (code.flows.empty())
+    return *environment.arena.make<Body>(code.method, code.parameter_count, code.parameter_count);
+  return *environment.arena.make<Body>(Summarizer(solution, finest).run());
+}
+
+}  // namespace jescape::analysis

@@ -1,0 +1,19 @@
+// From a solved graph to the Body that callers apply in place of the method.
+#pragma once
+
+#include "analysis/solver/solution.h"
+
+namespace jescape::analysis {
+
+/// Each merges more nodes than the one before. Merging only adds flows, so it is sound.
+enum class Grain : std::uint8_t {
+  Fine,          ///< Fresh strings and primitive arrays, by class.
+  FreshByClass,  ///< All fresh objects, by class.
+  OneLoadDeep,   ///< All that lies below a field of a parameter.
+  Coarse,        ///< All that lies below a parameter, and all fresh objects but the result.
+};
+
+/// A summary that would be large is coarsened, by merging nodes, until it is small.
+const Body& summarize(const Solution& solution, Grain finest = Grain::Fine);
+
+}  // namespace jescape::analysis

@@ -1,0 +1,37 @@
+// From a solved graph to the verdicts of the method's sites and locks.
+#pragma once
+
+#include "analysis/solver/solution.h"
+
+namespace jescape::analysis {
+
+/// What became, in a caller, of the objects that a callee made.
+struct Delivery {
+  /// The offset of an origin in a model.
+  static constexpr std::uint32_t whole_method = none;
+
+  /// The site in the callee, which may itself be a call.
+  Place origin;
+  /// Null if objects of several classes are judged together.
+  const Class* type;
+  /// The caller's call.
+  Place call;
+  Verdict verdict;
+  Reason reason;
+  /// The call runs no other method than that of the origin.
+  bool is_only_target;
+
+  bool may_be_of(const Site& site) const { return !type || !site.type_is_exact || type == site.type; }
+};
+
+struct MethodVerdicts {
+  const Method* method = nullptr;
+  llvm::MutableArrayRef<Site> sites = {};
+  llvm::ArrayRef<Lock> locks = {};
+  llvm::ArrayRef<Delivery> deliveries = {};
+};
+
+/// Deliveries from outside the input are listed only on request.
+MethodVerdicts judge(const Solution& solution, bool all_deliveries);
+
+}  // namespace jescape::analysis
