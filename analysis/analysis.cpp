@@ -1,14 +1,17 @@
 #include "analysis/analysis.h"
 
 #include <llvm/ADT/SetVector.h>
+#include <llvm/ADT/StringExtras.h>
 
+#include "analysis/classes/member_uses.h"
+#include "analysis/environment.h"
+#include "analysis/schedule/scheduler.h"
 #include "analysis/verdicts/captors.h"
 #include "analysis/verdicts/deliveries.h"
-#include "analysis/environment.h"
 #include "analysis/verdicts/graphviz.h"
-#include "analysis/classes/member_uses.h"
-#include "analysis/schedule/scheduler.h"
+#include "analysis/verdicts/verifier.h"
 #include "classfile/names.h"
+#include "support/error.h"
 
 namespace jescape::analysis {
 namespace {
@@ -116,6 +119,27 @@ std::vector<std::optional<StackVerdict>> Analysis::judge_stacks(llvm::ArrayRef<s
     });
   });
   return judged;
+}
+
+llvm::Error Analysis::verify(llvm::ArrayRef<const Method*> methods) {
+  std::vector<std::string> faults(methods.size());
+  const auto check = [&](std::size_t index, const Solution& solution) {
+    llvm::Error error = verify_graph(solution);
+    for (const Instance& instance : llvm::drop_begin(solution.instances)) {
+      // One model serves several signatures, and may read an argument that this one lacks.
+      if (state_->environment.models.of(*instance.body->method, {.zero = UINT16_MAX}) != instance.body)
+        error = llvm::joinErrors(std::move(error), verify_summary(*instance.body));
+    }
+    for (const Site& site : judge(solution, false).sites)
+      error = llvm::joinErrors(std::move(error), verify_site(site));
+    faults[index] = llvm::toString(std::move(error));
+  };
+  const auto method_at = [&](std::size_t index) {
+    return functions().of(*methods[index]) ? methods[index] : nullptr;
+  };
+  solve_all(state_->environment, state_->summaries, methods.size(), method_at, check);
+  std::erase(faults, "");
+  return faults.empty() ? llvm::Error::success() : make_error(llvm::join(faults, "\n"));
 }
 
 void Analysis::write_graph(const Method& method, llvm::raw_ostream& out) {

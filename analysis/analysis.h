@@ -51,6 +51,9 @@ class Analysis {
   /// Nothing for a stack whose first frame is no site.
   std::vector<std::optional<StackVerdict>> judge_stacks(llvm::ArrayRef<std::vector<Place>> stacks);
 
+  /// For tests: solves the methods again, and checks each graph, each summary that it applies, and each site.
+  llvm::Error verify(llvm::ArrayRef<const classfile::Method*> methods);
+
   /// The method's connection graph, for Graphviz.
   void write_graph(const classfile::Method& method, llvm::raw_ostream& out);
 

@@ -20,7 +20,7 @@ class BodyBuilder {
     cold_ = cold;
   }
 
-  Var new_var() { return body_.var_count++; }
+  Var new_var() { return Var{body_.var_count++}; }
   std::size_t size() const { return flows_.size(); }
 
   Flow& add(Flow::Kind kind, Var target, Var source) {

@@ -11,6 +11,7 @@
 
 #include "analysis/results.h"
 #include "ir/function.h"
+#include "support/ids.h"
 
 namespace jescape::analysis {
 
@@ -23,9 +24,9 @@ using classfile::Method;
 using Scratch = llvm::BumpPtrAllocatorImpl<llvm::MallocAllocator, 8192>;
 
 /// A set of objects. In a Body, the parameters come first.
-using Var = std::uint32_t;
+enum class Var : std::uint32_t {};
 /// For ids of all kinds. As a Var it is always null, or no reference.
-inline constexpr std::uint32_t none = ~0U;
+inline constexpr NoId none;
 
 /// Stands for all the elements of an array.
 extern const Field array_elements;

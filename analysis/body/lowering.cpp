@@ -3,8 +3,9 @@
 #include <llvm/ADT/STLExtras.h>
 
 #include "analysis/body/body_builder.h"
-#include "analysis/environment.h"
+#include "analysis/body/jdk_facts.h"
 #include "analysis/body/relevance.h"
+#include "analysis/environment.h"
 #include "classfile/descriptor.h"
 #include "ir/linker.h"
 
@@ -33,7 +34,7 @@ class Lowering {
       const ir::Instruction& instruction = function_[value];
       const bool holds_objects = instruction.type == ir::Type::Reference && instruction.op != Op::Null &&
                                  instruction.op != Op::Undefined && relevance_.is_relevant(value);
-      var_of_[value] = !holds_objects ? none : instruction.op == Op::Parameter ? value : out_.new_var();
+      var_of_[value] = !holds_objects ? none : instruction.op == Op::Parameter ? Var{value} : out_.new_var();
     }
     for (const auto& [id, block] : llvm::enumerate(function_.blocks)) {
       if (!relevance_.is_live(id)) continue;
@@ -90,7 +91,7 @@ class Lowering {
 
   void constant(const Constant& constant) {
     share(constant.kind == Constant::Kind::String  ? types_.string
-          : constant.kind == Constant::Kind::Class ? program_.find("java/lang/Class")
+          : constant.kind == Constant::Kind::Class ? program_.find(jdk::class_class)
                                                    : types_.object);
   }
 
@@ -219,19 +220,12 @@ class Lowering {
            (relevance_.is_kept(value_) || types_.of_result(method) != &types_.string);
   }
 
-  /// A signature-polymorphic call. The JDK's own VarHandles only reach into their first coordinate,
-  /// whereas one from elsewhere may be adapted to run any code.
   void invoke_handle(const Method& method) {
-    const bool is_own_var_handle = method.owner->name == "java/lang/invoke/VarHandle" &&
-                                   function_.method->owner->package().starts_with("java/util");
-    const llvm::StringRef mode = method.name;
-    const std::size_t values = mode.contains("ompareAnd")                               ? 2
-                               : mode.starts_with("get") && !mode.starts_with("getAnd") ? 0
-                                                                                        : 1;
+    const auto values = jdk::values_of_plain_access(*function_.method, method);
     const auto arguments = operands();
-    if (!is_own_var_handle || arguments.size() < values + 2) return call_unknown_code(Reason::Reflection);
+    if (!values || arguments.size() < *values + 2) return call_unknown_code(Reason::Reflection);
     out_.load(result(), arguments[1], any_field);
-    if (values > 0) out_.store(arguments[1], any_field, arguments.back());
+    if (*values > 0) out_.store(arguments[1], any_field, arguments.back());
   }
 
   void call_virtual(const Method* method, const Class* bound, llvm::ArrayRef<Var> arguments) {
@@ -283,6 +277,9 @@ class Lowering {
                                                      : types_.to_string;
     if (records.size() != (method == types_.equals ? 2 : 1)) return call_unknown_code(Reason::Reflection);
     make(result(), types_.string);
+    // The text of a record with no components may be a constant.
+    if (llvm::none_of(call.arguments, [](const Constant& argument) { return argument.member; }))
+      share(types_.string);
     for (const Constant& getter : call.arguments) {
       if (getter.kind != Constant::Kind::MethodHandle) continue;
       if (getter.handle_kind != classfile::HandleKind::GetField) return call_unknown_code(Reason::Reflection);
@@ -301,7 +298,7 @@ class Lowering {
     const auto is_numeric = [](const Constant& label) { return label.kind <= Constant::Kind::Double; };
     if (selectors.empty() || result() != none) return call_unknown_code(Reason::Reflection);
     if (llvm::none_of(call.arguments, is_numeric)) return;
-    const Class& number = program_.find("java/lang/Number");
+    const Class& number = program_.find(jdk::number_class);
     call_virtual(number.declared_method("intValue", "()I"), &number, selectors.front());
   }
 

@@ -1,5 +1,6 @@
 #include "analysis/body/types.h"
 
+#include "analysis/body/jdk_facts.h"
 #include "classfile/descriptor.h"
 #include "classfile/hierarchy.h"
 
@@ -22,15 +23,15 @@ const Field array_elements;
 const Field any_field;
 
 Types::Types(classfile::Program& program, Arena& arena)
-    : object(program.find("java/lang/Object")),
-      string(program.find("java/lang/String")),
+    : object(program.find(jdk::object_class)),
+      string(program.find(jdk::string_class)),
       to_string(object.declared_method("toString", "()Ljava/lang/String;")),
       hash_code(object.declared_method("hashCode", "()I")),
       equals(object.declared_method("equals", "(Ljava/lang/Object;)Z")),
       finalize(object.declared_method("finalize", "()V")),
       program_(program),
-      thread_(program.find("java/lang/Thread")),
-      reference_(program.find("java/lang/ref/Reference")),
+      thread_(program.find(jdk::thread_class)),
+      reference_(program.find(jdk::reference_class)),
       arena_(arena) {}
 
 const Class& Types::of_field(const Field& field, const Class& holder) {

@@ -6,9 +6,10 @@
 #include <llvm/ADT/DenseSet.h>
 #include <llvm/ADT/SetVector.h>
 
+#include "analysis/body/jdk_facts.h"
+#include "analysis/body/types.h"
 #include "analysis/classes/feeds.h"
 #include "analysis/classes/injection.h"
-#include "analysis/body/types.h"
 #include "classfile/descriptor.h"
 #include "ir/linker.h"
 
@@ -91,13 +92,11 @@ class Search {
     values_.insert({&function, value, frame});
   }
 
-  /// Object and the maps of the JDK clone to the receiver's class.
   bool keeps_classes(const Method& clone) const {
     return llvm::all_of(classes_, [&](const Class* type) {
       if (type->is_array() || !classfile::may_be_instance(*type, *clone.owner)) return true;
       const Method* target = classfile::select_method(*type, clone);
-      return target && (!target->owner->super ||
-                        (target->owner->package() == "java/util" && target->owner->name.ends_with("Map")));
+      return target && jdk::clones_own_class(*target);
     });
   }
 
@@ -119,7 +118,7 @@ class Search {
                    function[operands[0]].op == Op::Number && function[operands[0]].number == 0);
       case Op::Constant:
         return instruction.constant->kind == classfile::Constant::Kind::String &&
-               add(program_.find("java/lang/String"));
+               add(program_.find(jdk::string_class));
       case Op::CheckCast:
         if (instruction.class_operand->is_final() && !instruction.class_operand->is_array()) {
           return add(*instruction.class_operand);

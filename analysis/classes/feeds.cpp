@@ -3,6 +3,7 @@
 #include <llvm/ADT/SetVector.h>
 #include <llvm/ADT/SmallString.h>
 
+#include "analysis/body/jdk_facts.h"
 #include "classfile/attributes.h"
 #include "classfile/nest.h"
 
@@ -17,8 +18,7 @@ using classfile::Origin;
 constexpr std::size_t max_users = 200;
 
 bool is_annotated(const classfile::Member& member) {
-  return member.owner->origin != Origin::Jdk &&
-         classfile::find_attribute(*member.owner, member.attributes, "RuntimeVisibleAnnotations").has_value();
+  return classfile::has_foreign_annotation(*member.owner, member.attributes);
 }
 
 }  // namespace
@@ -72,8 +72,7 @@ const MemberUses& Feeds::index(llvm::StringRef key, llvm::function_ref<std::vect
 const MemberUses* Feeds::scope_of(const classfile::Field& field) {
   // Updaters, VarHandles and Unsafe write volatile fields, natives write System's, and frameworks
   // inject into annotated ones.
-  if (field.has(classfile::access::volatile_) || field.owner->name == "java/lang/System" ||
-      is_annotated(field))
+  if (field.has(classfile::access::volatile_) || jdk::is_set_natively(field) || is_annotated(field))
     return nullptr;
   if (field.is_final()) return &index(field.owner->name, [&] { return std::vector{field.owner}; });
   return scope_by_access(field, field.is_package_private());

@@ -1,5 +1,6 @@
 #include "analysis/classes/injection.h"
 
+#include "analysis/body/jdk_facts.h"
 #include "classfile/attributes.h"
 #include "classfile/hierarchy.h"
 
@@ -38,7 +39,7 @@ bool may_be_injected(const classfile::Method& method) {
 
 bool is_serialized(const classfile::Field& field, classfile::Program& program) {
   return !field.has(access::static_ | access::transient) && !field.owner->has(access::enum_) &&
-         classfile::may_be_instance(*field.owner, program.find("java/io/Serializable"));
+         classfile::may_be_instance(*field.owner, program.find(jdk::serializable_class));
 }
 
 bool changes_when_serialized(const Class& type) {

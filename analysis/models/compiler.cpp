@@ -53,13 +53,14 @@ class ModelCompiler {
     if (name.empty() || name == "_") return none;
     if (name == "last" || script::is_numbered_argument(name)) {
       const std::size_t index = name == "last" ? parameters_.size() - 1 : name.back() - '0';
-      return require(index < parameters_.size() && parameters_[index], name + " is no object") ? index : none;
+      return require(index < parameters_.size() && parameters_[index], name + " is no object") ? Var(index)
+                                                                                               : none;
     }
     const auto [entry, is_new] = locals_.try_emplace(name);
     if (!is_new) return entry->second;
     entry->second = out_.new_var();
     for (std::size_t index = 1; name == "rest" && index < parameters_.size(); ++index)
-      out_.copy(entry->second, parameters_[index] ? index : none);
+      out_.copy(entry->second, parameters_[index] ? Var(index) : none);
     return entry->second;
   }
 
@@ -140,7 +141,8 @@ class ModelCompiler {
   }
 
   void unknown(Reason reason) {
-    for (const auto [index, type] : llvm::enumerate(parameters_)) out_.escape(type ? index : none, reason);
+    for (const auto [index, type] : llvm::enumerate(parameters_))
+      out_.escape(type ? Var(index) : none, reason);
     if (!result_) return;
     const Var result = out_.new_var();
     out_.share(result, {.type = result_, .may_be_recent = true});
@@ -162,7 +164,7 @@ class ModelCompiler {
 
   /// One row serves the streams of objects and of primitives, so a function takes only what it has a use for.
   void apply(Var target, Var function, llvm::ArrayRef<Var> offered) {
-    const Class* type = function < parameters_.size() ? parameters_[function] : nullptr;
+    const Class* type = index_of(function) < parameters_.size() ? parameters_[index_of(function)] : nullptr;
     const Method* method = type ? function_of(*type, types_.object) : nullptr;
     if (!method) return void(require(false, "only an argument that is a function can be applied"));
     llvm::SmallVector<Var, 4> arguments = {function};

@@ -1,6 +1,5 @@
 #include "analysis/models/lazy_streams.h"
 
-#include <llvm/ADT/Sequence.h>
 #include <llvm/ADT/SetVector.h>
 
 #include "analysis/models/compiler.h"
@@ -11,7 +10,7 @@ namespace {
 bool is_local(const Node& node) { return node.state == Node::State::Local; }
 
 bool has_streams(const Graph& graph) {
-  return llvm::any_of(llvm::seq(graph.node_count()), [&](NodeId node) { return graph[node].stand_in; });
+  return llvm::any_of(graph.node_ids(), [&](NodeId node) { return graph[node].stand_in; });
 }
 
 bool leads_to_stream(const Graph& graph, NodeId root) {
@@ -57,17 +56,14 @@ bool expose_what_streams_read(Solution& solution) {
 
 void add_made_by_streams(const Solution& solution, ir::ValueId call, llvm::SmallVectorImpl<NodeId>& nodes) {
   const Graph& graph = solution.graph;
-  const auto var_of = [&](ir::ValueId value) {
-    return solution.instances.front()[solution.body().var_of[value]];
-  };
   const auto gives_stream = [&](ir::ValueId operand) {
-    return llvm::any_of(graph.nodes_of(var_of(operand)),
+    return llvm::any_of(graph.nodes_of(solution.var_of(operand)),
                         [&](NodeId node) { return leads_to_stream(graph, node); });
   };
   if (!has_streams(graph) || llvm::none_of(solution.body().function->operands(call), gives_stream)) return;
   for (const Made& made : solution.made) {
-    if (solution.ops[made.op].instance != 0 && !graph[made.node].stand_in &&
-        graph.holds(var_of(call), made.node) && !llvm::is_contained(nodes, made.node)) {
+    if (!solution.is_own(made.op) && !graph[made.node].stand_in &&
+        graph.holds(solution.var_of(call), made.node) && !llvm::is_contained(nodes, made.node)) {
       nodes.push_back(made.node);
     }
   }

@@ -35,7 +35,7 @@ Branches::Branches(const Solution& solution, llvm::function_ref<bool(NodeId)> ou
     unsigned count = 0;
   };
   llvm::SmallVector<Holders, 32> holders(graph.stores().size());
-  for (NodeId holder = 0; holder < graph.node_count(); ++holder) {
+  for (const NodeId holder : graph.node_ids()) {
     if (graph[holder].stores.size() == 0 || !outlives(holder)) continue;
     for (const std::uint32_t index : graph[holder].stores.items())
       holders[index] = {holder, holders[index].count + 1};
@@ -66,16 +66,18 @@ std::optional<Branch> Branches::find(NodeId node, ir::BlockId start, unsigned ho
   // It may pass some of them after all, if a branch in the callee or on the holder's way lets it.
   blocks.clear();
   Branch branch;
-  llvm::SmallDenseSet<std::pair<const void*, std::uint32_t>, 4> taken;
+  // Several exits may lie behind one branch of one call, or of one holder.
+  llvm::SmallDenseSet<std::pair<const Branch*, OpId>, 4> calls;
+  llvm::SmallDenseSet<NodeId, 4> holders;
   for (const Exit& exit : exits) {
-    std::optional<Branch> other = branch_in_callee(exit);
-    const void* source = other ? solution_.flow_of(exit.op).branch : nullptr;
-    if (!other) other = branch_of_holder(exit, holders_followed);
-    if (!other) {
+    if (const auto in_callee = branch_in_callee(exit)) {
+      const bool is_new =
+          calls.insert({solution_.flow_of(exit.op).branch, solution_.root_of(exit.op)}).second;
+      if (is_new && !branch.add(*in_callee)) return std::nullopt;
+    } else if (const auto of_holder = branch_of_holder(exit, holders_followed)) {
+      if (holders.insert(exit.holder).second && !branch.add(*of_holder)) return std::nullopt;
+    } else {
       add_blocks(exit, blocks);
-    } else if (taken.insert({source, source ? solution_.root_of(exit.op) : exit.holder}).second &&
-               !branch.add(*other)) {
-      return std::nullopt;
     }
   }
   if (!branch.place.method) return std::nullopt;

@@ -72,8 +72,7 @@ class Slice {
   /// It may be the object in question, or one whose fields the method has filled.
   bool is_own(ir::ValueId value) const {
     const Graph& graph = solution_.graph;
-    const Var var = solution_.instances.front()[solution_.body().var_of[value]];
-    return llvm::any_of(graph.nodes_of(var), [&](NodeId id) {
+    return llvm::any_of(graph.nodes_of(solution_.var_of(value)), [&](NodeId id) {
       return id == node_ ||
              (graph[id].kind == Node::Kind::Fresh && !solution_.environment.types.is_leaf(*graph[id].type));
     });

@@ -33,7 +33,7 @@ Leaks::Leaks(const Solution& solution, Verdict level, bool is_needed)
 void Leaks::seed(Verdict level) {
   const Graph& graph = solution_.graph;
   const bool is_global = level == Verdict::GlobalEscape;
-  for (NodeId id = 0; id < graph.node_count(); ++id) {
+  for (const NodeId id : graph.node_ids()) {
     const Node& node = graph[id];
     if (is_global ? node.kind != Node::Kind::Shared || node.parent != none
                   : node.kind != Node::Kind::Parameter)

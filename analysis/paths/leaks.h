@@ -45,7 +45,7 @@ class Leaks {
   const Trace* own_trace(NodeId node) const;
 
   const Solution& solution_;
-  llvm::SmallVector<Leak, 32> leaks_;
+  IdVector<NodeId, Leak, 32> leaks_;
   /// A heap of costs and nodes.
   llvm::SmallVector<std::pair<std::uint32_t, NodeId>, 32> queue_;
 };

@@ -10,12 +10,14 @@ namespace {
 constexpr unsigned max_shared_nodes = 3;
 constexpr std::uint32_t max_searched_nodes = 12;
 
+std::uint32_t word_of(NodeId node) { return index_of(node) / 64; }
+
 /// Zero if a node is too high for a mask.
 std::uint64_t mask_of(llvm::ArrayRef<NodeId> nodes) {
   std::uint64_t mask = 0;
   for (const NodeId node : nodes) {
-    if (node >= 64) return 0;
-    mask |= std::uint64_t{1} << node;
+    if (!has_bit(node)) return 0;
+    mask |= bit_of(node);
   }
   return mask;
 }
@@ -24,22 +26,22 @@ std::uint64_t mask_of(llvm::ArrayRef<NodeId> nodes) {
 
 bool Graph::Set::holds_high(NodeId node) const {
   if (!high_masks) return llvm::is_contained(nodes.items(), node);
-  return node / 64 < high_masks[0] && (high_masks[node / 64] >> node % 64 & 1) != 0;
+  return word_of(node) < high_masks[0] && (high_masks[word_of(node)] & bit_of(node)) != 0;
 }
 
 /// The node is among `nodes` already.
 void Graph::Set::add_high(NodeId node, Scratch& memory) {
   if (nodes.size() <= max_searched_nodes) return;
   llvm::ArrayRef<NodeId> unmarked = node;
-  if (!high_masks || node / 64 >= high_masks[0]) {
+  if (!high_masks || word_of(node) >= high_masks[0]) {
     unmarked = nodes.items();
-    const std::size_t words = 2 * (*std::ranges::max_element(unmarked) / 64);
+    const std::size_t words = 2 * word_of(*std::ranges::max_element(unmarked));
     high_masks = memory.Allocate<std::uint64_t>(words);
     std::fill_n(high_masks, words, 0);
     high_masks[0] = words;
   }
   for (const NodeId member : unmarked) {
-    if (member >= 64) high_masks[member / 64] |= std::uint64_t{1} << member % 64;
+    if (!has_bit(member)) high_masks[word_of(member)] |= bit_of(member);
   }
 }
 
@@ -59,8 +61,8 @@ void Graph::clear() {
 }
 
 Var Graph::new_vars(std::uint32_t count) {
-  const Var first = sets_.size();
-  sets_.resize(first + count);
+  const Var first = sets_.next_id();
+  sets_.resize(sets_.size() + count);
   return first;
 }
 
@@ -68,17 +70,16 @@ NodeId Graph::new_node(Node::Kind kind, const Objects& objects, std::uint32_t in
   const auto state = kind == Node::Kind::Fresh    ? Node::State::Local
                      : kind == Node::Kind::Shared ? Node::State::Escaped
                                                   : Node::State::Exposed;
-  nodes_.push_back({.kind = kind,
-                    .state = state,
-                    .exact = objects.exact || has_no_subtypes(*objects.type),
-                    .stand_in = objects.stand_in,
-                    .may_be_recent = objects.may_be_recent,
-                    .type = objects.type,
-                    .field = objects.field,
-                    .static_root = objects.static_root,
-                    .root = kind == Node::Kind::Fresh ? none : static_cast<NodeId>(nodes_.size()),
-                    .index = index});
-  return nodes_.size() - 1;
+  return nodes_.add({.kind = kind,
+                     .state = state,
+                     .exact = objects.exact || has_no_subtypes(*objects.type),
+                     .stand_in = objects.stand_in,
+                     .may_be_recent = objects.may_be_recent,
+                     .type = objects.type,
+                     .field = objects.field,
+                     .static_root = objects.static_root,
+                     .root = kind == Node::Kind::Fresh ? none : nodes_.next_id(),
+                     .index = index});
 }
 
 NodeId Graph::shared_node(const Objects& objects, NodeId anchor) {
@@ -91,7 +92,7 @@ NodeId Graph::shared_node(const Objects& objects, NodeId anchor) {
     shared.field = shared.static_root = nullptr;
     anchor = none;
   }
-  const std::uint32_t hash = shared.type->id + (shared.field ? shared.field->id : 0) + 7 * anchor;
+  const std::uint32_t hash = shared.type->id + (shared.field ? shared.field->id : 0) + 7 * index_of(anchor);
   NodeId& first = shared_nodes_[hash % shared_nodes_.size()];
   for (NodeId id = first; id != none; id = nodes_[id].next_shared) {
     const Node& known = nodes_[id];
@@ -101,7 +102,7 @@ NodeId Graph::shared_node(const Objects& objects, NodeId anchor) {
   }
   const NodeId node = new_node(Node::Kind::Shared, shared);
   nodes_[node].next_shared = std::exchange(first, node);
-  if (node < 64) shared_mask_ |= std::uint64_t{1} << node;
+  if (has_bit(node)) shared_mask_ |= bit_of(node);
   nodes_[node].parent = anchor;
   if (anchor != none) nodes_[anchor].children.push(memory_, {&any_field, node});
   return node;
@@ -113,7 +114,7 @@ void Graph::add(Var var, NodeId node) {
 
 void Graph::insert(Var var, NodeId node) {
   Set& set = sets_[var];
-  if (node < 64 ? (shared_mask_ >> node & 1) != 0 : nodes_[node].kind == Node::Kind::Shared) {
+  if (has_bit(node) ? (shared_mask_ & bit_of(node)) != 0 : nodes_[node].kind == Node::Kind::Shared) {
     if (set.shared_count > max_shared_nodes) return;
     if (set.shared_count++ == max_shared_nodes)
       node = shared_node({.type = &environment_.types.object, .may_be_recent = true});
@@ -121,44 +122,44 @@ void Graph::insert(Var var, NodeId node) {
   }
   if (set.delivered == set.nodes.size()) grown_.push_back(var);
   set.nodes.push(memory_, node);
-  if (node < 64) {
-    set.mask |= std::uint64_t{1} << node;
+  if (has_bit(node)) {
+    set.mask |= bit_of(node);
   } else {
     set.add_high(node, memory_);
   }
 }
 
 void Graph::copy(Var target, Var source) {
-  if (target != source) subscribe(source, {Rule::Kind::Copy, target});
+  if (target != source) subscribe(source, {Rule::Kind::Copy, {.target = target}});
 }
 
 void Graph::cast(Var target, Var source, const Class& type) {
   if (&type == &environment_.types.object) return copy(target, source);
-  subscribe(source, {Rule::Kind::Cast, target, &type});
+  subscribe(source, {Rule::Kind::Cast, {.target = target}, &type});
 }
 
 void Graph::reject(Var target, Var source, const Class& type) {
-  subscribe(source, {Rule::Kind::Reject, target, &type});
+  subscribe(source, {Rule::Kind::Reject, {.target = target}, &type});
 }
 
 void Graph::load(Var target, Var base, const Field& field) {
   loads_.push_back({&field, target});
-  subscribe(base, {Rule::Kind::Load, static_cast<std::uint32_t>(loads_.size() - 1)});
+  subscribe(base, {Rule::Kind::Load, {.index = static_cast<std::uint32_t>(loads_.size() - 1)}});
 }
 
 void Graph::store(Var base, const Store& store) {
   stores_.push_back(store);
-  subscribe(base, {Rule::Kind::Store, static_cast<std::uint32_t>(stores_.size() - 1)});
+  subscribe(base, {Rule::Kind::Store, {.index = static_cast<std::uint32_t>(stores_.size() - 1)}});
 }
 
 void Graph::raise(Var var, Node::State state, NodeId root) {
   if (sets_[var].raised_to >= state) return;
   sets_[var].raised_to = state;
-  subscribe(var, {state == Node::State::Exposed ? Rule::Kind::Expose : Rule::Kind::Escape, root});
+  subscribe(var, {state == Node::State::Exposed ? Rule::Kind::Expose : Rule::Kind::Escape, {.root = root}});
 }
 
 void Graph::watch(Var var, std::uint32_t token) {
-  sets_[var].rules.push(memory_, {Rule::Kind::Notify, token});
+  sets_[var].rules.push(memory_, {Rule::Kind::Notify, {.index = token}});
 }
 
 void Graph::subscribe(Var var, const Rule& rule) {
@@ -171,39 +172,38 @@ void Graph::subscribe(Var var, const Rule& rule) {
 
 /// `mask` is that of the nodes, or zero.
 void Graph::apply(const Rule& rule, llvm::ArrayRef<NodeId> nodes, std::uint64_t mask) {
-  const std::uint32_t operand = rule.operand;
   const bool only_adds = rule.kind == Rule::Kind::Copy || rule.kind == Rule::Kind::Cast;
-  if (only_adds && mask != 0 && (mask & ~sets_[operand].mask) == 0) return spend(1);
+  if (only_adds && mask != 0 && (mask & ~sets_[rule.target].mask) == 0) return spend(1);
   spend(nodes.size());
   switch (rule.kind) {
     case Rule::Kind::Copy:
-      for (const NodeId node : nodes) add(operand, node);
+      for (const NodeId node : nodes) add(rule.target, node);
       return;
     case Rule::Kind::Cast:
       for (const NodeId node : nodes) {
-        if (!holds(operand, node) && may_pass_cast(*nodes_[node].type, nodes_[node].exact, *rule.type))
-          insert(operand, node);
+        if (!holds(rule.target, node) && may_pass_cast(*nodes_[node].type, nodes_[node].exact, *rule.type))
+          insert(rule.target, node);
       }
       return;
     case Rule::Kind::Reject:
       for (const NodeId node : nodes) {
-        if (!classfile::is_subtype(*nodes_[node].type, *rule.type)) add(operand, node);
+        if (!classfile::is_subtype(*nodes_[node].type, *rule.type)) add(rule.target, node);
       }
       return;
     case Rule::Kind::Load:
-      for (const NodeId node : nodes) read(node, operand);
+      for (const NodeId node : nodes) read(node, rule.index);
       return;
     case Rule::Kind::Store:
-      for (const NodeId node : nodes) write(node, operand);
+      for (const NodeId node : nodes) write(node, rule.index);
       return;
     case Rule::Kind::Expose:
     case Rule::Kind::Escape:
       for (const NodeId node : nodes) {
         raise_node(node, rule.kind == Rule::Kind::Expose ? Node::State::Exposed : Node::State::Escaped,
-                   operand);
+                   rule.root);
       }
       return;
-    case Rule::Kind::Notify: return notices_.push_back(operand);
+    case Rule::Kind::Notify: return notices_.push_back(rule.index);
   }
 }
 

@@ -17,9 +17,13 @@ namespace jescape::analysis {
 
 struct Environment;
 
-using NodeId = std::uint32_t;
+enum class NodeId : std::uint32_t {};
 /// A flow as it is applied in one graph; the solver hands these out.
-using OpId = std::uint32_t;
+enum class OpId : std::uint32_t {};
+
+/// A set keeps its first 64 nodes as bits of one word.
+inline bool has_bit(NodeId node) { return index_of(node) < 64; }
+inline std::uint64_t bit_of(NodeId node) { return std::uint64_t{1} << index_of(node) % 64; }
 
 /// A list that grows in a solver's memory.
 template <typename T>
@@ -142,13 +146,14 @@ class Graph {
   }
   bool holds(Var var, NodeId node) const {
     if (var == none) return false;
-    return node < 64 ? (sets_[var].mask >> node & 1) != 0 : sets_[var].holds_high(node);
+    return has_bit(node) ? (sets_[var].mask & bit_of(node)) != 0 : sets_[var].holds_high(node);
   }
   /// A type that all objects of the Var were cast to, or null.
   const Class* cast_type(Var var) const { return sets_[var].cast_type; }
   void set_cast_type(Var var, const Class& type) { sets_[var].cast_type = &type; }
   const Node& operator[](NodeId node) const { return nodes_[node]; }
   std::uint32_t node_count() const { return nodes_.size(); }
+  auto node_ids() const { return nodes_.ids(); }
   llvm::ArrayRef<Store> stores() const { return stores_; }
   /// Some fresh object is reachable from the outside.
   bool exposes_fresh_objects() const { return exposes_fresh_objects_; }
@@ -159,8 +164,14 @@ class Graph {
   struct Rule {
     enum class Kind : std::uint8_t { Copy, Cast, Reject, Load, Store, Expose, Escape, Notify };
     Kind kind;
-    /// A Var, the index of a load or store, a root, or a token.
-    std::uint32_t operand;
+    union {
+      /// Copy, Cast and Reject.
+      Var target;
+      /// Expose and Escape.
+      NodeId root;
+      /// The index of a load or a store, or the token of a notice.
+      std::uint32_t index;
+    };
     const Class* type = nullptr;
   };
   struct Set {
@@ -206,8 +217,8 @@ class Graph {
 
   Environment& environment_;
   Scratch& memory_;
-  llvm::SmallVector<Set, 0> sets_;
-  llvm::SmallVector<Node, 0> nodes_;
+  IdVector<Var, Set> sets_;
+  IdVector<NodeId, Node> nodes_;
   std::vector<Load> loads_;
   std::vector<Store> stores_;
   std::vector<Var> grown_;

@@ -3,19 +3,21 @@
 
 #include <llvm/ADT/DenseSet.h>
 
-#include "analysis/solver/graph.h"
 #include "analysis/body/lowering.h"
-#include "analysis/summary/summary_table.h"
 #include "analysis/paths/trace.h"
+#include "analysis/solver/graph.h"
+#include "analysis/summary/summary_table.h"
 
 namespace jescape::analysis {
 
-using InstanceId = std::uint32_t;
+enum class InstanceId : std::uint32_t {};
 
-/// A Body as it is applied in the graph. Instance 0 is the method's own.
+inline constexpr InstanceId own_instance{0};
+
+/// A Body as it is applied in the graph.
 struct Instance {
   const Body* body = nullptr;
-  /// The call that it serves, and the flow of instance 0 under which that lies.
+  /// The call that it serves, and the flow of the method's own under which that lies.
   OpId call = none;
   OpId root = none;
   /// It runs only on the way to a throw out of the method.
@@ -35,9 +37,10 @@ struct Instance {
 
   bool is_cold(const Flow& flow) const { return cold || (flow.cold && !is_recovered); }
   Var operator[](Var var) const {
-    return var == none               ? none
-           : var < parameters.size() ? parameters[var]
-                                     : first_local + var - parameters.size();
+    if (var == none) return none;
+    const std::uint32_t index = index_of(var);
+    return index < parameters.size() ? parameters[index]
+                                     : Var(index_of(first_local) + index - parameters.size());
   }
 };
 
@@ -88,6 +91,8 @@ struct Solution {
 
   const Body& body() const { return *instances.front().body; }
   const Flow& flow_of(OpId op) const { return *ops[op].flow; }
+  /// It is a flow of the method's own Body.
+  bool is_own(OpId op) const { return ops[op].instance == own_instance; }
   const Instance& instance_of(OpId op) const { return instances[ops[op].instance]; }
   bool is_cold(OpId op) const { return instance_of(op).is_cold(flow_of(op)); }
   /// Whether the method may catch what a call throws, and then return.
@@ -95,12 +100,11 @@ struct Solution {
   /// Whether the steps to the flow include a guess.
   bool is_guess(OpId op) const;
   /// The flow of the method's own Body under which `op` lies.
-  OpId root_of(OpId op) const { return ops[op].instance == 0 ? op : instance_of(op).root; }
+  OpId root_of(OpId op) const { return is_own(op) ? op : instance_of(op).root; }
   const Flow& root_flow(OpId op) const { return flow_of(root_of(op)); }
+  Var var_of(ir::ValueId value) const { return instances.front()[body().var_of[value]]; }
   /// Whether an SSA value of the method may hold the node.
-  bool holds(ir::ValueId value, NodeId node) const {
-    return graph.holds(instances.front()[body().var_of[value]], node);
-  }
+  bool holds(ir::ValueId value, NodeId node) const { return graph.holds(var_of(value), node); }
 
   /// Records that some receivers of a call are not followed here.
   void leave_unfollowed(OpId call);
@@ -123,8 +127,8 @@ struct Solution {
   Environment& environment;
   Scratch memory;
   Graph graph;
-  std::vector<Instance> instances;
-  std::vector<Op> ops;
+  IdVector<InstanceId, Instance> instances;
+  IdVector<OpId, Op> ops;
   std::vector<Sink> sinks;
   std::vector<Made> made;
   std::vector<DeferredCall> deferred;

@@ -12,9 +12,9 @@ constexpr std::uint64_t base_steps = 20000;
 constexpr std::uint64_t steps_per_flow = 50;
 constexpr std::uint64_t overrun_factor = 3;
 /// With more nodes than this, all that callees make is told apart by class alone.
-constexpr NodeId crowd_in_summary = 24;
-constexpr NodeId crowd_in_verdicts = 96;
-constexpr InstanceId crowd_of_instances = 12;
+constexpr std::size_t crowd_in_summary = 24;
+constexpr std::size_t crowd_in_verdicts = 96;
+constexpr std::size_t crowd_of_instances = 12;
 
 }  // namespace
 
@@ -49,7 +49,7 @@ void Solver::start(const SummaryKey& key, Goal goal) {
     const Class* type = exact ? exact : index == 0 && key.bound ? key.bound : declared;
     graph_.add(parameters[index], graph_.new_node(Node::Kind::Parameter, {type, exact != nullptr}, index));
   }
-  apply_flows(0);
+  apply_flows(own_instance);
 }
 
 const Body& Solver::body_of(const SummaryKey& key, Goal goal) {
@@ -61,7 +61,7 @@ const Body& Solver::body_of(const SummaryKey& key, Goal goal) {
   const auto types = environment_.types.of_parameters(*key.method);
   BodyBuilder out(solution_.memory, key.method, types.size());
   llvm::SmallVector<Var, 8> arguments;
-  for (const auto [index, type] : llvm::enumerate(types)) arguments.push_back(type ? index : none);
+  for (const auto [index, type] : llvm::enumerate(types)) arguments.push_back(type ? Var(index) : none);
   const Var result = environment_.types.of_result(*key.method) ? out.new_var() : none;
   for (const Method* target : environment_.hierarchy.targets(*key.bound, *key.method).methods) {
     out.call(result, {.result_matters = result != none, .method = target, .arguments = arguments});
@@ -77,7 +77,7 @@ SummaryEntry* Solver::run() {
       solution_.exhausted = true;
       return nullptr;
     }
-    for (const CallId call : graph_.notices()) wake(call);
+    for (const std::uint32_t call : graph_.notices()) wake(CallId{call});
     graph_.notices().clear();
     // Dispatch goes first: what escapes by it saves reading callees.
     if (next_call_ < call_queue_.size()) {
@@ -123,22 +123,26 @@ void Solver::apply_body(const Binding& binding, const Body& body) {
   if (solution_.body().function && call.result != none && (binding.is_guess || body.guesses_result))
     solution_.guessed_results.emplace_back(solution_.root_flow(call.op).value, call.result);
 
-  const InstanceId next = solution_.instances.size();
+  const InstanceId next = solution_.instances.next_id();
   const auto add_instance = [&] {
     instance.first_local = graph_.new_vars(body.var_count - body.parameter_count);
     solution_.instances.push_back(instance);
     apply_flows(next);
   };
   const auto is_call = [](const Flow& flow) { return flow.kind == Flow::Kind::Call; };
-  if (instance.root == call.op && next > crowd_of_instances && repeats_earlier_call(binding, body)) return;
+  if (instance.root == call.op && index_of(next) > crowd_of_instances && repeats_earlier_call(binding, body))
+    return;
   if (instance.root == call.op || llvm::none_of(body.flows, is_call)) {
     instance.parameters = llvm::ArrayRef<Var>(arguments).copy(solution_.memory);
     return add_instance();
   }
   // Calls that summaries bring in could go on for ever, so under one root they share an instance.
-  const std::uint64_t use = std::uint64_t{instance.root} << 3 | instance.is_recovered << 2 |
-                            instance.cold << 1 | (call.thrown == none);
-  const InstanceId id = shared_instances_.try_emplace({&body, use}, next).first->second;
+  const InstanceKey key{.body = &body,
+                        .root = instance.root,
+                        .cold = instance.cold,
+                        .is_recovered = instance.is_recovered,
+                        .is_caught = call.thrown != none};
+  const InstanceId id = shared_instances_.try_emplace(key, next).first->second;
   if (id == next) {
     instance.parameters = new_var_list(arguments.size());
     instance.result = graph_.new_vars();
@@ -175,7 +179,7 @@ bool Solver::repeats_earlier_call(const Binding& binding, const Body& body) {
   };
   const auto* first = llvm::find_if(earlier, is_alike);
   if (first == earlier.end()) {
-    earlier.push_back(&binding - bindings_.data());
+    earlier.push_back(BindingId(&binding - bindings_.data()));
     return false;
   }
   const Binding& other = bindings_[*first];
@@ -192,10 +196,7 @@ void Solver::apply_flows(InstanceId id) {
   for (const Flow& flow : flows) apply_flow(id, flow);
 }
 
-OpId Solver::new_op(InstanceId id, const Flow& flow) {
-  solution_.ops.push_back({&flow, id});
-  return solution_.ops.size() - 1;
-}
+OpId Solver::new_op(InstanceId id, const Flow& flow) { return solution_.ops.add({&flow, id}); }
 
 void Solver::apply_flow(InstanceId id, const Flow& flow) {
   const Instance& instance = solution_.instances[id];
@@ -220,7 +221,7 @@ void Solver::apply_flow(InstanceId id, const Flow& flow) {
     case Flow::Kind::Store: return graph_.store(target, {flow.field, source, new_op(id, flow), cold});
     case Flow::Kind::Escape: return escape(source, flow.reason, new_op(id, flow));
     case Flow::Kind::Return:
-      if (id == 0)
+      if (id == own_instance)
         solution_.sinks.push_back({Step::Kind::Returned, Reason::Returned, false, source, new_op(id, flow)});
       if (instance.result != none) graph_.copy(instance.result, source);
       return;
@@ -247,22 +248,28 @@ Solver::FreshKey Solver::fresh_key(OpId op) const {
       graph_.node_count() > (goal_ == Goal::Summary ? crowd_in_summary : crowd_in_verdicts);
   const bool is_told_apart =
       instance.call == instance.root && !is_crowded && !environment_.types.is_leaf(*objects.type);
-  const void* maker = is_told_apart ? static_cast<const void*>(&flow) : objects.type;
-  const unsigned shape = objects.exact | objects.stand_in << 1 | objects.returned << 2;
+  FreshKey key{.maker = is_told_apart ? static_cast<const void*>(&flow) : objects.type,
+               .exact = objects.exact,
+               .stand_in = objects.stand_in,
+               .returned = objects.returned};
 
   const bool is_site = goal_ == Goal::Verdicts && objects.returned;
-  if (is_crowded && !is_site) return {maker, shape, 0, none};
+  if (is_crowded && !is_site) return key;
   const auto receivers =
       graph_.nodes_of(objects.returned || instance.parameters.empty() ? none : instance.parameters.front());
-  if (receivers.empty()) return {maker, shape, none, instance.root};
-  return {maker, shape, receivers.front(), none};
+  if (receivers.empty()) {
+    key.root = instance.root;
+  } else {
+    key.keeper = receivers.front();
+  }
+  return key;
 }
 
 NodeId Solver::fresh_node(OpId op) {
-  NodeId node = graph_.node_count();
-  if (solution_.ops[op].instance != 0)
-    node = shared_fresh_nodes_.try_emplace(fresh_key(op), node).first->second;
-  if (node == graph_.node_count()) graph_.new_node(Node::Kind::Fresh, *solution_.flow_of(op).objects);
+  const NodeId next{graph_.node_count()};
+  NodeId node = next;
+  if (!solution_.is_own(op)) node = shared_fresh_nodes_.try_emplace(fresh_key(op), node).first->second;
+  if (node == next) graph_.new_node(Node::Kind::Fresh, *solution_.flow_of(op).objects);
   solution_.made.push_back({op, node});
   return node;
 }

@@ -8,9 +8,11 @@
 #pragma once
 
 #include <llvm/ADT/DenseMap.h>
+#include <llvm/ADT/Hashing.h>
 
 #include "analysis/classes/class_flow.h"
 #include "analysis/solver/solution.h"
+#include "support/keyed_map.h"
 
 namespace jescape::analysis {
 
@@ -29,11 +31,35 @@ class Solver {
   Solution& solution() { return solution_; }
 
  private:
-  using CallId = std::uint32_t;
-  using BindingId = std::uint32_t;
-  /// Objects that callees make share a node if these agree: their flow or else their class, the flags of
-  /// their Objects, and the receiver that keeps them or else the call under which they are made.
-  using FreshKey = std::tuple<const void*, unsigned, NodeId, OpId>;
+  enum class CallId : std::uint32_t {};
+  enum class BindingId : std::uint32_t {};
+
+  /// Objects that callees make share a node if these agree.
+  struct FreshKey {
+    /// Their flow, or else their class.
+    const void* maker;
+    /// The receiver that keeps them, or else the call under which they are made. In a crowd, neither.
+    NodeId keeper = none;
+    OpId root = none;
+    bool exact = false;
+    bool stand_in = false;
+    bool returned = false;
+
+    bool operator==(const FreshKey&) const = default;
+    unsigned hash() const { return llvm::hash_combine(maker, keeper, root); }
+  };
+
+  /// Calls that summaries bring in share an instance if these agree.
+  struct InstanceKey {
+    const void* body;
+    OpId root = none;
+    bool cold = false;
+    bool is_recovered = false;
+    bool is_caught = false;
+
+    bool operator==(const InstanceKey&) const = default;
+    unsigned hash() const { return llvm::hash_combine(body, root); }
+  };
 
   /// A Call or Clone flow.
   struct CallState {
@@ -124,8 +150,8 @@ class Solver {
   /// One node for all that deferred calls throw.
   NodeId deferred_exceptions_ = none;
 
-  std::vector<CallState> calls_;
-  std::vector<Binding> bindings_;
+  IdVector<CallId, CallState> calls_;
+  IdVector<BindingId, Binding> bindings_;
   /// First in, first out, which is near the order of the code.
   std::vector<CallId> call_queue_;
   std::vector<BindingId> binding_queue_;
@@ -133,10 +159,10 @@ class Solver {
   std::size_t next_binding_ = 0;
   std::vector<CallId> sleepers_;
   llvm::DenseMap<const SummaryEntry*, const Body*> assumed_;
-  llvm::DenseMap<std::pair<const Body*, std::uint64_t>, InstanceId> shared_instances_;
+  KeyedMap<InstanceKey, InstanceId> shared_instances_;
   /// By summary and by a hash of the arguments.
   llvm::DenseMap<std::pair<const Body*, std::uint64_t>, llvm::SmallVector<BindingId, 1>> first_bindings_;
-  llvm::DenseMap<FreshKey, NodeId> shared_fresh_nodes_;
+  KeyedMap<FreshKey, NodeId> shared_fresh_nodes_;
 };
 
 }  // namespace jescape::analysis

@@ -10,10 +10,9 @@ constexpr std::size_t max_calls_for_extent = 8;
 }  // namespace
 
 void Solver::add_call(OpId op, llvm::ArrayRef<Var> arguments, Var result, Var thrown) {
-  const CallId id = calls_.size();
-  calls_.push_back({op, arguments, result, thrown});
+  const CallId id = calls_.add({op, arguments, result, thrown});
   for (const Var argument : arguments) {
-    if (argument != none) graph_.watch(argument, id);
+    if (argument != none) graph_.watch(argument, index_of(id));
   }
   wake(id);
 }
@@ -26,8 +25,7 @@ void Solver::wake(CallId id) {
 /// can one that gets only the caller's objects while none of them leads to a fresh one, unless it may leave
 /// an object there that the call above it returns.
 bool Solver::is_worth_following(const CallState& call) const {
-  const bool is_under_site =
-      solution_.ops[call.op].instance != 0 && solution_.root_flow(call.op).target != none;
+  const bool is_under_site = !solution_.is_own(call.op) && solution_.root_flow(call.op).target != none;
   return call.is_needed || (call.result != none && call_of(call).result_matters) ||
          has_argument(call, follows_externals_ || is_under_site);
 }
@@ -82,7 +80,7 @@ bool Solver::wake_for_extent() {
 bool Solver::settle_sleepers() {
   if (!follows_externals_ && graph_.exposes_fresh_objects()) {
     follows_externals_ = true;
-    for (CallId id = 0; id < calls_.size(); ++id) wake(id);
+    for (const CallId id : calls_.ids()) wake(id);
     return true;
   }
   if (!sleepers_.empty() && !std::exchange(has_looked_at_extent_, true) && wake_for_extent()) return true;

@@ -1,6 +1,7 @@
 // Where a virtual call goes: to known targets, to a caller who may know more, or to unknown code.
-#include "analysis/environment.h"
+#include "analysis/body/jdk_facts.h"
 #include "analysis/classes/injection.h"
+#include "analysis/environment.h"
 #include "analysis/solver/solver.h"
 
 namespace jescape::analysis {
@@ -94,8 +95,7 @@ void Solver::test_instance(CallState& call, NodeId id) {
     const bool is_settled = node.state == Node::State::Escaped && !environment_.types.is_leaf(*node.type);
     if (is_settled || llvm::none_of(call_of(call).types, may_be)) return;
   } else {
-    // Narrower than `is_jdk_internal`, as this lowers verdicts: the JDK's charsets are all here.
-    const auto is_of_jdk = [](const Class* type) { return type->name.starts_with("sun/"); };
+    const auto is_of_jdk = [](const Class* type) { return jdk::is_own_charset(*type); };
     const ClassSet* classes = node.field ? classes_of(node) : nullptr;
     if (node.exact ? is_of_jdk(node.type) : classes && llvm::all_of(classes->classes, is_of_jdk)) return;
   }
@@ -115,9 +115,9 @@ void Solver::bind(CallId id, const Method* method, NodeId receiver, const Class*
   }
   const Var receivers = receiver == none ? none : graph_.new_vars();
   if (receiver != none) graph_.add(receivers, receiver);
-  call.bindings.push(solution_.memory, bindings_.size());
-  bindings_.push_back({id, method, bound, receiver_class, receivers, is_guess});
-  if (goal_ == Goal::Verdicts && solution_.ops[call.op].instance == 0) {
+  call.bindings.push(solution_.memory,
+                     bindings_.add({id, method, bound, receiver_class, receivers, is_guess}));
+  if (goal_ == Goal::Verdicts && solution_.is_own(call.op)) {
     solution_.dispatched.emplace_back(solution_.flow_of(call.op).value, method->is_synchronized());
   }
 }

@@ -43,12 +43,14 @@ void for_each_operand(const Flow& flow, Visit visit) {
 }  // namespace
 
 std::uint64_t fingerprint(const Body& body) {
-  llvm::SmallVector<std::uint64_t, 32> labels(body.var_count);
-  for (Var parameter = 0; parameter < body.parameter_count; ++parameter) labels[parameter] = parameter + 1;
+  IdVector<Var, std::uint64_t, 32> labels(body.var_count);
+  for (const Var parameter : ids_below<Var>(body.parameter_count))
+    labels[parameter] = index_of(parameter) + 1;
   const auto heads = llvm::to_vector<32>(llvm::map_range(body.flows, hash_of));
   const auto labelled = [&](std::size_t index) {
     std::uint64_t hash = heads[index];
-    for_each_operand(body.flows[index], [&](Var var) { hash = mix(hash, var == none ? none : labels[var]); });
+    for_each_operand(body.flows[index],
+                     [&](Var var) { hash = mix(hash, var == none ? index_of(var) : labels[var]); });
     return hash;
   };
   for (int round = 0; round < labelling_rounds; ++round) {
@@ -57,7 +59,7 @@ std::uint64_t fingerprint(const Body& body) {
       std::uint64_t role = labelled(index);
       for_each_operand(body.flows[index], [&](Var var) {
         role = mix(role, 0);
-        if (var != none && var >= body.parameter_count) next[var] += role;
+        if (var != none && index_of(var) >= body.parameter_count) next[var] += role;
       });
     }
     labels = std::move(next);

@@ -2,12 +2,14 @@
 
 #include <llvm/ADT/DenseMap.h>
 #include <llvm/ADT/DenseSet.h>
+#include <llvm/ADT/Hashing.h>
 #include <llvm/ADT/SmallPtrSet.h>
 
 #include "analysis/body/body_builder.h"
-#include "analysis/paths/branches.h"
 #include "analysis/environment.h"
+#include "analysis/paths/branches.h"
 #include "analysis/summary/summary_graph.h"
+#include "support/keyed_map.h"
 
 namespace jescape::analysis {
 namespace {
@@ -96,7 +98,7 @@ class Summarizer {
   void count_fresh_classes() {
     llvm::SmallPtrSet<const Class*, 8> results;
     llvm::SmallPtrSet<const Class*, 16> others;
-    for (NodeId node = 0; node < graph_.node_count(); ++node) {
+    for (const NodeId node : graph_.node_ids()) {
       if (!part_.marks[node].kept || graph_[node].kind != Node::Kind::Fresh) continue;
       (part_.marks[node].returned ? results.insert(graph_[node].type) : others.insert(graph_[node].type));
     }
@@ -104,36 +106,53 @@ class Summarizer {
     has_many_fresh_ = others.size() > max_fresh_classes;
   }
 
-  /// Nodes with the same key are merged.
-  std::optional<std::pair<const void*, std::uint32_t>> merge_key(NodeId id, Grain grain) const {
+  /// Nodes with the same key are merged. Escaped ones stay apart, or all that they are merged with would
+  /// escape too.
+  struct MergeKey {
+    /// Fresh nodes: their class, unless they are merged across classes.
+    const void* type = nullptr;
+    bool is_fresh = false;
+    bool exact = false;
+    bool returned = false;
+    /// The others: the node that they lie below, if they are told apart by that.
+    NodeId top = none;
+    bool gone = false;
+    bool escapes = false;
+
+    bool operator==(const MergeKey&) const = default;
+    unsigned hash() const { return llvm::hash_combine(type, top); }
+  };
+
+  std::optional<MergeKey> merge_key(NodeId id, Grain grain) const {
     const Node& node = graph_[id];
     const SummaryGraph::Marks marks = part_.marks[id];
-    if (node.kind == Node::Kind::Fresh) {
+    MergeKey key{.is_fresh = node.kind == Node::Kind::Fresh, .gone = marks.gone, .escapes = marks.escapes};
+    if (key.is_fresh) {
       const bool by_class = marks.returned ? !has_many_results_ : grain < Grain::Coarse && !has_many_fresh_;
       if (by_class && grain == Grain::Fine && !types_.is_leaf(*node.type)) return std::nullopt;
-      return std::pair(by_class ? node.type : nullptr,
-                       (by_class && node.exact) | marks.returned << 1 | marks.gone << 2 | marks.escapes << 3);
+      key.type = by_class ? node.type : nullptr;
+      key.exact = by_class && node.exact;
+      key.returned = marks.returned;
+      return key;
     }
     if (node.kind == Node::Kind::Parameter || grain < Grain::OneLoadDeep) return std::nullopt;
-    const bool is_of_parameter =
-        node.kind == Node::Kind::Loaded && graph_[node.root].kind == Node::Kind::Parameter;
-    NodeId top = is_of_parameter ? node.root : graph_.node_count();
     if (grain == Grain::OneLoadDeep) {
       if (node.depth <= 1) return std::nullopt;
-      for (top = id; graph_[top].depth > 1;) top = graph_[top].parent;
+      for (key.top = id; graph_[key.top].depth > 1;) key.top = graph_[key.top].parent;
+    } else if (node.kind == Node::Kind::Loaded && graph_[node.root].kind == Node::Kind::Parameter) {
+      key.top = node.root;
     }
-    // Escaped nodes stay apart, or all that they are merged with would escape too.
-    return std::pair(this, top << 2 | marks.gone << 1 | marks.escapes);
+    return key;
   }
 
   void merge_nodes(Grain grain) {
     merged_.assign(graph_.node_count(), {});
-    llvm::SmallDenseMap<std::pair<const void*, std::uint32_t>, NodeId, 8> leaders;
-    for (NodeId node = 0; node < merged_.size(); ++node) {
+    KeyedMap<MergeKey, NodeId, 8> leaders;
+    for (const NodeId node : merged_.ids()) {
       const auto key = part_.marks[node].kept ? merge_key(node, grain) : std::nullopt;
       const NodeId leader = merged_[node].leader = key ? leaders.try_emplace(*key, node).first->second : node;
       merged_[leader].has_followers |= leader != node;
-      merged_[leader].is_mixed |= leader != node && (graph_[node].is_external() || !key->first);
+      merged_[leader].is_mixed |= leader != node && !key->type;
       merged_[node].is_mixed |= grain == Grain::Coarse && graph_[node].is_external();
     }
   }
@@ -169,7 +188,7 @@ class Summarizer {
     const ir::Function* function = solution_.body().function;
     llvm::SmallVector<const Made*, 4> lost;
     for (const Made& made : solution_.made) {
-      if (!part_.marks[made.node].kept && leaks_.reaches(made.node) && solution_.ops[made.op].instance != 0)
+      if (!part_.marks[made.node].kept && leaks_.reaches(made.node) && !solution_.is_own(made.op))
         lost.push_back(&made);
     }
     // Under one call, an instruction may make one object that a caller sees and another that escapes unseen.
@@ -201,12 +220,12 @@ class Summarizer {
   void write_nodes() {
     vars_.assign(graph_.node_count(), none);
     const auto origins = origins_by_leader();
-    for (NodeId id = 0; id < vars_.size(); ++id) {
+    for (const NodeId id : vars_.ids()) {
       if (!part_.marks[id].kept) continue;
       const Node& node = graph_[id];
       const NodeId leader = merged_[id].leader;
       vars_[id] = leader != id                         ? vars_[leader]
-                  : node.kind == Node::Kind::Parameter ? node.index
+                  : node.kind == Node::Kind::Parameter ? Var{node.index}
                                                        : out_.new_var();
       if (part_.marks[id].has_gone_base)
         out_.share(vars_[id], {.type = node.type, .may_be_recent = true, .field = node.field});
@@ -235,7 +254,7 @@ class Summarizer {
   }
 
   void write_escapes() {
-    for (NodeId node = 0; node < vars_.size(); ++node) {
+    for (const NodeId node : vars_.ids()) {
       if (!part_.marks[node].kept || !part_.marks[node].escapes || merged_[node].leader != node) continue;
       Flow& flow = out_.add(Flow::Kind::Escape, none, vars_[node]);
       flow.reason = leaks_.reason(node);
@@ -341,7 +360,7 @@ class Summarizer {
   }
 
   /// In place of a node: any object that has escaped.
-  static constexpr NodeId unknown = none - 2;
+  static constexpr NodeId unknown{none - 2};
 
   const Solution& solution_;
   const Grain finest_;
@@ -350,10 +369,10 @@ class Summarizer {
   Leaks leaks_;
   SummaryGraph part_;
   std::optional<Branches> branches_;
-  llvm::SmallVector<Merged, 32> merged_;
+  IdVector<NodeId, Merged, 32> merged_;
   llvm::SmallVector<Edge, 16> loads_;
   llvm::SmallVector<Edge, 16> stores_;
-  llvm::SmallVector<Var, 32> vars_;
+  IdVector<NodeId, Var, 32> vars_;
   Var unknown_var_ = none;
   bool has_many_results_ = false;
   bool has_many_fresh_ = false;

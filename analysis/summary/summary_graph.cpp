@@ -11,7 +11,7 @@ SummaryGraph::SummaryGraph(const Solution& solved, const Leaks& found)
       has_call_(solved.deferred.size()),
       visits_(marks.size()) {
   const Graph& graph = solution.graph;
-  for (NodeId node = 0; node < marks.size(); ++node) {
+  for (const NodeId node : marks.ids()) {
     marks[node].gone = graph[node].kind == Node::Kind::Shared || leaks.is_warm(node);
   }
   find_escapes();
@@ -25,7 +25,7 @@ SummaryGraph::SummaryGraph(const Solution& solved, const Leaks& found)
       keep(node);
     }
   }
-  for (NodeId node = 0; node < marks.size(); ++node) {
+  for (const NodeId node : marks.ids()) {
     if (graph[node].is_external() && !marks[node].gone) collect_stores(node);
   }
   keep_calls();
@@ -33,7 +33,7 @@ SummaryGraph::SummaryGraph(const Solution& solved, const Leaks& found)
   keep_exceptions();
   while (keep_bases() || keep_calls()) keep_contents();
 
-  for (NodeId node = 0; node < marks.size(); ++node) {
+  for (const NodeId node : marks.ids()) {
     if (!marks[node].kept) continue;
     marks[node].escapes |= graph[node].kind == Node::Kind::Fresh && leaks.reaches(node);
     if (marks[node].gone) continue;
@@ -46,7 +46,7 @@ SummaryGraph::SummaryGraph(const Solution& solved, const Leaks& found)
 /// The escape of a Loaded node follows from that of its bases, if they all have escaped as much.
 void SummaryGraph::find_escapes() {
   const Graph& graph = solution.graph;
-  for (NodeId node = 0; node < marks.size(); ++node) {
+  for (const NodeId node : marks.ids()) {
     if (graph[node].is_external() && graph[node].kind != Node::Kind::Loaded)
       marks[node].escapes = leaks.reaches(node);
     for (const Node::Child& child : graph[node].children.items()) {
@@ -57,7 +57,7 @@ void SummaryGraph::find_escapes() {
       }
     }
   }
-  for (NodeId node = 0; node < marks.size(); ++node) {
+  for (const NodeId node : marks.ids()) {
     // Whether a call is kept decides about its result.
     marks[node].kept = marks[node].escapes && graph[node].kind != Node::Kind::Result;
   }
@@ -155,7 +155,7 @@ bool SummaryGraph::keep_calls() {
 /// The caller finds the objects of a Loaded node by its loads. True if it kept more.
 bool SummaryGraph::keep_bases() {
   bool changed = false;
-  for (NodeId node = marks.size(); node-- > 0;) {
+  for (const NodeId node : llvm::reverse(marks.ids())) {
     if (marks[node].kept || marks[node].gone) continue;
     const auto is_kept = [&](const Node::Child& child) { return marks[child.node].kept; };
     if (llvm::none_of(solution.graph[node].children.items(), is_kept)) continue;

@@ -29,7 +29,7 @@ struct SummaryGraph {
 
   const Solution& solution;
   const Leaks& leaks;
-  llvm::SmallVector<Marks, 32> marks;
+  IdVector<NodeId, Marks, 32> marks;
   llvm::SmallVector<Edge, 16> loads;
   llvm::SmallVector<Edge, 16> stores;
   llvm::SmallVector<NodeId, 4> returned;
@@ -50,7 +50,7 @@ struct SummaryGraph {
   llvm::SmallVector<NodeId, 16> unvisited_;
   llvm::SmallVector<bool, 16> has_call_;
   /// When each node was last seen as a stored value.
-  llvm::SmallVector<std::uint32_t, 32> visits_;
+  IdVector<NodeId, std::uint32_t, 32> visits_;
   std::uint32_t visit_ = 0;
 };
 

@@ -2,7 +2,11 @@
 
 #include <fmt/core.h>
 
+#include <boost/graph/adjacency_list.hpp>
+#include <boost/graph/graphviz.hpp>
+#include <map>
 #include <set>
+#include <sstream>
 
 #include "analysis/paths/leaks.h"
 #include "classfile/attributes.h"
@@ -11,8 +15,8 @@
 namespace jescape::analysis {
 namespace {
 
-/// Boost's writer leaves backslashes and control characters as they are, and class files may hold both.
-std::string quoted(llvm::StringRef text) {
+/// Boost's own quoting leaves backslashes and control characters as they are, and class files may hold both.
+std::string dot_string(llvm::StringRef text) {
   std::string result = "\"";
   for (const char letter : text) {
     if (letter == '"' || letter == '\\') result += '\\';
@@ -39,49 +43,82 @@ std::string node_label(const Solution& solution, NodeId id) {
   const OpId op = llvm::find_if(solution.made, [&](const Made& made) { return made.node == id; })->op;
   const Place place{&method, (*solution.body().function)[solution.root_flow(op).value].bci};
   const auto line = classfile::line_of(place);
-  return fmt::format("new {}{} at {} {}", type, solution.ops[op].instance == 0 ? "" : " in the call",
+  return fmt::format("new {}{} at {} {}", type, solution.is_own(op) ? "" : " in the call",
                      line ? "line" : "offset", line.value_or(place.bci));
 }
+
+/// Each vertex and edge carries its attributes.
+using Picture = boost::adjacency_list<boost::vecS, boost::vecS, boost::directedS, std::string, std::string>;
+
+class Drawing {
+ public:
+  explicit Drawing(const Solution& solution)
+      : solution_(solution), graph_(solution.graph), picture_(graph_.node_count()) {
+    const Leaks global(solution, Verdict::GlobalEscape);
+    const Leaks argument(solution, Verdict::ArgEscape);
+    for (const NodeId id : graph_.node_ids()) {
+      draw_node(id, solution.exhausted || global.reaches(id) ? Verdict::GlobalEscape
+                    : argument.reaches(id)                   ? Verdict::ArgEscape
+                                                             : Verdict::NoEscape);
+    }
+    for (const Sink& sink : solution.sinks) draw_sink(sink);
+  }
+
+  const Picture& picture() const { return picture_; }
+
+ private:
+  void draw_node(NodeId id, Verdict verdict) {
+    const char* const colours[] = {"palegreen", "khaki", "lightpink"};
+    const Node& node = graph_[id];
+    const bool is_fresh = node.kind == Node::Kind::Fresh;
+    picture_[index_of(id)] =
+        fmt::format("label={}, fillcolor={}",
+                    dot_string(node_label(solution_, id) + (is_fresh ? ": " + name_of(verdict).str() : "")),
+                    is_fresh ? colours[static_cast<int>(verdict)] : "white");
+    for (const Node::Child& child : node.children.items())
+      draw_edge(index_of(id), child.node, field_label(*child.field), "dashed");
+    for (const std::uint32_t index : node.stores.items()) {
+      const Store& store = graph_.stores()[index];
+      for (const NodeId value : graph_.nodes_of(store.value))
+        draw_edge(index_of(id), value, field_label(*store.field), "solid");
+    }
+  }
+
+  void draw_sink(const Sink& sink) {
+    for (const NodeId node : graph_.nodes_of(sink.var)) {
+      if (graph_[node].kind == Node::Kind::Shared) continue;
+      const auto [way_out, is_new] = ways_out_.try_emplace(sink.reason);
+      if (is_new) way_out->second = boost::add_vertex("label=" + dot_string(name_of(sink.reason)), picture_);
+      draw_edge(way_out->second, node, "", "bold");
+    }
+  }
+
+  void draw_edge(std::size_t from, NodeId to, const std::string& label, const char* style) {
+    const std::string attributes = fmt::format("label={}, style={}", dot_string(label), style);
+    if (drawn_.emplace(from, to, attributes).second)
+      boost::add_edge(from, index_of(to), attributes, picture_);
+  }
+
+  const Solution& solution_;
+  const Graph& graph_;
+  Picture picture_;
+  std::map<Reason, std::size_t> ways_out_;
+  std::set<std::tuple<std::size_t, NodeId, std::string>> drawn_;
+};
 
 }  // namespace
 
 void write_graphviz(const Solution& solution, llvm::raw_ostream& out) {
-  const Graph& graph = solution.graph;
-  const Leaks global(solution, Verdict::GlobalEscape);
-  const Leaks argument(solution, Verdict::ArgEscape);
-  std::set<std::string> edges;
-  const auto add_edge = [&](const std::string& from, NodeId to, const std::string& label,
-                            llvm::StringRef style) {
-    edges.insert(fmt::format("  {} -> n{} [label={}, style={}];\n", from, to, quoted(label), style.str()));
+  const Drawing drawing(solution);
+  const Picture& picture = drawing.picture();
+  const auto write_attributes = [&](std::ostream& text, auto part) { text << " [" << picture[part] << "]"; };
+  const auto write_heading = [&](std::ostream& text) {
+    text << "label=" << dot_string(classfile::qualified_name(*solution.body().method))
+         << ";\nrankdir=LR;\nnode [shape=box, style=filled];\n";
   };
-  out << "digraph " << quoted(classfile::qualified_name(*solution.body().method)) << " {\n"
-      << "  rankdir=LR;\n  node [shape=box, style=filled];\n";
-  for (NodeId id = 0; id < graph.node_count(); ++id) {
-    const Node& node = graph[id];
-    const Verdict verdict = solution.exhausted || global.reaches(id) ? Verdict::GlobalEscape
-                            : argument.reaches(id)                   ? Verdict::ArgEscape
-                                                                     : Verdict::NoEscape;
-    const bool is_fresh = node.kind == Node::Kind::Fresh;
-    const char* const colours[] = {"palegreen", "khaki", "lightpink"};
-    const std::string name = fmt::format("n{}", id);
-    out << "  " << name
-        << " [label=" << quoted(node_label(solution, id) + (is_fresh ? ": " + name_of(verdict).str() : ""))
-        << ", fillcolor=" << (is_fresh ? colours[static_cast<int>(verdict)] : "white") << "];\n";
-    for (const Node::Child& child : node.children.items())
-      add_edge(name, child.node, field_label(*child.field), "dashed");
-    for (const std::uint32_t index : node.stores.items()) {
-      const Store& store = graph.stores()[index];
-      for (const NodeId value : graph.nodes_of(store.value))
-        add_edge(name, value, field_label(*store.field), "solid");
-    }
-  }
-  for (const Sink& sink : solution.sinks) {
-    for (const NodeId node : graph.nodes_of(sink.var)) {
-      if (graph[node].kind != Node::Kind::Shared) add_edge(quoted(name_of(sink.reason)), node, "", "bold");
-    }
-  }
-  for (const std::string& edge : edges) out << edge;
-  out << "}\n";
+  std::ostringstream text;
+  boost::write_graphviz(text, picture, write_attributes, write_attributes, write_heading);
+  out << text.str();
 }
 
 }  // namespace jescape::analysis

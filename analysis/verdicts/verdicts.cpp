@@ -1,9 +1,10 @@
 #include "analysis/verdicts/verdicts.h"
 
-#include "analysis/paths/branches.h"
+#include "analysis/body/jdk_facts.h"
 #include "analysis/environment.h"
-#include "analysis/paths/leaks.h"
 #include "analysis/models/lazy_streams.h"
+#include "analysis/paths/branches.h"
+#include "analysis/paths/leaks.h"
 #include "classfile/descriptor.h"
 #include "classfile/opcodes.h"
 
@@ -11,13 +12,6 @@ namespace jescape::analysis {
 namespace {
 
 using classfile::DynamicCall;
-
-bool is_boxing(const classfile::MemberRef& ref) {
-  if (ref.name != "valueOf" || !ref.owner.starts_with("java/lang/") || ref.owner == "java/lang/String")
-    return false;
-  const auto parameters = classfile::parameter_types(ref.descriptor);
-  return parameters.size() == 1 && !classfile::is_reference_type(parameters[0]);
-}
 
 /// The site of an instruction that allocates by itself.
 std::optional<Site> own_site(Environment& environment, const ir::Instruction& instruction) {
@@ -87,7 +81,7 @@ class Judge {
   using MadeAt = std::pair<ir::ValueId, const Made*>;
 
   Place place_of(const ir::Instruction& instruction) const { return {function_.method, instruction.bci}; }
-  Var var_of(ir::ValueId value) const { return solution_.instances.front()[solution_.body().var_of[value]]; }
+  Var var_of(ir::ValueId value) const { return solution_.var_of(value); }
 
   Verdict verdict_of(NodeId node) const {
     if (solution_.exhausted || global_.reaches(node)) return Verdict::GlobalEscape;
@@ -140,7 +134,7 @@ class Judge {
 
   Site call_site(const ir::Instruction& instruction, llvm::ArrayRef<NodeId> nodes) const {
     Site site;
-    site.kind = is_boxing(*instruction.member) ? SiteKind::Box : SiteKind::Call;
+    site.kind = jdk::is_boxing(*instruction.member) ? SiteKind::Box : SiteKind::Call;
     site.type = graph_[nodes[0]].type;
     const auto has_that_type = [&](NodeId node) {
       return graph_[node].type == site.type && !graph_[node].stand_in;
@@ -211,7 +205,7 @@ class Judge {
   llvm::SmallVector<Delivery, 8> deliveries(bool all) {
     llvm::SmallVector<Delivery, 8> found;
     for (const auto& [value, made] : made_) {
-      if (solution_.ops[made->op].instance == 0) continue;
+      if (solution_.is_own(made->op)) continue;
       const Flow& flow = solution_.flow_of(made->op);
       const Place model{solution_.instance_of(made->op).body->method, Delivery::whole_method};
       const bool has_origins = flow.kind == Flow::Kind::New && !flow.objects->origins.empty();

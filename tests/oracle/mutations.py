@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Shows that the generated programs catch a broken rule. Exits with 1 if one goes unnoticed.
 
-It copies the tree, and for each mutation changes one line of the analysis, builds, and looks for an unsound verdict.
+It copies the tree, and for each mutation changes one line of the analysis, builds, and looks for a false claim.
 """
 
 import shutil
@@ -25,21 +25,31 @@ MUTATIONS = {
     "arraycopy copies nothing": Mutation("models/native_rows.cpp", "a2.[] = elements", "a0.[] = elements"),
     "clone has empty fields": Mutation("models/native_rows.cpp", "contents = a0.*", "contents = r.*"),
     "String.format calls no hashCode": Mutation("models/text_rows.cpp", "call java/lang/Object.hashCode()I e, ", ""),
-    "handlers catch no exception of a callee": Mutation("lowering.cpp", ".thrown = thrown()", ".thrown = none"),
-    "true counts as false": Mutation("relevance.cpp", "*zero == *jumps ? 0 : 1", "*jumps ? 0 : 1"),
+    "handlers catch no exception of a callee": Mutation(
+        "body/lowering.cpp", ".thrown = thrown()", ".thrown = none"),
+    "true counts as false": Mutation("body/relevance.cpp", "*zero == *jumps ? 0 : 1", "*jumps ? 0 : 1"),
     "a field holds only its first class": Mutation(
-        "class_flow.cpp", "classes_.insert(&type);", "if (classes_.empty()) classes_.insert(&type);"),
+        "classes/class_flow.cpp", "classes_.insert(&type);", "if (classes_.empty()) classes_.insert(&type);"),
     "a pending call loses its arguments": Mutation(
-        "solver_dispatch.cpp", "std::size_t index = 1; index < call.arguments.size()",
+        "solver/solver_dispatch.cpp", "std::size_t index = 1; index < call.arguments.size()",
         "std::size_t index = 2; index < call.arguments.size()"),
     "a chain of loads ends at its first node": Mutation(
-        "graph_fields.cpp", "nodes_[base].children.push(memory_, {&field, child});",
+        "solver/graph_fields.cpp", "nodes_[base].children.push(memory_, {&field, child});",
         "if (child != base) nodes_[base].children.push(memory_, {&field, child});"),
     "a summary drops what its exceptions hold": Mutation(
-        "summary_graph.cpp", "if (!leads_to_kept(node)) continue;", "if (leads_to_kept(node)) continue;"),
+        "summary/summary_graph.cpp", "if (!leads_to_kept(node)) continue;", "if (leads_to_kept(node)) continue;"),
     "a lock on a returned object is elidable": Mutation(
-        "verdicts.cpp", "Fresh && verdict_of(node) == Verdict::NoEscape",
+        "verdicts/verdicts.cpp", "Fresh && verdict_of(node) == Verdict::NoEscape",
         "Fresh && verdict_of(node) != Verdict::GlobalEscape"),
+    "a caught exception still ends the caller": Mutation(
+        "solver/solver.cpp", ".is_recovered = solution_.is_recovered(call.op)", ".is_recovered = false"),
+    "a captor ignores an object that is published": Mutation(
+        "verdicts/captors.cpp", "arrival.worst == Verdict::NoEscape && is_accounted_for(call)",
+        "arrival.worst == Verdict::NoEscape"),
+    "a path moves on to the holder of a detour": Mutation(
+        "paths/trace.cpp", "step.is_detour = part.is_detour;", "step.is_detour = false;"),
+    "any condition may go either way": Mutation(
+        "paths/conditions.h", "return inputs != 0 && !is_settled;", "return true;"),
 }
 
 
@@ -70,7 +80,7 @@ def main() -> int:
     copy_tree(copy)
     if count_faults(copy, recordings, args.worlds):
         raise SystemExit("there are faults before any mutation")
-    print(f"\n| broken rule | unsound verdicts in {args.programs} programs |\n| --- | --- |", flush=True)
+    print(f"\n| broken rule | false claims in {args.programs} programs |\n| --- | --- |", flush=True)
     all_caught = True
     for name in args.only or MUTATIONS:
         mutation = MUTATIONS[name]

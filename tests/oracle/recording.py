@@ -19,6 +19,8 @@ WORLDS = ("open", "closed")
 VERDICTS = ("NoEscape", "ArgEscape", "GlobalEscape")
 # A scan lists only the calls that return a new object of known code, and the locks that it knows to be taken.
 OPTIONAL_KINDS = ("call", "lock")
+# Of the sites that were never seen to escape, so that "everything escapes" does not pass.
+LEAST_PROVED = 0.6
 
 
 class Place(NamedTuple):
@@ -49,9 +51,12 @@ class Score:
     kinds: Counter[str] = field(default_factory=Counter)
     faults: list[str] = field(default_factory=list)
     claims: Tally = field(default_factory=Tally)
+    least_proved: float = LEAST_PROVED
 
     def all_faults(self) -> list[str]:
-        return [*self.faults, *self.claims.faults, *self.claims.excess_doubts()]
+        proved, possible = self.pairs["NoEscape", "NoEscape"], self.seen_as("NoEscape")
+        weak = [f"IMPRECISE: {proved} of {possible} sites proved"] if proved < self.least_proved * possible else []
+        return [*self.faults, *self.claims.faults, *self.claims.excess_doubts(), *weak]
 
     def add(self, seen: Observation, claim: Claim | None) -> None:
         where = "{}#{}{} @{}".format(*seen.place)

@@ -212,6 +212,18 @@ public class Calls {
     return new Pair(hashed, text).hashCode() + new Pair(printed, text).toString().length() + (text + joined).length();
   }
 
+  interface Turn {
+    void take(Object value);
+  }
+
+  static Turn[] sevenTurns() {
+    return new Turn[] {v -> {}, v -> {}, v -> {}, v -> {}, v -> {}, v -> {}, v -> {}};
+  }
+
+  public static void moreTargetsThanAreFollowed(Turn any) {
+    any.take(new int[1]); // expect GlobalEscape int[] many-callees closed=NoEscape
+  }
+
   private static native void foreign(Object value);
 
   static void nativeMethod() {

@@ -91,6 +91,14 @@ public class Captors {
     loadOrMake(third, any); // expect GlobalEscape Captors
   }
 
+  record Empty() {}
+
+  static void textOfAnEmptyRecord() {
+    synchronized (new Empty().toString()) { // expect-lock needed
+      sink = null;
+    }
+  }
+
   static void literalFromConcatenation(boolean flag) {
     String lone = "" + flag;
     String joined = "is " + flag + lone;

@@ -1,4 +1,6 @@
 // Checks the table of models against a JDK: the one at JESCAPE_TEST_JDK, or else the default.
+#include "analysis/models/table.h"
+
 #include <gmock/gmock.h>
 #include <llvm/ADT/StringExtras.h>
 
@@ -7,7 +9,6 @@
 
 #include "analysis/environment.h"
 #include "analysis/models/compiler.h"
-#include "analysis/models/table.h"
 #include "analysis/schedule/scheduler.h"
 #include "classfile/attributes.h"
 #include "classfile/descriptor.h"

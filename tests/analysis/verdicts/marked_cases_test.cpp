@@ -111,19 +111,34 @@ TEST_F(MarkedCases, HoldInTheOpenWorld) { check(World::Open); }
 
 TEST_F(MarkedCases, HoldInTheClosedWorld) { check(World::Closed); }
 
-TEST_F(MarkedCases, EveryEscapeHasAPathThatEndsInItsReason) {
-  const Analysed analysed(classes);
-  for (const MethodResult& result : analysed.results) {
-    for (const Site& site : result.sites) {
-      SCOPED_TRACE(classfile::qualified_name(*result.method));
-      const std::vector<Step> path = path_of(site);
-      ASSERT_EQ(path.empty(), site.verdict == Verdict::NoEscape);
-      if (path.empty()) continue;
-      EXPECT_EQ(path.front().place, site.place);
-      EXPECT_EQ(path.back().reason, site.reason);
-      for (const Step& step : path) EXPECT_NE(step.place.method, nullptr);
-    }
+TEST_F(MarkedCases, GraphsSummariesAndPathsPassTheVerifier) {
+  for (const World world : {World::Open, World::Closed}) {
+    Analysed analysed(classes, world);
+    EXPECT_EQ(llvm::toString(analysed.analysis.verify(analysed.methods)), "");
   }
+}
+
+TEST_F(MarkedCases, SoDoThoseOfTheJdksCollections) {
+  Analysed analysed(classes);
+  EXPECT_EQ(
+      llvm::toString(analysed.analysis.verify(methods_of(analysed.program->classes_in_package("java/util")))),
+      "");
+}
+
+TEST_F(MarkedCases, TheClosedWorldIsTheSameOnAnyNumberOfThreads) {
+  const auto facts_on = [](unsigned jobs) {
+    set_job_count(jobs);
+    const Analysed analysed(classes, World::Closed);
+    std::vector<std::pair<Words, std::size_t>> facts;
+    for (const MethodResult& result : analysed.results) {
+      for (const Site& site : result.sites) facts.emplace_back(facts_of(site), path_of(site).size());
+    }
+    return facts;
+  };
+  const auto alone = facts_on(1);
+  EXPECT_EQ(facts_on(3), alone);
+  EXPECT_EQ(facts_on(8), alone);
+  set_job_count(0);
 }
 
 TEST_F(MarkedCases, AMethodAloneGetsTheVerdictsThatItGetsAmongAll) {
