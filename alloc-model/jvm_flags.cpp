@@ -132,8 +132,9 @@ bool JvmFlags::runs_c2(unsigned jdk) const {
 std::string JvmFlags::command_line() const {
   std::string line = "java";
   for (const auto& [name, value] : values_) {
-    line += kind_of_flag(name) == FlagKind::Switch ? (enabled(name) ? " -XX:+" : " -XX:-") + name
-                                                   : " -XX:" + name + "=" + value;
+    const bool is_switch = kind_of_flag(name) == FlagKind::Switch;
+    line += is_switch ? (enabled(name) ? " -XX:+" : " -XX:-") + name
+                      : (" -XX:" + llvm::Twine(name) + "=" + value).str();
   }
   return line;
 }

@@ -172,7 +172,8 @@ Words Launcher::expand(const Words& words) {
     const auto known = std::ranges::find(variables_, variable_in(word), &Variable::name);
     if (known == variables_.end()) {
       expanded.push_back(word);
-    } else if ((expanded_words_ += known->words.size()) <= most_words) {
+    } else if (expanded_words_ <= most_words) {
+      expanded_words_ += known->words.size();
       llvm::append_range(expanded, known->words);
     }
   }

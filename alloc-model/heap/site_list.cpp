@@ -62,24 +62,29 @@ llvm::Error SiteSelector::check_all_used() const {
 }
 
 std::vector<SiteBytes> rank_sites(std::vector<SiteBytes> sites) {
-  // The heaviest of a group comes first, and speaks for it.
-  llvm::stable_sort(sites, [](const SiteBytes& a, const SiteBytes& b) {
-    auto order = key_of(a) <=> key_of(b);
-    return order != 0 ? order < 0 : a.bytes > b.bytes;
+  // Sites are large, so only pointers to them are sorted. The heaviest of a group comes first, and speaks for
+  // it.
+  auto order = llvm::to_vector(llvm::make_pointer_range(sites));
+  llvm::stable_sort(order, [](const SiteBytes* a, const SiteBytes* b) {
+    auto by_key = key_of(*a) <=> key_of(*b);
+    return by_key != 0 ? by_key < 0 : a->bytes > b->bytes;
   });
-  std::vector<SiteBytes> merged;
-  for (SiteBytes& site : sites) {
-    if (!merged.empty() && key_of(merged.back()) == key_of(site)) {
-      merged.back().bytes += site.bytes;
-    } else if (site.bytes > 0) {
-      merged.push_back(std::move(site));
+  std::vector<SiteBytes*> merged;
+  for (SiteBytes* site : order) {
+    if (!merged.empty() && key_of(*merged.back()) == key_of(*site)) {
+      merged.back()->bytes += site->bytes;
+    } else if (site->bytes > 0) {
+      merged.push_back(site);
     }
   }
-  llvm::stable_sort(merged, [](const SiteBytes& a, const SiteBytes& b) {
-    auto is_gone = [](const SiteBytes& site) { return site.removal == Removal::ScalarReplacement; };
-    return std::pair(is_gone(a), b.bytes) < std::pair(is_gone(b), a.bytes);
+  llvm::stable_sort(merged, [](const SiteBytes* a, const SiteBytes* b) {
+    auto is_gone = [](const SiteBytes* site) { return site->removal == Removal::ScalarReplacement; };
+    return std::pair(is_gone(a), b->bytes) < std::pair(is_gone(b), a->bytes);
   });
-  return merged;
+  std::vector<SiteBytes> ranked;
+  ranked.reserve(merged.size());
+  for (SiteBytes* site : merged) ranked.push_back(std::move(*site));
+  return ranked;
 }
 
 }  // namespace jescape::alloc_model

@@ -146,6 +146,7 @@ StackResolver::Found StackResolver::find_fused_concat(const ProfiledFrame& frame
 
 StackResolver::Found StackResolver::find_call(const ProfiledFrame& frame, const ProfiledFrame& callee,
                                               std::uint32_t choice) {
+  if (class_of(frame).is_missing()) return {};
   auto [entry, is_new] = calls_.try_emplace({frame.method, frame.bci, frame.line, callee.method, choice});
   if (!is_new) return entry->second;
   const ProfiledMethod& called = profile_.methods[callee.method];

@@ -22,8 +22,8 @@ constexpr StringRef types[] = {
     "jdk.JVMInformation startTime:long jvmVersion:java.lang.String jvmArguments:java.lang.String",
     "jdk.CPUInformation startTime:long hwThreads:long",
     "jdk.ThreadAllocationStatistics startTime:long thread:@Thread allocated:long",
-    "jdk.ObjectAllocationSample startTime:long eventThread:@Thread stackTrace:@Stack objectClass:@Class "
-    "weight:long",
+    ("jdk.ObjectAllocationSample startTime:long eventThread:@Thread stackTrace:@Stack objectClass:@Class "
+     "weight:long"),
     ("jdk.ObjectAllocationInNewTLAB startTime:long eventThread:@Thread stackTrace:@Stack objectClass:@Class "
      "allocationSize:long tlabSize:long"),
 };

@@ -75,8 +75,7 @@ TEST_F(PastedFlags, EachWayToWriteThemMeansTheSame) {
            "app 4711 1 0 10:00 ? 00:00:10 /usr/bin/java -Duser=O'Brien -Xmx2g -XX:+UseSerialGC -jar a.jar",
            "4711 Main -Xmx2g -XX:+UseSerialGC",
            "sudo -u app docker run -m 4g image java -mx2g -J-XX:+UseSerialGC",
-           "export OPTS='-Xint'; OPTS=\"-Xmx1g\"\nOPTS=\"$OPTS -XX:+UseSerialGC\"\nexec java ${OPTS} -Xmx2g "
-           "Main",
+           "export O=-Xint; O=-Xmx1g\nO=\"$O -XX:+UseSerialGC\"\nexec java ${O} -Xmx2g Main",
            "_JAVA_OPTIONS=-Xmx2g JAVA_TOOL_OPTIONS='-Xmx1g -XX:-UseSerialGC' java -Xmx3g -XX:+UseSerialGC",
            "Environment=\"JAVA_OPTS=-Xmx2g -XX:+UseSerialGC\"",
            "org.gradle.jvmargs=-Xmx2g -XX:+UseSerialGC",
