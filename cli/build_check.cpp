@@ -10,6 +10,7 @@
 #include <map>
 
 #include "classfile/files/catalog.h"
+#include "cli/project_folders.h"
 #include "gate/coverage.h"
 #include "report/annotate/marks.h"
 #include "report/source_edits.h"
@@ -64,7 +65,7 @@ class BuildChecker {
   llvm::Expected<BuildGaps> run() && {
     for (const ProjectLayout& project : session_.settings().projects) {
       for (const Module& module : project.modules) {
-        if (auto error = list_files(module)) return error;
+        if (auto error = list_files(module, project)) return error;
       }
       for (const std::string& folder : project.alternatives)
         gaps_.warnings.push_back(folder + " is not judged: it is another version of its module's classes");
@@ -81,11 +82,26 @@ class BuildChecker {
  private:
   const classfile::Entry& entry_of(const Class& type) const { return *catalog_.find(type.name); }
 
-  llvm::Error list_files(const Module& module) {
+  /// A module with no classes may keep its sources in a place that only an unseen parent or plugin names.
+  static std::vector<std::string> roots_of(const Module& module, const ProjectLayout& project) {
+    std::vector<std::string> roots = module.written_sources();
+    const auto is_inside = [&](const Module& other) {
+      return &other != &module && (module.folder == "." || other.folder.starts_with(module.folder + "/"));
+    };
+    if (!module.classes.empty() || !roots.empty() || llvm::any_of(project.modules, is_inside)) return roots;
+    for (const std::string& parent : {module.folder, module.folder + "/src"}) {
+      for (const std::filesystem::path& folder : folders_in(parent)) {
+        if (folder.filename() != "src" && !is_for_testing(folder.filename())) add_folder(roots, folder);
+      }
+    }
+    return roots;
+  }
+
+  llvm::Error list_files(const Module& module, const ProjectLayout& project) {
     if (module.is_unbuilt())
       gaps_.warnings.push_back(module.unbuilt_text() + "; it is optional, and is not judged");
     module_outputs_.insert(module.classes.begin(), module.classes.end());
-    auto sources = report::Sources::open(module.written_sources());
+    auto sources = report::Sources::open(roots_of(module, project));
     if (!sources) return sources.takeError();
     auto files = opened_.emplace_back(std::move(*sources))->read_all();
     if (!files) return files.takeError();

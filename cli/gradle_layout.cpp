@@ -1,6 +1,7 @@
 #include "cli/gradle_layout.h"
 
 #include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/StringExtras.h>
 
 #include <deque>
 #include <set>
@@ -36,6 +37,15 @@ std::string as_path(llvm::StringRef text) {
   std::string path = (text.starts_with("$") ? text.split('/').second : text.ltrim(':')).str();
   std::ranges::replace(path, ':', '/');
   return path;
+}
+
+bool is_conditional(const GradleScript::Text& text) {
+  llvm::SmallVector<llvm::StringRef> names;
+  const std::string context = text.blocks + text.statement;
+  llvm::SplitString(context, names, " {");
+  return llvm::any_of(names, [](llvm::StringRef name) {
+    return llvm::is_contained({"if", "else", "when", "switch", "fun", "def", "void"}, name);
+  });
 }
 
 bool builds_a_plugin(const GradleScript& script) {
@@ -102,21 +112,43 @@ class GradleReader {
   void start_build(const fs::path& root, bool is_included) {
     if (!builds_.insert(identity_of(root)).second) return;
     pending_.push_back({root, is_included});
-    if (!is_included) required_.insert(identity_of(root));
-    for (const GradleScript::Text& text : script_of(root, {"settings"}).texts) {
-      const llvm::StringRef statement = text.statement;
-      const std::string path = as_path(text.value);
-      if (path.empty() || llvm::StringRef(text.blocks).contains("pluginManagement")) continue;
-      const fs::path folder = root / (statement.contains("includeFlat") ? "../" + path : path);
-      if (statement.contains("includeBuild")) {
-        start_build(folder, true);
-      } else if (statement.contains_insensitive("include") || statement.contains("projectDir")) {
-        pending_.push_back({folder, is_included});
-        if (!text.blocks.empty() || statement.starts_with("if ") || is_included) continue;
-        required_.insert(identity_of(folder));
-        if (!is_present(folder)) moved_.insert(folder.filename());
-      }
+    const GradleScript settings = script_of(root, {"settings"});
+    for (const GradleScript::Text& text : settings.texts) follow(text, root, is_included);
+    if (is_included) return;
+    required_.insert(identity_of(root));
+    for (const char* name : {"eachDir", "eachDirRecurse", "listFiles", "walk", "walkTopDown", "fileTree"})
+      includes_what_it_finds_ |= settings.names.contains(name);
+    shared_ = script_of(root, {"build"});
+    std::erase_if(shared_.texts, [](const GradleScript::Text& text) {
+      return text.blocks.find("project") == std::string::npos;
+    });
+  }
+
+  void follow(const GradleScript::Text& text, const fs::path& root, bool is_included) {
+    const llvm::StringRef statement = text.statement;
+    const std::string path = as_path(text.value);
+    if (path.empty() || llvm::StringRef(text.blocks).contains("pluginManagement")) return;
+    const fs::path folder = root / (statement.contains("includeFlat") ? "../" + path : path);
+    if (statement.contains("includeBuild")) return start_build(folder, true);
+    const bool is_listed = statement.empty() || statement == "listOf ";
+    const bool names_a_module =
+        is_listed || statement.contains_insensitive("include") || statement.contains("projectDir");
+    if (names_a_module) pending_.push_back({folder, is_included});
+    if (is_included) return;
+    if (is_conditional(text)) {
+      conditional_.insert(folder.filename());
+    } else if (names_a_module && is_present(folder)) {
+      required_.insert(identity_of(folder));
+    } else if (names_a_module) {
+      moved_.insert(folder.filename());
     }
+  }
+
+  bool is_required(const Place& place) const {
+    if (required_.contains(identity_of(place.folder))) return true;
+    if (place.is_included || conditional_.contains(place.folder.filename())) return false;
+    return moved_.contains(place.folder.filename()) ||
+           (includes_what_it_finds_ && has_script(place.folder, "build"));
   }
 
   void visit(const Place& place) {
@@ -146,7 +178,8 @@ class GradleReader {
   }
 
   void add_module(const Place& place) {
-    const bool has_code = is_present(place.folder / "src") || has_script(place.folder, "build");
+    const bool has_code =
+        is_required(place) || is_present(place.folder / "src") || has_script(place.folder, "build");
     const GradleOutputs outputs = outputs_of(place.folder, has_code);
     if (outputs.classes.empty() && !has_code) return;
     const GradleScript script = script_of(place.folder, script_names(place.folder));
@@ -156,14 +189,14 @@ class GradleReader {
     module.classes = outputs.classes;
     module.is_scripted = true;
     module.output = tidy(place.folder / "build");
-    module.is_optional =
-        !required_.contains(identity_of(place.folder)) && !moved_.contains(place.folder.filename());
+    module.is_optional = !is_required(place);
     for (const std::string& set :
          outputs.classes.empty() ? expected_source_sets(place.folder, script) : outputs.source_sets) {
       for (const char* language : languages)
         add_folder(module.sources, place.folder / "src" / set / language);
     }
     add_scripted_sources(module, script);
+    add_scripted_sources(module, shared_);
     llvm::append_range(layout_.alternatives, outputs.alternatives);
     layout_.modules.push_back(std::move(module));
   }
@@ -174,6 +207,11 @@ class GradleReader {
   std::set<fs::path> required_;
   /// The names of required modules that do not lie where their paths say.
   std::set<fs::path> moved_;
+  /// The names that the settings hold under a condition.
+  std::set<fs::path> conditional_;
+  bool includes_what_it_finds_ = false;
+  /// What the root's script sets for other modules.
+  GradleScript shared_;
   ProjectLayout layout_;
 };
 

@@ -1,5 +1,5 @@
 // The modules of a Gradle project. Its settings are a program, so a module is told by its script, its sources
-// or its output, and is optional unless the settings plainly name it.
+// or its output, and is optional unless the settings seem to include it on every run.
 #pragma once
 
 #include <filesystem>

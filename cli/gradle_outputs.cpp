@@ -83,12 +83,4 @@ class OutputFinder {
 
 GradleOutputs gradle_outputs(const fs::path& build_folder) { return OutputFinder().find(build_folder); }
 
-bool is_for_testing(const std::string& name) {
-  const llvm::StringRef text = name;
-  // Not `latest`.
-  return text.starts_with("test") || text.contains("Test") || text.contains("-test") ||
-         text.ends_with("tests") || text.contains_insensitive("jmh") || text.contains_insensitive("bench") ||
-         llvm::is_contained({"it", "itest", "inttest", "e2e", "integration"}, text);
-}
-
 }  // namespace jescape::cli

@@ -19,7 +19,4 @@ struct GradleOutputs {
 /// Tests and benchmarks are left out.
 GradleOutputs gradle_outputs(const std::filesystem::path& build_folder);
 
-/// Whether a source set or a variant of this name holds tests or benchmarks.
-bool is_for_testing(const std::string& name);
-
 }  // namespace jescape::cli

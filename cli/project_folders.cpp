@@ -58,6 +58,14 @@ bool holds_a_class(const fs::path& folder) {
 
 bool holds_a_source(const fs::path& folder) { return holds(folder, report::is_source_name); }
 
+bool is_for_testing(const std::string& name) {
+  const llvm::StringRef text = name;
+  // Not `latest`.
+  return text.starts_with("test") || text.contains("Test") || text.contains("-test") ||
+         text.ends_with("tests") || text.contains_insensitive("jmh") || text.contains_insensitive("bench") ||
+         llvm::is_contained({"it", "itest", "inttest", "e2e", "integration"}, text);
+}
+
 void add_folder(std::vector<std::string>& list, const fs::path& folder) {
   std::error_code ignored;
   if (fs::is_directory(folder, ignored) && !llvm::is_contained(list, tidy(folder)))

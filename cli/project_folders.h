@@ -24,6 +24,9 @@ std::vector<std::filesystem::path> folders_in(const std::filesystem::path& folde
 bool holds_a_class(const std::filesystem::path& folder);
 bool holds_a_source(const std::filesystem::path& folder);
 
+/// Whether a folder, a source set or a variant of this name holds tests or benchmarks.
+bool is_for_testing(const std::string& name);
+
 /// Adds the folder if it exists and is not listed yet.
 void add_folder(std::vector<std::string>& list, const std::filesystem::path& folder);
 

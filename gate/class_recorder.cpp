@@ -170,6 +170,9 @@ class ClassRecorder {
     const Method& method = *result.method;
     const ir::Function* function = functions_.of(method);
     if (!function) return;
+    if (function->is_outline)
+      done_.warnings.push_back(classfile::qualified_name(method) +
+                               " is too intricate to be judged; split it");
     MethodRecord& record = done_.record.methods.emplace_back();
     record.live = &method;
     record.name = classfile::to_utf8(method.name);

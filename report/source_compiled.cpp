@@ -93,7 +93,8 @@ void CompiledNames::add_instruction(classfile::Place place, std::optional<std::u
   } else if (opcode >= op::invokevirtual && opcode <= op::invokeinterface) {
     const classfile::MemberRef* callee = pool.method_ref(index());
     if (!callee) return;
-    add_use(Use::Call, callee->name, *line);
+    // Kotlin adds a hash to a name whose signature has a value class.
+    add_use(Use::Call, callee->name.split('-').first, *line);
     if (callee->name.contains('$')) indirect_.insert(*line);
     takes_written_value = !is_implicit(callee->name) && !callee->descriptor.starts_with("()");
   } else if (opcode == op::new_) {

@@ -65,6 +65,10 @@ TEST_F(Outputs, WhatAnInputLeadsToIsKept) {
   workspace.write("jdk/release", "JAVA_VERSION=\"17\"\n");
   fs::create_directory_symlink(harness::jdk_home() / "lib", workspace.path("jdk/lib"));
   expect_kept("jdk/release", {"scan", "p", "--jdk", "jdk", "-o"});
+  workspace.write("jvm.args", "-XX:VMOptionsFile=vm.options");
+  workspace.write("vm.options", "-Xmx1g");
+  for (const char* file : {"jvm.args", "vm.options"})
+    expect_kept(file, {"forecast", "p", "--jvm", "@jvm.args", "-o"});
   workspace.write("jescape.toml", "version = 1");
   expect_kept("jescape.toml", {"explain", "new.jar", "Checkout#total", "-o"});
 }

@@ -109,6 +109,20 @@ TEST_F(Coverage, EveryFormatNamesTheMissingClassesThatMatter) {
   }
 }
 
+TEST_F(Coverage, AMethodThatIsTooIntricateIsNamed) {
+  std::string source = "class Maze { void walk(int turns) { try {";
+  for (int turn = 0; turn < 18000; ++turn) source += "turns--;";
+  source += "}";
+  std::string walls;
+  for (int wall = 0; wall < 750; ++wall) {
+    source += (wall == 0 ? " catch (W" : " | W") + std::to_string(wall);
+    walls += " class W" + std::to_string(wall) + " extends Error {}";
+  }
+  space.compile({{"Maze.java", source + " hit) {} } }" + walls}}, "maze");
+  EXPECT_THAT(jescape(space, {"diff", "maze", "maze", "--format", "markdown"}).out,
+              HasSubstr("Maze#walk is too intricate"));
+}
+
 TEST_F(Coverage, EachOfThousandsOfLikeSitesIsJudged) {
   constexpr std::size_t count = 2500;
   std::string edits =

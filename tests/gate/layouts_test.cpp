@@ -164,6 +164,15 @@ TEST_F(Layouts, AModuleOfAProfileIsBuiltOnBothSidesOrOnNeither) {
   EXPECT_THAT(gate(2, "p", "whole"), HasSubstr("p/web: "));
 }
 
+TEST_F(Layouts, SourcesInAnUnknownPlaceShowThatAModuleIsNotBuilt) {
+  maven_root("");
+  pom("web", "");
+  place("Web", "web/target/classes", "web/code");
+  jescape(space, {"baseline", "p", "-o", "whole"});
+  fs::remove_all(space.path("p/web/target"));
+  EXPECT_THAT(gate(2, "whole"), HasSubstr("p/web: this module has sources"));
+}
+
 TEST_F(Layouts, ASourceNeedsItsClassUnlessItMayBeExcluded) {
   maven_root("", "");
   place("Web", "", "core/src/main/java");
@@ -225,15 +234,27 @@ TEST_F(Layouts, GradleFollowsItsSettingsToOtherPlaces) {
   }
 }
 
-TEST_F(Layouts, AGradleModuleMustBeBuiltIfTheSettingsPlainlyIncludeIt) {
+TEST_F(Layouts, AGradleModuleMustBeBuiltIfTheSettingsAlwaysIncludeIt) {
   space.write("p/web/build.gradle", "sourceSets.main.java.srcDirs = ['code']");
   place("Web", "", "web/code");
-  gradle_root("include 'api', // it's first\n  'web'");
-  EXPECT_THAT(gate(2), HasSubstr("p/web: this module has sources"));
+  for (const char* settings : {"include 'api', // it's first\n  'web'", "['web'].each { include it }",
+                               "rootDir.eachDir { include it.name }"}) {
+    gradle_root(settings);
+    EXPECT_THAT(gate(2), HasSubstr("p/web: this module has sources"));
+  }
   for (const char* settings : {"// include 'web'", "if (sdk) {\n include 'web'\n}"}) {
     gradle_root(settings);
     EXPECT_THAT(gate(0), HasSubstr("optional"));
   }
+}
+
+TEST_F(Layouts, TheRootsScriptMayNameAModulesSources) {
+  gradle_root("include 'web'");
+  space.write("p/build.gradle", "subprojects { sourceSets { main { java { srcDir 'code' } } } }");
+  place("Web", "", "web/code");
+  EXPECT_THAT(gate(2), HasSubstr("p/web: this module has sources"));
+  place("Web", "web/build/classes/java/main", "web/code");
+  expect_web_in("web/code");
 }
 
 TEST_F(Layouts, AModuleForOtherPlatformsNeedsNoClasses) {

@@ -81,6 +81,16 @@ TEST_F(Stale, ANewerSourceThatStillMatchesPasses) {
   }
 }
 
+TEST_F(Stale, CodeThatIsPinnedToAFieldWasGenerated) {
+  const std::string start = "@Deprecated\nclass Bean {\n  private int size;";
+  space->compile({{"Bean.java", start + " int size() { return size; }\n}"}}, "bean");
+  space->write("bean-src/Bean.java", start + "\n}");
+  fs::last_write_time(space->path("bean/Bean.class"),
+                      fs::file_time_type::clock::now() - std::chrono::hours(1));
+  const harness::Outcome outcome = jescape(*space, {"diff", "bean", "bean", "--source", "bean-src"});
+  EXPECT_EQ(outcome.status, 0) << outcome.err;
+}
+
 TEST_F(Stale, WhatEcjCompilesMatchesToo) {
   edit("", "");
   ecj(*space, "p/src/main/java", "by-ecj", {"-17", "-g"});
