@@ -32,11 +32,11 @@ std::optional<std::string> configured_property(const fs::path& root, llvm::Strin
 
 /// The nearest folder with `.mvn`, else that of the topmost parent.
 fs::path root_of(llvm::ArrayRef<const Pom*> lineage) {
-  for (fs::path folder = identity_of(lineage.front()->folder()); folder.has_relative_path();
+  for (fs::path folder = lineage.front()->real_folder; folder.has_relative_path();
        folder = folder.parent_path()) {
     if (is_present(folder / ".mvn")) return folder;
   }
-  return identity_of(lineage.back()->folder());
+  return lineage.back()->real_folder;
 }
 
 }  // namespace
@@ -59,6 +59,7 @@ llvm::Expected<const Pom&> Poms::read(const fs::path& file) {
   if (!buffer) return make_error(tidy(file) + ": " + buffer.getError().message());
   auto pom = std::make_unique<Pom>();
   pom->file = fs::path(tidy(file.parent_path())) / file.filename();
+  pom->real_folder = identity_of(pom->folder());
   const llvm::StringRef text = (*buffer)->getBuffer();
   if (const pugi::xml_parse_result result = pom->document.load_buffer(text.data(), text.size()); !result) {
     return make_error(tidy(file) + ":" + llvm::Twine(text.take_front(result.offset).count('\n') + 1) +
@@ -131,7 +132,7 @@ std::optional<std::string> PomView::folder_property(llvm::StringRef name) const 
   std::size_t generation = 0;
   while (name.consume_front("parent.")) ++generation;
   if (name != "basedir" || generation >= lineage_.size()) return std::nullopt;
-  return identity_of(lineage_[generation]->folder());
+  return lineage_[generation]->real_folder;
 }
 
 std::optional<std::string> PomView::property(llvm::StringRef name) const {
@@ -174,7 +175,8 @@ llvm::Expected<fs::path> PomView::path(llvm::StringRef text) const {
   const fs::path folder = lineage_.front()->folder();
   const fs::path written = *expanded;
   return fs::path(
-      tidy(folder / (written.is_absolute() ? written.lexically_relative(identity_of(folder)) : written)));
+      tidy(folder /
+           (written.is_absolute() ? written.lexically_relative(lineage_.front()->real_folder) : written)));
 }
 
 }  // namespace jescape::cli

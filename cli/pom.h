@@ -17,6 +17,8 @@ namespace jescape::cli {
 
 struct Pom {
   std::filesystem::path file;
+  /// Absolute and without links, as `${basedir}` is.
+  std::filesystem::path real_folder;
   pugi::xml_document document;
 
   pugi::xml_node project() const { return document.document_element(); }

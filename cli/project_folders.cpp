@@ -30,7 +30,7 @@ bool is_present(const fs::path& path) {
 std::string tidy(const fs::path& path) {
   // Behind a link, `..` does not undo the name before it.
   const fs::path normal = (path / "").lexically_normal();
-  if (identity_of(normal) != identity_of(path)) return identity_of(path);
+  if (llvm::is_contained(path, "..") && identity_of(normal) != identity_of(path)) return identity_of(path);
   return normal.has_filename() ? normal : normal.parent_path();
 }
 

@@ -1,4 +1,5 @@
 // The gate refuses what it cannot judge, and names what it could judge only in part.
+#include <fmt/core.h>
 #include <gmock/gmock.h>
 
 #include "tests/gate/support.h"
@@ -128,8 +129,7 @@ TEST_F(Coverage, EachOfThousandsOfLikeSitesIsJudged) {
   std::string edits =
       " class Table { static Object kept; static void use(Object row) {}\n static void fill() {\n";
   for (std::size_t length = 0; length < count; ++length) {
-    const std::string row = "new int[" + std::to_string(length) + "]";
-    edits += "-use(" + row + ");\n+use(kept = " + row + ");\n";
+    edits += fmt::format("-use(new int[{0}]);\n+use(kept = new int[{0}]);\n", length);
   }
   compile_edits(space, "table", "Table.java", edits + " } }");
   const harness::Outcome outcome = jescape(space, {"diff", "table-base", "table-head", "--format", "json"});

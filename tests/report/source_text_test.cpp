@@ -86,8 +86,7 @@ TEST(Marks, AreOnlyWhatAnnotateWrites) {
         "for line 12: ArgEscape[returned] the Runnable lambda (16 B), heap; lock (elidable; C2 keeps it) x3",
         "NoEscape the concatenated String, never allocated", "NoEscape the List from adds (a, b)(), heap",
         "NoEscape the Long box (1.5 KiB), could be on the stack", "lock (not elidable)",
-        "NoEscape new A, could be on the stack (A.b is 400 bytes; C2 inlines up to 325); NoEscape new B, "
-        "heap"}) {
+        "NoEscape new A, could be on the stack (b is 9 bytes; C2 inlines up to 8); NoEscape new B, heap"}) {
     EXPECT_TRUE(is_mark_text(text)) << text;
   }
   for (const std::string text :
