@@ -28,7 +28,7 @@ jescape_layer(gate LINKS jescape::alloc-model)
 jescape_layer(report LINKS jescape::gate)
 
 include(report/html/embed.cmake)
-set_source_files_properties(report/version.cpp PROPERTIES COMPILE_DEFINITIONS JESCAPE_VERSION="${PROJECT_VERSION}")
+set_source_files_properties(support/version.cpp PROPERTIES COMPILE_DEFINITIONS JESCAPE_VERSION="${PROJECT_VERSION}")
 
 add_subdirectory(annotations)
 add_subdirectory(cli)

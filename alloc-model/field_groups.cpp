@@ -4,7 +4,7 @@
 #include <llvm/ADT/StringSwitch.h>
 
 #include "classfile/attributes.h"
-#include "classfile/byte_reader.h"
+#include "classfile/loading/byte_reader.h"
 #include "classfile/constant_pool.h"
 
 namespace jescape::alloc_model {

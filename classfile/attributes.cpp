@@ -1,6 +1,6 @@
 #include "classfile/attributes.h"
 
-#include "classfile/byte_reader.h"
+#include "classfile/loading/byte_reader.h"
 #include "classfile/constant_pool.h"
 #include "classfile/descriptor.h"
 

@@ -1,8 +1,8 @@
 #include "classfile/constant_pool.h"
 
-#include "classfile/byte_reader.h"
+#include "classfile/loading/byte_reader.h"
 #include "classfile/descriptor.h"
-#include "classfile/lambda_shape.h"
+#include "classfile/loading/lambda_shape.h"
 #include "classfile/publish.h"
 
 namespace jescape::classfile {

@@ -2,10 +2,10 @@
 
 #include <llvm/ADT/SetVector.h>
 
-#include "classfile/inheritance.h"
+#include "classfile/linking/inheritance.h"
 #include "classfile/names.h"
 #include "classfile/publish.h"
-#include "classfile/subtypes.h"
+#include "classfile/linking/subtypes.h"
 
 namespace jescape::classfile {
 namespace {

@@ -1,6 +1,6 @@
 #include "classfile/opcodes.h"
 
-#include "classfile/byte_reader.h"
+#include "classfile/loading/byte_reader.h"
 
 namespace jescape::classfile {
 namespace {

@@ -9,11 +9,11 @@
 #include <array>
 #include <list>
 
-#include "cli/config.h"
-#include "cli/jvm_option.h"
+#include "driver/config.h"
+#include "driver/jvm_option.h"
 #include "cli/output.h"
-#include "cli/suggestions.h"
-#include "report/version.h"
+#include "support/suggestions.h"
+#include "support/version.h"
 #include "support/error.h"
 #include "support/input_files.h"
 

@@ -3,11 +3,11 @@
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/MemoryBuffer.h>
 
-#include "cli/build_check.h"
+#include "driver/projects/build_check.h"
 #include "cli/output.h"
-#include "gate/baseline.h"
-#include "report/gate_formats.h"
-#include "report/version.h"
+#include "gate/baseline/baseline.h"
+#include "report/gate/formats.h"
+#include "support/version.h"
 #include "support/error.h"
 #include "support/input_files.h"
 

@@ -5,8 +5,8 @@
 #include <optional>
 
 #include "cli/command.h"
-#include "cli/session.h"
-#include "gate/capture.h"
+#include "driver/session.h"
+#include "gate/recording/capture.h"
 #include "gate/comparison.h"
 
 namespace jescape::cli {

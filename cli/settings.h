@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "cli/project_layout.h"
+#include "driver/projects/project_layout.h"
 
 namespace jescape::gate {
 struct Policy;

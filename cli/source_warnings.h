@@ -2,7 +2,7 @@
 
 #include <llvm/ADT/ArrayRef.h>
 
-#include "report/file_findings.h"
+#include "driver/file_findings.h"
 
 namespace jescape::cli {
 

@@ -1,5 +1,5 @@
 // A baseline file: read, written again, and compared with itself.
-#include "gate/baseline.h"
+#include "gate/baseline/baseline.h"
 
 #include "gate/comparison.h"
 #include "support/parallel.h"

@@ -1,7 +1,7 @@
 // What the fuzzers of containers do with a catalog.
 #pragma once
 
-#include "classfile/class_loader.h"
+#include "classfile/loading/class_loader.h"
 
 namespace jescape::fuzz {
 

@@ -7,10 +7,10 @@
 
 #include <map>
 
-#include "gate/blame.h"
-#include "gate/coverage.h"
-#include "gate/missing_code.h"
-#include "gate/rulebook.h"
+#include "gate/rules/blame.h"
+#include "gate/recording/coverage.h"
+#include "gate/rules/missing_code.h"
+#include "gate/rules/rulebook.h"
 #include "support/error_list.h"
 
 namespace jescape::gate {

@@ -9,7 +9,7 @@
 #include <string>
 #include <vector>
 
-#include "gate/policy.h"
+#include "gate/rules/policy.h"
 #include "gate/snapshot.h"
 
 namespace jescape::gate {
@@ -90,7 +90,7 @@ std::vector<llvm::ArrayRef<Finding>> groups_of(llvm::ArrayRef<Finding> findings)
 std::string mismatch(const Conditions& made, const Conditions& wanted);
 
 /// It is an error if the answer would be worth nothing: a `mismatch`, a pattern of the policy that gates
-/// nothing, no method in common or no promise, or code that gate/coverage.h finds unjudged.
+/// nothing, no method in common or no promise, or code that gate/recording/coverage.h finds unjudged.
 llvm::Expected<Comparison> compare(const Snapshot& base, const Snapshot& head, const Policy& policy);
 llvm::Expected<Comparison> check_promises(const Snapshot& head, const Policy& policy);
 

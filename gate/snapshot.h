@@ -13,7 +13,7 @@
 
 #include "alloc-model/forecast/forecast.h"
 #include "analysis/results.h"
-#include "gate/shapes.h"
+#include "gate/matching/shapes.h"
 
 namespace jescape::ir {
 class Functions;

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "report/source_line.h"
+#include "source/line.h"
 
 namespace jescape::report {
 namespace {

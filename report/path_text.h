@@ -1,7 +1,7 @@
 // An escape path on a terminal.
 #pragma once
 
-#include "report/sources.h"
+#include "source/sources.h"
 #include "report/terminal.h"
 #include "report/wording.h"
 

@@ -7,9 +7,9 @@
 #include "classfile/names.h"
 #include "report/json_fields.h"
 #include "report/json_records.h"
-#include "report/repository_paths.h"
-#include "report/source_line.h"
-#include "report/version.h"
+#include "source/repository_paths.h"
+#include "source/line.h"
+#include "support/version.h"
 
 namespace jescape::report {
 

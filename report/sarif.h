@@ -9,7 +9,7 @@
 #include <optional>
 #include <string>
 
-#include "report/sources.h"
+#include "source/sources.h"
 #include "report/wording.h"
 
 namespace jescape::report {

@@ -8,7 +8,7 @@
 
 #include "classfile/constant_pool.h"
 #include "classfile/names.h"
-#include "report/source_line.h"
+#include "source/line.h"
 
 namespace jescape::report {
 

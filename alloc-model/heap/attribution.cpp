@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "alloc-model/heap/stack_judge.h"
+#include "alloc-model/heap/stacks/stack_judge.h"
 #include "analysis/analysis.h"
 #include "classfile/descriptor.h"
 #include "classfile/names.h"

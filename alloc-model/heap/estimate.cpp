@@ -1,6 +1,6 @@
 #include "alloc-model/heap/estimate.h"
 
-#include "alloc-model/heap/simulation.h"
+#include "alloc-model/heap/simulation/simulation.h"
 #include "alloc-model/heap/site_list.h"
 #include "alloc-model/heap/source.h"
 #include "analysis/analysis.h"

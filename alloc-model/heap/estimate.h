@@ -12,7 +12,7 @@
 #include <vector>
 
 #include "alloc-model/heap/config.h"
-#include "alloc-model/heap/run.h"
+#include "alloc-model/heap/simulation/run.h"
 #include "alloc-model/heap/site_bytes.h"
 
 namespace jescape::analysis {

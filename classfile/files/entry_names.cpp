@@ -2,7 +2,7 @@
 
 #include <llvm/ADT/DenseSet.h>
 
-#include "classfile/class_parser.h"
+#include "classfile/loading/class_parser.h"
 #include "support/parallel.h"
 
 namespace jescape::classfile {

@@ -2,8 +2,8 @@
 
 #include <fmt/core.h>
 
-#include "report/forecast_wording.h"
-#include "report/source_line.h"
+#include "report/forecast/wording.h"
+#include "source/line.h"
 #include "report/wording.h"
 
 namespace jescape::report {

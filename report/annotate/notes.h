@@ -4,8 +4,8 @@
 #include <map>
 #include <vector>
 
-#include "report/annotate/marks.h"
-#include "report/file_findings.h"
+#include "source/lexing/marks.h"
+#include "driver/file_findings.h"
 #include "report/terminal.h"
 
 namespace jescape::report {

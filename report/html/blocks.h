@@ -5,7 +5,7 @@
 #include <llvm/Support/JSON.h>
 
 #include "alloc-model/heap/estimate.h"
-#include "report/file_findings.h"
+#include "driver/file_findings.h"
 
 namespace jescape::report {
 

@@ -1,7 +1,7 @@
 #include <fmt/core.h>
 #include <llvm/ADT/STLExtras.h>
 
-#include "report/heap_wording.h"
+#include "report/heap/wording.h"
 #include "report/html/blocks.h"
 #include "report/wording.h"
 

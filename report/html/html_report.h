@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "alloc-model/heap/estimate.h"
-#include "report/file_findings.h"
+#include "driver/file_findings.h"
 
 namespace jescape::report {
 

@@ -4,9 +4,9 @@
 #include <numeric>
 
 #include "classfile/names.h"
-#include "report/forecast_wording.h"
+#include "report/forecast/wording.h"
 #include "report/html/blocks.h"
-#include "report/source_line.h"
+#include "source/line.h"
 #include "report/wording.h"
 
 namespace jescape::report {

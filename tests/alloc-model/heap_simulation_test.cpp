@@ -3,9 +3,9 @@
 
 #include <random>
 
-#include "alloc-model/heap/array_lifetimes.h"
-#include "alloc-model/heap/recorded_load.h"
-#include "alloc-model/heap/simulation.h"
+#include "alloc-model/heap/recording/array_lifetimes.h"
+#include "alloc-model/heap/recording/recorded_load.h"
+#include "alloc-model/heap/simulation/simulation.h"
 #include "alloc-model/heap/workload.h"
 #include "tests/alloc-model/results.h"
 #include "tests/harness/workspace.h"

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <numeric>
 
-#include "alloc-model/heap/volume.h"
+#include "alloc-model/heap/recording/volume.h"
 #include "tests/alloc-model/jfr_builder.h"
 #include "tests/alloc-model/results.h"
 

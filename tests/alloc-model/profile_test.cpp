@@ -7,8 +7,8 @@
 #include <random>
 #include <set>
 
-#include "alloc-model/heap/humongous_arrays.h"
-#include "alloc-model/heap/recorded_load.h"
+#include "alloc-model/heap/recording/humongous_arrays.h"
+#include "alloc-model/heap/recording/recorded_load.h"
 #include "tests/alloc-model/results.h"
 #include "tests/harness/workspace.h"
 

@@ -2,7 +2,7 @@
 #include <gmock/gmock.h>
 #include <llvm/ADT/StringExtras.h>
 
-#include "gate/baseline.h"
+#include "gate/baseline/baseline.h"
 #include "tests/gate/support.h"
 
 namespace jescape::gate_test {

@@ -4,9 +4,9 @@
 
 #include <random>
 
-#include "gate/baseline.h"
+#include "gate/baseline/baseline.h"
 #include "gate/comparison.h"
-#include "gate/pairing.h"
+#include "gate/matching/pairing.h"
 
 namespace jescape::gate {
 namespace {

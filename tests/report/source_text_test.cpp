@@ -3,10 +3,10 @@
 
 #include <random>
 
-#include "report/annotate/mark_grammar.h"
-#include "report/annotate/marks.h"
-#include "report/forecast_wording.h"
-#include "report/source_line.h"
+#include "source/lexing/mark_grammar.h"
+#include "source/lexing/marks.h"
+#include "report/forecast/wording.h"
+#include "source/line.h"
 #include "report/terminal.h"
 #include "report/wording.h"
 

@@ -1,0 +1,242 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "alloc-model/heap/attribution.h"
+#include "alloc-model/heap/recording/humongous_arrays.h"
+#include "alloc-model/heap/recording/recorded_load.h"
+#include "alloc-model/heap/stacks/simple_names.h"
+#include "alloc-model/heap/source.h"
+#include "analysis/analysis.h"
+#include "support/error.h"
+
+namespace jescape::alloc_model {
+namespace {
+
+/// A smaller share of the bytes is not worth a warning.
+constexpr double notable_share = 0.01;
+/// What G1 can fill with old objects, beside its reserve and the least young generation.
+constexpr double g1_usable_share = 0.85;
+
+/// What is kept of a profile to make loads from.
+struct Replayable {
+  Volume volume;
+  Lifetimes lifetimes;
+  std::vector<StackTraits> traits;
+  /// By stack.
+  std::vector<double> elided_locks;
+
+  Load operator()(llvm::ArrayRef<SiteBytes> sites) const {
+    std::vector<StackTraits> kept = traits;
+    double locks = 0;
+    for (auto [site, each, its_locks] : llvm::zip_equal(sites, kept, elided_locks)) {
+      if (site.left_out) each.scale = 0;
+      locks += site.left_out ? 0 : its_locks;
+    }
+    Load load = replay(volume, lifetimes, kept);
+    load.elidable_locks = locks;
+    return load;
+  }
+};
+
+class ProfileSource {
+ public:
+  ProfileSource(const Profile& profile, analysis::Analysis& analysis)
+      : profile_(profile), analysis_(analysis), linked_jdk_(analysis.functions().program().jdk().feature) {}
+
+  /// With no flags, under those of the run.
+  llvm::Expected<Source> open(const std::optional<JvmFlags>& other_flags);
+
+ private:
+  void weigh_sites(std::vector<Attribution>& all, Layout& recorded, Layout& simulated);
+  void check_build(llvm::ArrayRef<Attribution> all);
+  void read_lifetimes();
+  void weigh_leak_sampler(bool is_other_run);
+  void note_blind_spots();
+
+  const Profile& profile_;
+  analysis::Analysis& analysis_;
+  unsigned linked_jdk_;
+  HeapAnswer answer_;
+  Replayable replayable_;
+};
+
+llvm::Expected<Source> ProfileSource::open(const std::optional<JvmFlags>& other_flags) {
+  const JvmFlags& flags = other_flags ? *other_flags : profile_.flags;
+  answer_.warnings = profile_.warnings;
+  unsigned jdk = profile_.jdk != 0 ? profile_.jdk : linked_jdk_;
+  answer_.source = profile_.is_recording ? LoadSource::Recording : LoadSource::CollapsedStacks;
+  answer_.seconds = profile_.seconds;
+  for (const std::vector<AllocationSample>& samples : profile_.threads) answer_.samples += samples.size();
+  if (llvm::Error error = set_heap(answer_, flags, {profile_.memory, profile_.processors, jdk})) return error;
+  llvm::Expected<C2Rules> rules = hotspot_rules(jdk, flags, answer_.config);
+  if (!rules) return rules.takeError();
+  llvm::Expected<LayoutRules> recorded_rules = LayoutRules::of(jdk, profile_.flags);
+  if (!recorded_rules) return recorded_rules.takeError();
+
+  Forecaster forecaster(analysis_, *rules);
+  Layout recorded(*recorded_rules);
+  std::vector<Attribution> all = attribute_stacks(profile_, analysis_, forecaster);
+  weigh_sites(all, recorded, forecaster.layout());
+  check_build(all);
+  for (Attribution& each : all) answer_.sites.push_back(std::move(each.site));
+  read_lifetimes();
+  weigh_leak_sampler(other_flags.has_value());
+  note_blind_spots();
+  return Source{std::move(answer_), !profile_.had_escape_analysis(), std::move(replayable_)};
+}
+
+void ProfileSource::weigh_sites(std::vector<Attribution>& all, Layout& recorded, Layout& simulated) {
+  std::vector<double> sizes;
+  sizes.reserve(all.size());
+  for (const Attribution& each : all) sizes.push_back(each.object_bytes(recorded));
+  const Volume& volume = replayable_.volume = measure_volume(profile_, sizes);
+  all.resize(volume.by_stack.size());
+  sizes.resize(all.size());
+  all[volume.unsampled_arrays()].site.finding = Finding::UnsampledArrays;
+  all[volume.not_sampled()].site.finding = Finding::NotSampled;
+  for (auto [index, each, bytes, size] : llvm::enumerate(all, volume.by_stack, sizes)) {
+    llvm::StringRef type = index < profile_.stacks.size() ? profile_.stacks[index].type : llvm::StringRef();
+    StackTraits traits = {each.site.removal, type.starts_with("[L") || type.starts_with("[[")};
+    // Other flags may give objects another size, as a heap too large for compressed pointers does.
+    if (size > 0) {
+      traits.scale = each.object_bytes(simulated) / size;
+    } else if (traits.holds_references) {
+      traits.scale =
+          static_cast<double>(simulated.rules().reference_bytes) / recorded.rules().reference_bytes;
+    }
+    each.site.bytes = bytes * traits.scale;
+    if (!each.site.verdict) answer_.unmatched_bytes += each.site.bytes;
+    replayable_.traits.push_back(traits);
+    replayable_.elided_locks.push_back(size > 0 ? each.elided_locks * bytes / size : 0);
+  }
+}
+
+void ProfileSource::check_build(llvm::ArrayRef<Attribution> all) {
+  double total = 0, differing = 0, in_input = 0;
+  const Attribution* heaviest = nullptr;
+  for (const Attribution& each : all.take_front(profile_.stacks.size())) {
+    total += each.site.bytes;
+    in_input += each.reaches_input ? each.site.bytes : 0;
+    if (!each.mismatch) continue;
+    differing += each.site.bytes;
+    if (!heaviest || each.site.bytes > heaviest->site.bytes) heaviest = &each;
+  }
+  if (differing > 0) {
+    answer_.warnings.push_back(fmt::format(
+        "The profile is of another build, or an agent rewrote its classes: under {:.0f}% of its bytes are "
+        "frames that differ from the input, such as `{}#{}`. Their sites were matched by the nearest line "
+        "and may be wrong.",
+        std::max(1.0, 100 * differing / total), heaviest->mismatch->class_name, heaviest->mismatch->method));
+  }
+  if (in_input < notable_share * total) {
+    answer_.warnings.emplace_back(
+        "Next to none of the profile's stacks pass through the input. Is it of another program?");
+  }
+  if (profile_.jdk != 0 && profile_.jdk != linked_jdk_) {
+    answer_.warnings.push_back(
+        fmt::format("The recording is from JDK {}, but its frames were looked up in JDK {}. Pass --jdk with "
+                    "the one that ran.",
+                    profile_.jdk, linked_jdk_));
+  }
+}
+
+void ProfileSource::read_lifetimes() {
+  const Volume& volume = replayable_.volume;
+  const Lifetimes& lifetimes = replayable_.lifetimes = infer_all_lifetimes(profile_, volume);
+  answer_.has_lifetimes = !profile_.collections.empty();
+  double total = 0, unchecked = lifetimes.unchecked;
+  for (const Stretch& stretch : volume.stretches) total += stretch.bytes;
+  if (!answer_.has_collections || unchecked <= notable_share * total) return;
+  std::string blind_spot = fmt::format(
+      "The recording does not show whether {:.0f} MiB that it promoted are still alive.", unchecked / mib);
+  constexpr llvm::StringRef remedy = "Run `jcmd PID GC.run` before the recording ends to measure it.";
+  // An OutOfMemoryError needs evidence, unless the program keeps most of what it allocates.
+  const HeapConfig& config = answer_.config;
+  double room =
+      config.collector == CollectorKind::G1 ? g1_usable_share * config.max_heap : config.geometry().old;
+  if (lifetimes.peak_live <= room || unchecked > total / 2) {
+    answer_.notes.push_back(fmt::format("{} They are taken to stay alive. {}", blind_spot, remedy.str()));
+    return;
+  }
+  replayable_.lifetimes = infer_all_lifetimes(profile_, volume, room / 4);
+  answer_.warnings.push_back(
+      fmt::format("{} If they are, this heap is too small and may run out of memory; the figures take most "
+                  "of them to die. {}",
+                  blind_spot, remedy.str()));
+}
+
+void ProfileSource::weigh_leak_sampler(bool is_other_run) {
+  double& lingering = replayable_.lifetimes.lingering_share;
+  if (!profile_.samples_leaks || lingering < notable_share) return;
+  if (is_other_run) lingering = 0;
+  answer_.notes.push_back(
+      fmt::format("The recorder's leak sampler can keep G1 from freeing dead humongous arrays early, which "
+                  "costs collections, and makes them look alive until the heap is marked. {} Record with "
+                  "jdk.OldObjectSample#enabled=false to avoid it.",
+                  is_other_run ? "These figures are for a run without it."
+                               : "These figures include that; those with --jvm do not."));
+}
+
+void ProfileSource::note_blind_spots() {
+  std::vector<std::string>& notes = answer_.notes;
+  if (profile_.had_escape_analysis()) {
+    notes.emplace_back(
+        "A profile made with escape analysis on cannot show what C2 removed. For the `none` scenario and "
+        "what scalar replacement and lock elision save, record with -XX:-DoEscapeAnalysis "
+        "-XX:StartFlightRecording=settings=profile,filename=app.jfr.");
+  }
+  if (profile_.threads.empty()) {
+    answer_.warnings.emplace_back(
+        "The recording has no allocation events, so its bytes come from its collections and have no sites. "
+        "Before JDK 16, record with settings=profile.");
+  }
+  if (profile_.bytes_per_count != 1) {
+    notes.push_back(
+        fmt::format("Each count is taken as a sample of {} bytes. Pass --sample-bytes for another "
+                    "interval, or profile with --total for bytes.",
+                    profile_.bytes_per_count));
+  }
+  const Volume& volume = replayable_.volume;
+  std::vector<Stretch> edens = volume.stretches;
+  for (const LargeArray& array : volume.humongous_arrays)
+    edens[volume.stretch_at(array.seconds)].bytes -= array.bytes;
+  double recorded_eden = std::ranges::max(edens, {}, &Stretch::bytes).bytes;
+  if (answer_.has_collections && answer_.has_lifetimes &&
+      recorded_eden > 2.0 * answer_.config.geometry().eden) {
+    notes.push_back(
+        fmt::format("The recorded eden held up to {:.0f} MiB, so the recording cannot tell shorter lifetimes "
+                    "apart, and promotion in this smaller eden may be well above the figure. Record with a "
+                    "young generation no larger than this one to measure it.",
+                    recorded_eden / mib));
+  }
+  if (answer_.has_collections && !answer_.has_lifetimes) {
+    notes.emplace_back(
+        "The profile holds no stop-the-world collection, so it does not tell what survives. Young "
+        "collections are counted as if nothing did; promotion, full collections and pauses are left out.");
+  }
+}
+
+}  // namespace
+
+llvm::Expected<Source> open_profile(const HeapOptions& options, analysis::Analysis& analysis) {
+  llvm::Expected<JvmFlags> flags = JvmFlags::parse(options.jvm);
+  if (!flags) return in_context("--jvm", flags.takeError());
+  llvm::Expected<Profile> profile = read_profile(options.profile, options.sample_bytes);
+  if (!profile) return profile.takeError();
+  if (profile->threads.empty() && profile->collections.size() < 2) {
+    return make_error(
+        options.profile +
+        ": the recording has no allocation events and hardly a collection; "
+        "record for longer, with -XX:StartFlightRecording=settings=profile or `asprof -e alloc`");
+  }
+  restore_packages(*profile, analysis.functions().program());
+  // Collapsed stacks do not say how the JVM ran, so only the user can.
+  if (!profile->is_recording) profile->flags = *flags;
+  llvm::Expected<Source> source =
+      ProfileSource(*profile, analysis).open(options.jvm.empty() ? std::nullopt : std::optional(*flags));
+  if (!source) return in_context(options.jvm.empty() ? options.profile : "--jvm", source.takeError());
+  return source;
+}
+
+}  // namespace jescape::alloc_model

@@ -1,0 +1,20 @@
+// A verdict for each stack of a profile.
+//
+// Invariant: where a frame fits several instructions, as one with no offset may, it is taken for the one from
+// which the object gets furthest.
+#pragma once
+
+#include "alloc-model/heap/stacks/stack_resolver.h"
+#include "analysis/analysis.h"
+
+namespace jescape::alloc_model {
+
+struct JudgedStack {
+  ResolvedStack stack;
+  /// Nothing if it matched no site.
+  std::optional<analysis::StackVerdict> verdict;
+};
+
+std::vector<JudgedStack> judge_profile(const Profile& profile, analysis::Analysis& analysis);
+
+}  // namespace jescape::alloc_model

@@ -1,0 +1,222 @@
+#include <llvm/Support/FileSystem.h>
+
+#include <filesystem>
+
+#include "cli/command.h"
+#include "driver/findings.h"
+#include "cli/output.h"
+#include "cli/source_warnings.h"
+#include "report/annotate/notes.h"
+#include "report/annotate/patch.h"
+#include "report/wording.h"
+#include "support/error.h"
+
+namespace jescape::cli {
+namespace {
+
+namespace fs = llvm::sys::fs;
+using report::SourceFile;
+
+/// The new text of a file.
+struct Rewrite {
+  const SourceFile* file = nullptr;
+  std::string text;
+  report::LineNotes notes;
+
+  bool changes_file() const { return file && text != file->text; }
+};
+
+/// Below the working folder, a path from there, so that the patch applies there; else from the file's root.
+std::string patch_path(const SourceFile& file) {
+  std::error_code error;
+  const std::filesystem::path path = std::filesystem::relative(file.disk_path, error);
+  return file.disk_path.empty() || path.empty() || *path.begin() == ".." ? file.relative_path : path.string();
+}
+
+llvm::Error write_patches(const Settings& settings, llvm::ArrayRef<Rewrite> rewrites) {
+  return write_output(settings, [&](report::Terminal& out) {
+    for (const Rewrite& rewrite : rewrites) {
+      if (rewrite.changes_file())
+        report::write_patch(out, patch_path(*rewrite.file), rewrite.file->text, rewrite.text);
+    }
+  });
+}
+
+llvm::Error write_in_place(llvm::ArrayRef<Rewrite> rewrites) {
+  const auto changing = llvm::make_filter_range(rewrites, std::mem_fn(&Rewrite::changes_file));
+  for (const Rewrite& rewrite : changing) {
+    if (std::error_code error = fs::access(rewrite.file->disk_path, fs::AccessMode::Write)) {
+      return make_error("cannot write " + rewrite.file->disk_path + ": " + error.message() +
+                        "; no file was changed");
+    }
+    // Replacing it would part its names, and writing into it could leave it half written.
+    if (fs::file_status status; !fs::status(rewrite.file->disk_path, status) && status.getLinkCount() > 1) {
+      return make_error(rewrite.file->disk_path +
+                        " has several hard links; no file was changed. Use --out or --diff");
+    }
+  }
+  for (const Rewrite& rewrite : changing) {
+    if (llvm::Error error =
+            rewrite_input(rewrite.file->disk_path, [&](llvm::raw_ostream& out) { out << rewrite.text; }))
+      return error;
+  }
+  print_note("changed " + report::count_of(llvm::range_size(changing), "file"));
+  return llvm::Error::success();
+}
+
+/// Copies every source file, so that the copy compiles.
+llvm::Error write_copies(const std::string& folder, report::Sources& sources,
+                         llvm::ArrayRef<Rewrite> rewrites) {
+  auto files = sources.read_all();
+  if (!files) return files.takeError();
+  std::map<std::string, llvm::StringRef> texts;
+  llvm::DenseSet<const SourceFile*> rewritten;
+  const auto add = [&](const SourceFile& file, llvm::StringRef text) {
+    if (texts.try_emplace(folder + "/" + file.relative_path, text).first->second == text) return;
+    print_warning(report::printable(file.relative_path) + " is under several roots, and only one is copied");
+  };
+  for (const Rewrite& rewrite : rewrites) {
+    if (rewrite.file && rewritten.insert(rewrite.file).second) add(*rewrite.file, rewrite.text);
+  }
+  for (const SourceFile* file : *files) {
+    if (!rewritten.contains(file)) add(*file, file->text);
+  }
+  if (llvm::Error error = check_outputs(llvm::to_vector(llvm::make_first_range(texts))))
+    return make_error(llvm::toString(std::move(error)) + "\nTo change the sources, use --in-place.");
+  for (const auto& entry : texts) {
+    if (llvm::Error error = write_file(entry.first, [&](llvm::raw_ostream& out) { out << entry.second; }))
+      return error;
+  }
+  print_note("wrote " + report::count_of(texts.size(), "file") + " under " + folder);
+  return llvm::Error::success();
+}
+
+llvm::Expected<std::vector<Rewrite>> unmarked(report::Sources& sources) {
+  auto files = sources.read_all();
+  if (!files) return files.takeError();
+  std::vector<Rewrite> rewrites;
+  for (const SourceFile* file : *files) {
+    if (!report::may_have_marks(file->text)) continue;
+    const report::LexedSource lexed =
+        report::lex_marked(file->text, *report::language_of(file->relative_path));
+    if (!lexed.problem.empty()) {
+      return make_error(file->relative_path + ": the source cannot be read safely: " + lexed.problem +
+                        "; no file was changed");
+    }
+    rewrites.push_back({file, report::with_marks(file->text, lexed, {}), {}});
+  }
+  return rewrites;
+}
+
+llvm::Expected<std::vector<Rewrite>> marked(Session& session, const Selected& selected) {
+  auto findings = collect_findings(session, selected, {.caller_levels = 0});
+  if (!findings) return findings.takeError();
+  const std::vector<report::FileFindings> files = report::group_by_file(*findings, session.sources());
+  std::vector<Rewrite> rewrites(files.size());
+  std::vector<report::SourceProblem> problems(files.size());
+  parallel_for(files.size(), [&](std::size_t index) {
+    const SourceFile* file = files[index].file;
+    if (files[index].empty() && !(file && report::may_have_marks(file->text))) return;
+    const report::CheckedSource source = report::check_source(files[index], session.functions());
+    problems[index] = source.problem;
+    if (source.problem) return;
+    report::LineNotes notes = report::notes_of(files[index], source);
+    rewrites[index] = {file, report::with_marks(file->text, source.lexed, report::joined(notes)),
+                       std::move(notes)};
+  });
+  session.print_warnings();
+  warn_of_sources(files, problems);
+  if (llvm::any_of(problems, [](const auto& problem) { return bool(problem); }) &&
+      llvm::none_of(rewrites, [](const Rewrite& rewrite) { return rewrite.file; })) {
+    return make_error("no file could be annotated");
+  }
+  return rewrites;
+}
+
+class AnnotateCommand final : public Command {
+ public:
+  void declare(Options& options) override {
+    options.inputs();
+    options.sources();
+    options.out("DIR", "Write annotated copies of the sources under this folder");
+    options.flag("--diff", diff_, "Print a patch");
+    options.flag("--in-place", in_place_, "Rewrite the sources");
+    options.flag("--remove", remove_,
+                 "Take the comments out again; in place, unless --out or --diff is given");
+    options.number("--context", context_, "On the terminal, show only this many lines around each site");
+    selection_.declare(options);
+    options.jvm();
+  }
+
+  llvm::Expected<ExitStatus> run(const Settings& settings) override {
+    if (diff_ + in_place_ + !settings.out.empty() > 1)
+      return make_error("choose one of --out, --diff and --in-place");
+    in_place_ |= remove_ && !diff_ && settings.out.empty();
+    if (llvm::Error error = remove_ ? remove(settings) : annotate(settings)) return error;
+    return ExitStatus::Done;
+  }
+
+ private:
+  llvm::Error annotate(const Settings& settings) const {
+    auto session = Session::open(settings);
+    if (!session) return session.takeError();
+    if (llvm::Error error = prepare(session->settings(), session->sources())) return error;
+    auto selected = selection_.apply(*session);
+    if (!selected) return selected.takeError();
+    auto rewrites = marked(*session, *selected);
+    return rewrites ? deliver(settings, session->sources(), *rewrites) : rewrites.takeError();
+  }
+
+  /// It needs no classes, which may be long gone.
+  llvm::Error remove(const Settings& given) const {
+    if (!selection_.empty())
+      return make_error("--remove takes no filter; point --source at the folder to clean");
+    llvm::Expected<Settings> settings = given.sources.empty() ? expand_projects(given) : given;
+    if (!settings) return settings.takeError();
+    auto sources = report::Sources::open(settings->sources);
+    if (!sources) return sources.takeError();
+    if (llvm::Error error = prepare(*settings, **sources)) return error;
+    auto rewrites = unmarked(**sources);
+    return rewrites ? deliver(*settings, **sources, *rewrites) : rewrites.takeError();
+  }
+
+  llvm::Error prepare(const Settings& settings, report::Sources& sources) const {
+    if (sources.empty()) return make_error("annotate needs the sources: --source DIR");
+    for (const std::string& root : settings.sources) {
+      if (in_place_ && !fs::is_directory(root))
+        return make_error(root + " is an archive, which is not rewritten; use --out DIR");
+    }
+    sources.ignore(settings.out);
+    return llvm::Error::success();
+  }
+
+  llvm::Error deliver(const Settings& settings, report::Sources& sources,
+                      llvm::ArrayRef<Rewrite> rewrites) const {
+    if (diff_) return write_patches(settings, rewrites);
+    if (in_place_) return write_in_place(rewrites);
+    if (!settings.out.empty()) return write_copies(settings.out, sources, rewrites);
+    return write_output(settings, [&](report::Terminal& out) {
+      for (const Rewrite& rewrite : rewrites) {
+        if (!rewrite.notes.empty()) report::write_listing(out, *rewrite.file, rewrite.notes, context_);
+      }
+    });
+  }
+
+  Selection selection_;
+  bool diff_ = false;
+  bool in_place_ = false;
+  bool remove_ = false;
+  unsigned context_ = std::numeric_limits<unsigned>::max();
+};
+
+const Registration<AnnotateCommand> registration({
+    .name = "annotate",
+    .summary = "Put each verdict on its line of source",
+    .examples = "  jescape annotate app.jar --source src/main/java --class Checkout\n"
+                "  jescape annotate lib.jar --source lib-sources.jar --out annotated\n"
+                "  jescape annotate app.jar --source src/main/java --in-place\n"
+                "  jescape annotate --remove --source src/main/java",
+});
+
+}  // namespace
+}  // namespace jescape::cli

@@ -1,0 +1,71 @@
+#include "cli/command.h"
+#include "driver/findings.h"
+#include "cli/output.h"
+#include "report/forecast/report.h"
+
+namespace jescape::cli {
+namespace {
+
+/// Allocations for each method of a whole input, where a few methods would have hundreds.
+constexpr std::size_t most_listed = 8;
+
+class ForecastCommand final : public Command {
+ public:
+  void declare(Options& options) override {
+    options.inputs();
+    selection_.declare(options);
+    options.flag("--list", list_, "List the methods with all their allocations, as any filter does");
+    options.number("--top", top_, "How many allocations the summary points at (default: 10)");
+    options.sources();
+    options.jvm();
+    options.formats({"text", "json"});
+    options.out();
+  }
+
+  llvm::Expected<ExitStatus> run(const Settings& settings) override {
+    auto session = Session::open(settings);
+    if (!session) return session.takeError();
+    auto rules = c2_rules(*session);
+    if (!rules) return rules.takeError();
+    auto selected = selection_.apply(*session);
+    if (!selected) return selected.takeError();
+
+    const bool is_detailed = list_ || !selection_.empty();
+    alloc_model::Forecaster forecaster(session->analysis(), *rules);
+    report::ForecastReport report{*rules, session->program().jdk().version, session->world(),
+                                  forecaster.forecast(selected->methods, progress_bar("forecasting"),
+                                                      is_detailed ? SIZE_MAX : most_listed)};
+    for (const classfile::Method* method : selected->methods)
+      if (llvm::Error error = session->functions().check(*method)) return error;
+    forecaster.judge(report.methods);
+
+    llvm::Error error = write_output(settings, [&](report::Terminal& out) {
+      if (settings.format == "json")
+        report::write_forecast_json(out.stream(), report);
+      else if (is_detailed)
+        report::write_forecast_list(out, report, session->sources());
+      else
+        report::write_forecast_summary(out, report, session->sources(), top_);
+    });
+    if (error) return error;
+    session->print_warnings();
+    return ExitStatus::Done;
+  }
+
+ private:
+  Selection selection_;
+  bool list_ = false;
+  unsigned top_ = 10;
+};
+
+const Registration<ForecastCommand> registration({
+    .name = "forecast",
+    .summary = "Predict which allocations and locks HotSpot's C2 removes from hot methods",
+    .examples =
+        "  jescape forecast app.jar\n"
+        "  jescape forecast app.jar --method 'Checkout#total'\n"
+        "  jescape forecast app.jar --jdk ~/jdk-25 --jvm '-XX:+UseCompactObjectHeaders' --format json",
+});
+
+}  // namespace
+}  // namespace jescape::cli

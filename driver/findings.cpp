@@ -1,0 +1,130 @@
+#include "driver/findings.h"
+
+#include <llvm/ADT/DenseSet.h>
+#include <llvm/Support/Path.h>
+
+#include <filesystem>
+
+#include "classfile/names.h"
+#include "cli/output.h"
+#include "support/error.h"
+
+namespace jescape::cli {
+namespace {
+
+using analysis::MethodResult;
+
+/// As far as the analysis follows an object.
+constexpr unsigned all_levels = 4;
+
+/// Four levels of callers can be most of a large program, and the point of a selection is to spare that.
+unsigned caller_levels(Session& session, const Selected& selected, unsigned asked) {
+  constexpr std::size_t small_input = 300;
+  if (selected.is_everything) return all_levels;
+  if (asked != by_size_of_input) return std::min(asked, all_levels);
+  return session.program().input_names().size() <= small_input ? all_levels : 1;
+}
+
+std::string title_of(llvm::ArrayRef<std::string> inputs) {
+  std::vector<std::string> names;
+  for (const std::string& input : inputs) {
+    std::error_code ignored;
+    const std::string path = std::filesystem::absolute(input, ignored).lexically_normal();
+    names.push_back(classfile::to_utf8(llvm::sys::path::filename(llvm::StringRef(path).rtrim('/'))));
+  }
+  const std::string& first = *std::ranges::min_element(names);
+  return names.size() == 1 ? first : first + " and " + std::to_string(names.size() - 1) + " more";
+}
+
+std::vector<const classfile::Method*> possible_captors(analysis::Analysis& analysis,
+                                                       llvm::ArrayRef<MethodResult> results,
+                                                       unsigned levels) {
+  std::vector<const classfile::Method*> giving;
+  bool only_throws = true;
+  for (const MethodResult& result : results) {
+    for (const analysis::Site& site : result.sites) {
+      if (site.verdict != analysis::Verdict::ArgEscape) continue;
+      if (giving.empty() || giving.back() != result.method) giving.push_back(result.method);
+      only_throws &= site.reason == analysis::Reason::Thrown;
+    }
+  }
+  std::vector<const classfile::Method*> callers = analysis.callers_of(giving, levels);
+  // A caller that catches nothing passes an exception on.
+  if (only_throws && levels == 1)
+    std::erase_if(callers, [](const classfile::Method* caller) { return caller->exception_table.empty(); });
+  return callers;
+}
+
+/// Scans the callers too where that can show who captures an object, and drops their results.
+llvm::Expected<std::vector<MethodResult>> scan_selected(Session& session, const Selected& selected,
+                                                        unsigned levels) {
+  auto results = session.scan(selected.methods);
+  if (!results || selected.is_everything || levels == 0) return results;
+  std::vector<const classfile::Method*> methods = selected.methods;
+  llvm::DenseSet<const classfile::Method*> listed(methods.begin(), methods.end());
+  for (const classfile::Method* caller : possible_captors(session.analysis(), *results, levels)) {
+    if (listed.insert(caller).second) methods.push_back(caller);
+  }
+  if (methods.size() == selected.methods.size()) return results;
+  auto wider = session.scan(methods);
+  if (wider) wider->resize(selected.methods.size());
+  return wider;
+}
+
+void list_findings(llvm::ArrayRef<MethodResult> results, alloc_model::Layout& layout,
+                   report::Findings& findings) {
+  std::vector<std::size_t> first_site = {0};
+  for (const auto& [index, result] : llvm::enumerate(results)) {
+    first_site.push_back(first_site.back() + result.sites.size());
+    for (const auto& [position, lock] : llvm::enumerate(result.locks)) {
+      findings.locks.push_back({&lock, std::nullopt});
+      if (!findings.fates.empty())
+        findings.locks.back().elided = findings.fates[index].locks_elided[position];
+    }
+  }
+  findings.sites.resize(first_site.back());
+  parallel_for(results.size(), [&](std::size_t index) {
+    for (const auto& [position, site] : llvm::enumerate(results[index].sites)) {
+      const auto* fate = findings.fates.empty() ? nullptr : &findings.fates[index].sites[position];
+      findings.sites[first_site[index] + position] = {&site, fate, layout.bytes_of(site)};
+    }
+  });
+}
+
+}  // namespace
+
+void declare_caller_levels(Options& options, unsigned& levels) {
+  options.number("--callers", levels,
+                 "Look this many calls up, at most 4, for callers that capture an object");
+}
+
+llvm::Expected<alloc_model::C2Rules> c2_rules(Session& session) {
+  auto flags = alloc_model::JvmFlags::parse(session.settings().jvm);
+  if (!flags) return in_context("--jvm", flags.takeError());
+  return alloc_model::C2Rules::of(session.program().jdk().feature, *flags);
+}
+
+llvm::Expected<report::Findings> collect_findings(Session& session, const Selected& selected, Wanted wanted) {
+  auto rules = c2_rules(session);
+  if (!rules) return rules.takeError();
+  const unsigned levels = caller_levels(session, selected, wanted.caller_levels);
+  auto results = scan_selected(session, selected, levels);
+  if (!results) return results.takeError();
+
+  report::Findings findings;
+  findings.title = title_of(session.settings().inputs);
+  findings.world = session.world();
+  findings.jdk_version = session.program().jdk().version;
+  findings.has_all_captors = levels == all_levels;
+  findings.classes = selected.classes;
+  if (wanted.fates)
+    findings.fates =
+        alloc_model::Forecaster(session.analysis(), *rules).fates_of(*results, progress_bar("forecasting"));
+  alloc_model::Layout layout(rules->layout);
+  list_findings(*results, layout, findings);
+  findings.results = std::move(*results);
+  findings.missing = session.program().missing_classes();
+  return findings;
+}
+
+}  // namespace jescape::cli

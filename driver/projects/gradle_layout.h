@@ -1,0 +1,15 @@
+// The modules of a Gradle project. Its settings are a program, so a module is told by its script, its sources
+// or its output, and is optional unless the settings seem to include it on every run.
+#pragma once
+
+#include <filesystem>
+
+#include "driver/projects/project_layout.h"
+
+namespace jescape::cli {
+
+bool is_gradle_root(const std::filesystem::path& folder);
+
+ProjectLayout gradle_layout(const std::filesystem::path& root);
+
+}  // namespace jescape::cli

@@ -1,0 +1,271 @@
+#include "gate/recording/class_recorder.h"
+
+#include <llvm/ADT/DenseMap.h>
+#include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/StringExtras.h>
+
+#include "classfile/descriptor.h"
+#include "classfile/names.h"
+#include "gate/recording/marks.h"
+#include "gate/recording/promises.h"
+#include "ir/functions.h"
+
+namespace jescape::gate {
+
+namespace {
+
+using classfile::Class;
+using classfile::Method;
+
+/// Lambdas within lambdas to this depth have a home; a malformed class may make a cycle of them.
+constexpr unsigned max_nesting = 64;
+
+/// `(int,Key)`: as in Java with no imports, so with no package for java.lang and the class's own.
+std::string parameters_of(const Method& method) {
+  std::string text;
+  for (const llvm::StringRef descriptor : classfile::parameter_types(method.descriptor)) {
+    llvm::StringRef name = descriptor.ltrim('[');
+    const bool is_class = name.consume_front("L");
+    const llvm::StringRef package = name.take_front(name.rfind('/') + 1).rtrim('/');
+    const bool is_implied =
+        is_class && !package.empty() && (package == "java/lang" || package == method.owner->package());
+    const std::string type = classfile::java_type(descriptor);
+    text += (text.empty() ? "" : ",") + (is_implied ? type.substr(type.rfind('.') + 1) : type);
+  }
+  std::ranges::replace(text, '(', '_');
+  return "(" + without_numbers(text) + ")";
+}
+
+/// Obfuscators overload on the return type.
+void tell_apart(std::vector<MethodRecord>& methods) {
+  std::ranges::stable_sort(
+      methods, {}, [](const MethodRecord& method) { return std::tie(method.name, method.parameters); });
+  for (auto first = methods.begin(); first != methods.end();) {
+    const auto last = std::find_if(first, methods.end(), [&](const MethodRecord& method) {
+      return method.name != first->name || method.parameters != first->parameters;
+    });
+    if (last - first > 1) {
+      for (MethodRecord& method : llvm::make_range(first, last)) {
+        method.parameters += llvm::utohexstr(hash_text(method.live->descriptor) >> 32);
+      }
+      std::ranges::sort(first, last, {}, &MethodRecord::parameters);
+    }
+    first = last;
+  }
+}
+
+void record_forecast(const alloc_model::MethodForecast& forecast, MethodRecord& record) {
+  record.live_forecast = &forecast;
+  record.allocates = forecast.allocates;
+  record.bytes_per_call = forecast.allocates == alloc_model::Allocates::No ? 0 : forecast.bytes_per_call;
+  for (const alloc_model::Allocation& allocation : forecast.allocations) {
+    if (!allocation.costs_heap()) continue;
+    ++record.allocation_count;
+    record.allocated_types.insert(type_token(allocation));
+  }
+}
+
+void record_sites(const analysis::MethodResult& result, const ir::Function& function, Shapes& shapes,
+                  MethodRecord& record) {
+  if (result.sites.empty()) return;
+  const Allocations allocations(function);
+  for (const analysis::Site& site : result.sites) {
+    const std::optional<ir::ValueId> value = allocations.at(site.place.bci);
+    if (!value) continue;
+    llvm::StringRef callee;
+    if (site.kind == analysis::SiteKind::Call && function[*value].op == ir::Op::Invoke)
+      callee = function[*value].member->name;
+    if (site.kind == analysis::SiteKind::Lambda && site.type->lambda)
+      callee = site.type->lambda->implementation->name;
+    record.sites.push_back({.kind = site.kind,
+                            .verdict = site.verdict,
+                            .reason = site.reason,
+                            .only_when_throwing = site.extent == analysis::Extent::ThrowOnly,
+                            .type = classfile::java_name(*site.type),
+                            .callee = classfile::to_utf8(callee),
+                            .shape = shapes.site(*value),
+                            .live = &site});
+  }
+  std::ranges::stable_sort(record.sites, {}, [](const SiteRecord& site) {
+    return std::tuple(site.kind, std::string_view(site.type), std::string_view(site.callee),
+                      site.shape.hash(), site.verdict, site.reason, site.only_when_throwing);
+  });
+}
+
+class ClassRecorder {
+ public:
+  ClassRecorder(const Class& type, ir::Functions& functions) : type_(type), functions_(functions) {}
+
+  RecordedClass record(llvm::ArrayRef<analysis::MethodResult> results,
+                       llvm::ArrayRef<alloc_model::MethodForecast> forecasts) {
+    ClassRecord& record = done_.record;
+    record.name = classfile::java_name(type_);
+    if (is_numbered(record.name))
+      record.nest = Nest{.home_class = "", .home = without_numbers(record.name), .context = {}, .traits = {}};
+    for (const analysis::MethodResult& result : results) find_lambdas(*result.method);
+    for (const auto& [result, forecast] : llvm::zip_equal(results, forecasts))
+      record_method(result, forecast);
+    tell_apart(record.methods);
+    find_homes();
+    warn_of_idle_marks();
+    return std::move(done_);
+  }
+
+ private:
+  struct LambdaSite {
+    const Method* creator = nullptr;
+    ir::ValueId value = 0;
+    unsigned captures = 0;
+    TokenSet context = {};
+  };
+
+  /// The body of the lambda that the instruction makes, if it is a numbered method of this class.
+  const classfile::MemberRef* lambda_body(const ir::Instruction& instruction) const {
+    if (instruction.op != ir::Op::InvokeDynamic ||
+        instruction.dynamic->kind != classfile::DynamicCall::Kind::Lambda) {
+      return nullptr;
+    }
+    const classfile::MemberRef* body =
+        functions_.program().lambda_class(*instruction.dynamic).lambda->implementation;
+    return body->owner == type_.name && is_numbered(body->name) ? body : nullptr;
+  }
+
+  /// The numbered class, of the same source file, of which the instruction makes or fetches an object.
+  llvm::StringRef nested_class(const ir::Instruction& instruction) const {
+    llvm::StringRef name;
+    if (instruction.op == ir::Op::New) name = instruction.class_operand->name;
+    if (instruction.op == ir::Op::GetStatic && instruction.member->name == "INSTANCE")
+      name = instruction.member->owner;
+    const bool is_related = name.split('$').first == type_.name.split('$').first;
+    return is_related && name != type_.name && is_numbered(name) ? name : "";
+  }
+
+  void find_lambdas(const Method& method) {
+    const ir::Function* function = functions_.of(method);
+    if (!function) return;
+    for (const auto [value, instruction] : llvm::enumerate(function->instructions)) {
+      if (const classfile::MemberRef* body = lambda_body(instruction)) {
+        lambdas_.try_emplace(body->name,
+                             LambdaSite{&method, static_cast<ir::ValueId>(value), instruction.operand_count});
+      }
+    }
+  }
+
+  void record_contexts(const ir::Function& function, Shapes& shapes) {
+    for (const auto [value, instruction] : llvm::enumerate(function.instructions)) {
+      if (const classfile::MemberRef* body = lambda_body(instruction)) {
+        LambdaSite& lambda = lambdas_[body->name];
+        if (lambda.creator == function.method && lambda.value == value)
+          lambda.context = shapes.context(value);
+      } else if (const llvm::StringRef name = nested_class(instruction); !name.empty()) {
+        Creation& creation = done_.creations.emplace_back();
+        creation.class_name = classfile::java_name(functions_.program().find(name));
+        creation.nest.context = shapes.context(value);
+        creators_.push_back(function.method);
+      }
+    }
+  }
+
+  void record_method(const analysis::MethodResult& result, const alloc_model::MethodForecast& forecast) {
+    const Method& method = *result.method;
+    const ir::Function* function = functions_.of(method);
+    if (!function) return;
+    if (function->is_outline)
+      done_.warnings.push_back(classfile::qualified_name(method) +
+                               " is too intricate to be judged; split it");
+    MethodRecord& record = done_.record.methods.emplace_back();
+    record.live = &method;
+    record.name = classfile::to_utf8(method.name);
+    record.parameters = parameters_of(method);
+    record.live_captures = lambdas_.lookup(method.name).captures;
+    Shapes shapes(*function, record.live_captures);
+    record.body = shapes.body();
+    record.effects = shapes.effects();
+    if (is_numbered(method.name)) shapes.add_traits(record.nest.emplace().traits);
+    if (done_.record.nest && !method.is_constructor()) shapes.add_traits(done_.record.nest->traits);
+    record_forecast(forecast, record);
+    record_sites(result, *function, shapes, record);
+    record_contexts(*function, shapes);
+    record_promises(result, record);
+  }
+
+  void record_promises(const analysis::MethodResult& result, MethodRecord& record) {
+    PromiseCheck check = check_no_escape(result, functions_);
+    record.promises_no_allocation = is_marked_no_allocation(*result.method);
+    record.broken_promises = std::move(check.broken);
+    done_.promise_count += check.checked + (record.promises_no_allocation ? 1 : 0);
+    if (check.has_misplaced) warn_of_no_escape(*result.method);
+  }
+
+  void find_homes() {
+    llvm::DenseMap<const Method*, const MethodRecord*> records;
+    for (const MethodRecord& method : done_.record.methods) records[method.live] = &method;
+    const auto home_of = [&](const Method* method) {
+      for (unsigned depth = 0; depth < max_nesting && lambdas_.contains(method->name); ++depth) {
+        method = lambdas_[method->name].creator;
+      }
+      // Each constructor has a copy of the fields' initialisers.
+      const MethodRecord& home = *records[method];
+      return home.nest || method->is_constructor() ? without_numbers(home.name) : home.key();
+    };
+    for (MethodRecord& method : done_.record.methods) {
+      if (!method.nest) continue;
+      method.nest->home = home_of(method.live);
+      method.nest->context = lambdas_.lookup(method.live->name).context;
+    }
+    for (const auto& [creation, creator] : llvm::zip_equal(done_.creations, creators_)) {
+      creation.nest.home_class = done_.record.name;
+      creation.nest.home = home_of(creator);
+    }
+  }
+
+  void warn_of_no_escape(const classfile::Member& member) {
+    done_.warnings.push_back(
+        classfile::qualified_name(member) +
+        ": a @NoEscape is not checked, as it is on neither a local variable nor a `new`");
+  }
+
+  void warn_of_idle_marks() {
+    for (const classfile::Field& field : type_.fields) {
+      if (!field.has(classfile::access::synthetic) && has_no_escape_in_signature(field))
+        warn_of_no_escape(field);
+    }
+    for (const Method& method : type_.methods) {
+      if (method.has(classfile::access::synthetic)) continue;
+      if (has_no_escape_in_signature(method)) warn_of_no_escape(method);
+      if (method.bytecode.empty() && is_marked_no_allocation(method)) {
+        done_.warnings.push_back(
+            classfile::qualified_name(method) +
+            ": @NoAllocation is not checked on a method with no code; mark its implementations");
+      }
+    }
+  }
+
+  const Class& type_;
+  ir::Functions& functions_;
+  RecordedClass done_;
+  /// By the name of the body.
+  llvm::DenseMap<llvm::StringRef, LambdaSite> lambdas_;
+  /// Parallel to the creations.
+  std::vector<const Method*> creators_;
+};
+
+}  // namespace
+
+Token type_token(const alloc_model::Allocation& allocation) {
+  return token_of(allocation.type ? hash_name(allocation.type->name) : 0);
+}
+
+bool is_compiler_plumbing(const Method& method) {
+  if (!method.has(classfile::access::synthetic)) return false;
+  return method.has(classfile::access::bridge) || method.is_constructor() ||
+         method.name.starts_with("access$") || method.name.starts_with("$SWITCH_TABLE$") ||
+         llvm::is_contained({"$values", "$deserializeLambda$", "$jacocoInit"}, method.name);
+}
+
+RecordedClass record_class(const Class& type, llvm::ArrayRef<analysis::MethodResult> results,
+                           llvm::ArrayRef<alloc_model::MethodForecast> forecasts, ir::Functions& functions) {
+  return ClassRecorder(type, functions).record(results, forecasts);
+}
+
+}  // namespace jescape::gate

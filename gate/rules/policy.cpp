@@ -1,0 +1,124 @@
+#include "gate/rules/policy.h"
+
+#include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/StringExtras.h>
+#include <toml++/toml.h>
+
+#include <array>
+
+#include "support/error.h"
+#include "support/glob.h"
+
+namespace jescape::gate {
+
+namespace {
+
+constexpr std::array<llvm::StringRef, 4> change_names = {"escapes", "allocates", "promise", "new-allocation"};
+
+class PolicyReader {
+ public:
+  explicit PolicyReader(llvm::StringRef file) : file_(file) {}
+
+  llvm::Error read(const toml::node& node, Policy& policy) const {
+    const toml::table* table = node.as_table();
+    if (!table) return fail(node, "`gate` must be a table: write [gate]");
+    for (const auto& [key, value] : *table) {
+      if (auto error = read_key(key.str(), value, policy)) return error;
+    }
+    return llvm::Error::success();
+  }
+
+ private:
+  std::string origin(const toml::node& node) const {
+    return (file_ + ":" + llvm::Twine(node.source().begin.line)).str();
+  }
+
+  llvm::Error fail(const toml::node& node, const llvm::Twine& message) const {
+    return make_error(origin(node) + ": " + message);
+  }
+
+  llvm::Error read_key(llvm::StringRef key, const toml::node& value, Policy& policy) const {
+    if (key == "packages") return read_patterns(key, value, policy.packages);
+    if (key == "no_new_allocation") return read_patterns(key, value, policy.no_new_allocation);
+    if (key != "accept") {
+      return fail(value,
+                  "unknown key `" + key + "` in [gate]; the keys are packages, no_new_allocation, accept");
+    }
+    const toml::array* entries = value.as_array();
+    if (!entries || !(entries->empty() || entries->is_array_of_tables())) {
+      return fail(value, "`accept` must be a list of tables: write [[gate.accept]]");
+    }
+    for (const toml::node& entry : *entries) {
+      if (auto error = read_acceptance(*entry.as_table(), policy.accepted.emplace_back())) return error;
+    }
+    return llvm::Error::success();
+  }
+
+  llvm::Expected<Pattern> read_text(llvm::StringRef key, const toml::node& value) const {
+    const auto* text = value.as_string();
+    const llvm::StringRef trimmed = text ? llvm::StringRef(text->get()).trim() : "";
+    if (trimmed.empty()) return fail(value, "`" + key + "` needs text in quotes");
+    return Pattern{trimmed.str(), origin(value)};
+  }
+
+  llvm::Error read_patterns(llvm::StringRef key, const toml::node& value, std::vector<Pattern>& into) const {
+    const toml::array* list = value.as_array();
+    if (!list) return read_text(key, value).moveInto(into.emplace_back());
+    for (const toml::node& item : *list) {
+      if (auto error = read_text(key, item).moveInto(into.emplace_back())) return error;
+    }
+    return llvm::Error::success();
+  }
+
+  llvm::Error read_acceptance(const toml::table& table, Acceptance& acceptance) const {
+    for (const auto& [toml_key, value] : table) {
+      const llvm::StringRef key = toml_key.str();
+      if (!llvm::is_contained({"method", "change", "type", "reason"}, key)) {
+        return fail(
+            value, "unknown key `" + key + "` in [[gate.accept]]; the keys are method, change, type, reason");
+      }
+      auto given = read_text(key, value);
+      if (!given) return given.takeError();
+      if (key == "method") acceptance.method = *given;
+      if (key == "type") acceptance.type = *given;
+      if (key == "reason") acceptance.reason = given->text;
+      if (key == "change") {
+        const auto* found = llvm::find(change_names, given->text);
+        if (found == change_names.end()) {
+          return fail(value, "unknown change `" + given->text + "`; the changes are " +
+                                 llvm::join(change_names, ", "));
+        }
+        acceptance.change = static_cast<ChangeKind>(found - change_names.begin());
+      }
+    }
+    if (acceptance.method.text.empty()) return fail(table, "[[gate.accept]] needs a `method`");
+    if (acceptance.reason.empty()) return fail(table, "[[gate.accept]] needs a `reason`");
+    return llvm::Error::success();
+  }
+
+  llvm::StringRef file_;
+};
+
+}  // namespace
+
+llvm::StringRef name_of(ChangeKind kind) { return change_names[static_cast<std::size_t>(kind)]; }
+
+bool Pattern::matches(llvm::StringRef name) const { return glob_matches(text, name); }
+
+bool Pattern::covers_package(llvm::StringRef package) const {
+  // People write `com.acme.*` for the classes of com.acme too.
+  if (matches((package + ".").str())) return true;
+  while (!matches(package)) {
+    if (!package.contains('.')) return false;
+    package = package.rsplit('.').first;
+  }
+  return true;
+}
+
+llvm::Expected<Policy> parse_policy(const toml::node& table, llvm::StringRef file) {
+  Policy policy;
+  if (auto error = PolicyReader(file).read(table, policy)) return error;
+  return policy;
+}
+
+}  // namespace jescape::gate

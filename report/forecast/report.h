@@ -1,0 +1,28 @@
+// What `jescape forecast` prints.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "alloc-model/forecast/forecast.h"
+#include "classfile/hierarchy.h"
+#include "source/sources.h"
+#include "report/terminal.h"
+
+namespace jescape::report {
+
+struct ForecastReport {
+  alloc_model::C2Rules rules;
+  std::string jdk_version;
+  classfile::World world = classfile::World::Open;
+  /// Judged, and sorted by name.
+  std::vector<alloc_model::MethodForecast> methods;
+};
+
+void write_forecast_json(llvm::raw_ostream& out, const ForecastReport& report);
+/// The totals, and the `top` allocations that are proven not to escape and still cost heap.
+void write_forecast_summary(Terminal& out, const ForecastReport& report, Sources& sources, std::size_t top);
+/// Each method with its allocations and locks.
+void write_forecast_list(Terminal& out, const ForecastReport& report, Sources& sources);
+
+}  // namespace jescape::report

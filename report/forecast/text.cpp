@@ -1,0 +1,158 @@
+#include <fmt/core.h>
+#include <llvm/ADT/DenseSet.h>
+#include <llvm/ADT/STLExtras.h>
+
+#include "classfile/descriptor.h"
+#include "classfile/names.h"
+#include "report/finding_wording.h"
+#include "report/forecast/report.h"
+#include "report/forecast/wording.h"
+
+namespace jescape::report {
+namespace {
+
+using alloc_model::Allocates;
+using alloc_model::Allocation;
+using alloc_model::Fate;
+using alloc_model::MethodForecast;
+using classfile::Place;
+
+/// Where the reader can act: the innermost frame in the input.
+Place own_place(const alloc_model::CallStack& stack) {
+  for (const Place place : stack.frames()) {
+    if (place.method->owner->origin == classfile::Origin::Input) return place;
+  }
+  return stack.outermost();
+}
+
+/// "`Span` (24 B), 3 times, made in `Span.widen`".
+std::string subject_text(const Allocation& allocation, const classfile::Method& context) {
+  std::string text = "`" + classfile::simple_name(*allocation.type) + "`";
+  if (allocation.kind == analysis::SiteKind::Lambda) text = "the " + text + " lambda";
+  if (allocation.bytes) text += " (" + format_bytes(static_cast<double>(*allocation.bytes)) + ")";
+  if (allocation.count > 1U)
+    text += ", " + count_of(*allocation.count, "time");
+  else if (allocation.in_loop)
+    text += " in a loop";
+  const classfile::Method& maker = *allocation.stack.innermost().method;
+  return &maker == &context ? text : text + ", made in `" + member_label(maker) + "`";
+}
+
+void write_reasons(Terminal& out, const Allocation& allocation) {
+  if (!allocation.costs_heap()) return;
+  out.line("    ", cause_text(allocation.cause));
+  if (allocation.doubt && allocation.cause.obstacle != alloc_model::Obstacle::UnknownReceiver)
+    out.line("    ", Span("in doubt: ", Style::Faint), doubt_text(allocation.doubt));
+  if (const std::string remedy = remedy_text(allocation.cause);
+      !remedy.empty() && allocation.fate == Fate::CouldBeOnStack)
+    out.line("    ", Span("help: ", Style::Accent), remedy);
+}
+
+Span answer_span(const MethodForecast& method) {
+  if (method.allocates == Allocates::No) return {"does not allocate", Style::Good};
+  if (method.allocates == Allocates::Depends) return {"depends: " + doubt_text(method.doubt), Style::Caution};
+  if (!method.bytes_per_call) return {"allocates; the bytes vary from call to call", Style::Bad};
+  return {"allocates " + count_of(*method.bytes_per_call, "byte") + " per call", Style::Bad};
+}
+
+std::string signature_of(const classfile::Method& method) {
+  std::string text = classfile::qualified_name(method) + "(";
+  for (const llvm::StringRef type : classfile::parameter_types(method.descriptor)) {
+    const std::string name = classfile::java_type(type);
+    text += (text.back() == '(' ? "" : ", ") + name.substr(name.rfind('.') + 1);
+  }
+  return text + ")";
+}
+
+void write_method(Terminal& out, const MethodForecast& method, Sources& sources) {
+  const auto location = [&](const alloc_model::CallStack& stack) {
+    return Span(sources.location_of(stack.outermost()) + ": ", Style::Accent);
+  };
+  out.line(Span(signature_of(*method.method), Style::Strong), ": ", answer_span(method));
+  for (const Allocation& allocation : method.allocations) {
+    out.line("  ", location(allocation.stack), subject_text(allocation, *method.method), ": ",
+             Span(fate_text(allocation.fate), style_of(allocation.fate)));
+    write_reasons(out, allocation);
+  }
+  if (method.has_more_allocations && method.allocates == Allocates::Yes)
+    out.line("  ", Span("and perhaps more, in deeper calls", Style::Faint));
+  for (const alloc_model::LockForecast& lock : method.locks) {
+    const classfile::Method& holder = *lock.stack.innermost().method;
+    out.line("  ", location(lock.stack),
+             &holder == method.method ? "lock" : "lock in `" + member_label(holder) + "`", ": ",
+             lock.elided ? Span("elided", Style::Good) : Span("kept", Style::Caution));
+  }
+}
+
+void write_assumptions(Terminal& out, const ForecastReport& report) {
+  const alloc_model::C2Rules& rules = report.rules;
+  out.line();
+  out.line(Span(
+      fmt::format("A prediction for hot code under C2 of JDK {}, {} world{}.", report.jdk_version,
+                  name_of(report.world).str(),
+                  rules.measured ? ""
+                                 : fmt::format("; the rules are those of JDK {}, not measured on this one",
+                                               rules.modelled_jdk)),
+      Style::Faint));
+}
+
+/// Each place once, with loops and large objects first.
+std::vector<const Allocation*> find_avoidable(const ForecastReport& report) {
+  std::vector<const Allocation*> all, distinct;
+  for (const MethodForecast& method : report.methods)
+    for (const Allocation& allocation : method.allocations)
+      if (allocation.fate == Fate::CouldBeOnStack && !method.method->is_class_initializer())
+        all.push_back(&allocation);
+  const auto rank = [](const Allocation* each) {
+    return std::tuple(!each->doubt, each->in_loop, each->bytes.value_or(UINT16_MAX));
+  };
+  llvm::stable_sort(
+      all, [&](const Allocation* left, const Allocation* right) { return rank(left) > rank(right); });
+  llvm::DenseSet<std::pair<const classfile::Method*, std::uint32_t>> seen;
+  for (const Allocation* allocation : all) {
+    const Place place = own_place(allocation->stack);
+    if (seen.insert({place.method, place.bci}).second) distinct.push_back(allocation);
+  }
+  return distinct;
+}
+
+}  // namespace
+
+void write_forecast_list(Terminal& out, const ForecastReport& report, Sources& sources) {
+  for (const MethodForecast& method : report.methods) write_method(out, method, sources);
+  write_assumptions(out, report);
+  out.line(Span("`jescape explain INPUT File.java:LINE` gives the path by which an object escapes.",
+                Style::Faint));
+}
+
+void write_forecast_summary(Terminal& out, const ForecastReport& report, Sources& sources, std::size_t top) {
+  out.line(Span(count_of(report.methods.size(), "method") + ", each compiled as a hot root", Style::Strong));
+  Table table("rrl");
+  for (const auto& [answer, label] :
+       {std::pair(Allocates::No, Span("do not allocate", Style::Good)),
+        std::pair(Allocates::Yes, Span("allocate", Style::Bad)),
+        std::pair(Allocates::Depends, Span("depend on the run", Style::Caution))}) {
+    const auto count = std::ranges::count(report.methods, answer, &MethodForecast::allocates);
+    table.add({format_count(count), format_share(count, report.methods.size()), label});
+  }
+  table.print(out);
+
+  const std::vector<const Allocation*> avoidable = find_avoidable(report);
+  out.line();
+  if (avoidable.empty())
+    out.line("Nothing that is proven not to escape still costs heap.");
+  else
+    out.line(Span("Proven not to escape and still on the heap, loops first", Style::Strong));
+  for (const Allocation* allocation : llvm::ArrayRef(avoidable).take_front(top)) {
+    const Place place = own_place(allocation->stack);
+    out.line(Span(sources.location_of(place) + ": ", Style::Accent), "in `",
+             member_label(*allocation->stack.outermost().method), "`, ",
+             subject_text(*allocation, *allocation->stack.outermost().method));
+    write_reasons(out, *allocation);
+  }
+  if (avoidable.size() > top) out.line(format_count(avoidable.size() - top), " more; --top shows them.");
+  write_assumptions(out, report);
+  out.line(Span("--method or --list gives each allocation and lock.", Style::Faint));
+}
+
+}  // namespace jescape::report

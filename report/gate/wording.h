@@ -1,0 +1,37 @@
+// The words for the gate's findings, which every format shares. report/wording.h has the conventions.
+#pragma once
+
+#include <string>
+
+#include "gate/comparison.h"
+#include "source/sources.h"
+#include "report/wording.h"
+
+namespace jescape::report {
+
+/// `Router.route`; a constructor is `new Router`.
+std::string method_label(const gate::ClassRecord& owner, const gate::MethodRecord& method);
+/// `src/Router.java:5`; where the head is a baseline, `com.acme.Router#route`.
+std::string location_of(const gate::Finding& finding, Sources& sources);
+
+/// "`new Key` in `Router.route` now reaches `Stats.latest`". It serves for improvements too.
+std::string headline_of(const gate::Finding& finding);
+/// "NoEscape -> GlobalEscape[static-field]", "no -> yes, 24 bytes a call".
+std::string transition_of(const gate::Finding& finding);
+/// The object's way out, or the calls down to the allocation and what keeps it on the heap.
+Explanation explain(const gate::Finding& finding);
+
+/// "the change to `Stats.lookedUp`".
+std::string cause_text(const gate::Cause& cause);
+/// The instruction that is to blame, else the start of the changed method; null if unknown.
+classfile::Place place_of(const gate::Cause& cause);
+
+/// "2 regressions from 1 cause", "no regression, 1 improvement", "1 broken promise".
+std::string outcome_of(const gate::Comparison& comparison);
+/// Says which classes are missing, and what follows; empty if none is. `quote` makes a name fit the format.
+std::string missing_text(const gate::Comparison& comparison, std::size_t named_at_most,
+                         llvm::function_ref<std::string(llvm::StringRef)> quote = nullptr);
+/// "120 of 125 methods in both versions; open world, JDK 17".
+std::string scope_of(const gate::Comparison& comparison);
+
+}  // namespace jescape::report

@@ -1,0 +1,161 @@
+// A large scan has 50 MB of this, so the fixed fields are joined from pieces that are quoted once, on all
+// cores. Only the optional fields go through llvm::json.
+#include "report/scan/json.h"
+
+#include <llvm/ADT/DenseMap.h>
+#include <llvm/ADT/SmallString.h>
+#include <llvm/ADT/StringExtras.h>
+
+#include <array>
+#include <charconv>
+
+#include "classfile/attributes.h"
+#include "classfile/names.h"
+#include "report/json_fields.h"
+#include "report/json_records.h"
+
+namespace jescape::report {
+namespace {
+
+using classfile::Class;
+using classfile::Place;
+
+/// The records of one thread.
+class FindingWriter {
+ public:
+  explicit FindingWriter(std::optional<Frames> paths) : paths_(paths) {}
+
+  template <typename Record>
+  void append(const Record& record, llvm::SmallString<0>& text) {
+    text_ = &text;
+    write(record);
+  }
+
+ private:
+  void write(const Finding& finding) {
+    const analysis::Site& site = *finding.site;
+    open_place(site.place);
+    put(R"(,"kind":")", name_of(site.kind), R"(","type":)", type_name(*site.type), R"(,"bytes":)");
+    put_number(finding.bytes);
+    put(R"(,"verdict":")", name_of(site.verdict), R"(","reason":)");
+    put_code(site.reason);
+    put(R"(,"guess":)");
+    put_code(site.guess);
+    put(R"(,"loop_depth":)");
+    put_number(site.loop_depth);
+    put(R"(,"extent":)");
+    put_code(site.extent);
+    put(R"(,"branch":)");
+    if (site.branch.method) open_place(site.branch);
+    put(site.branch.method ? "}" : "null", R"(,"captured_by":[)");
+    for (const Place& caller : site.captured_by) {
+      open_place(caller);
+      put(&caller == &site.captured_by.back() ? "}" : "},");
+    }
+    put("]");
+    if (finding.fate || paths_) put_optional_fields(finding);
+    put("}");
+  }
+
+  void write(const LockFinding& finding) {
+    open_place(finding.lock->place);
+    put(R"(,"elidable":)", llvm::toStringRef(finding.lock->elidable));
+    if (finding.elided) put(R"(,"elided":)", llvm::toStringRef(*finding.elided));
+    put("}");
+  }
+
+  template <typename... Texts>
+  void put(const Texts&... texts) {
+    (text_->append(llvm::StringRef(texts)), ...);
+  }
+
+  void put_number(std::optional<std::uint64_t> number) {
+    if (!number) return put("null");
+    std::array<char, 20> digits;
+    text_->append(digits.data(), std::to_chars(digits.data(), digits.data() + digits.size(), *number).ptr);
+  }
+
+  template <typename Enum>
+  void put_code(Enum value) {
+    if (value == Enum::None) return put("null");
+    put("\"", name_of(value), "\"");
+  }
+
+  void put_name(llvm::StringRef modified_utf8) {
+    if (needs_no_escape(modified_utf8)) return put("\"", modified_utf8, "\"");
+    put(quoted(classfile::to_utf8(modified_utf8)));
+  }
+
+  llvm::StringRef type_name(const Class& type) {
+    std::string& name = type_names_[&type];
+    if (name.empty()) name = quoted(classfile::java_name(type));
+    return name;
+  }
+
+  void open_place(Place place) {
+    const classfile::Method& method = *place.method;
+    if (&method == last_method_) {
+      put(last_method_fields_);
+    } else {
+      const std::size_t start = text_->size();
+      put(R"({"class":)", type_name(*method.owner), R"(,"method":)");
+      put_name(method.name);
+      put(R"(,"descriptor":)");
+      put_name(method.descriptor);
+      last_method_ = &method;
+      last_method_fields_ = text_->substr(start);
+    }
+    put(R"(,"bci":)");
+    put_number(place.bci);
+    put(R"(,"file":)");
+    method.owner->source_file.empty() ? put("null") : put_name(method.owner->source_file);
+    put(R"(,"line":)");
+    put_number(classfile::line_of(place));
+  }
+
+  void put_optional_fields(const Finding& finding) {
+    // They are written as an object, whose braces are then taken off.
+    const std::size_t start = text_->size();
+    append_object(*text_, [&](llvm::json::OStream& json) {
+      if (finding.fate) {
+        json.attribute("fate", name_of(finding.fate->fate));
+        json.attribute("fate_cause", text_or_null(obstacle_text(finding)));
+      }
+      if (paths_) write_path_fields(json, explain(*finding.site, *paths_));
+    });
+    (*text_)[start] = ',';
+    text_->pop_back();
+  }
+
+  std::optional<Frames> paths_;
+  llvm::SmallString<0>* text_ = nullptr;
+  llvm::DenseMap<const Class*, std::string> type_names_;
+  const classfile::Method* last_method_ = nullptr;
+  llvm::SmallString<256> last_method_fields_;
+};
+
+template <typename Record>
+void write_findings(llvm::raw_ostream& out, const std::vector<Record>& records, std::optional<Frames> paths) {
+  write_records(out, records.size(), [&] {
+    return [&, writer = FindingWriter(paths)](std::size_t index, llvm::SmallString<0>& text) mutable {
+      writer.append(records[index], text);
+    };
+  });
+}
+
+}  // namespace
+
+void write_scan_json(llvm::raw_ostream& out, const Findings& findings, std::optional<Frames> paths) {
+  out << R"({"schema":1,"world":")" << name_of(findings.world) << R"(","jdk":)"
+      << quoted(classfile::to_utf8(findings.jdk_version)) << R"(,"all_captors":)"
+      << llvm::toStringRef(findings.has_all_captors) << R"(,"missing_classes":[)";
+  llvm::interleave(
+      findings.missing, out, [&](const Class* type) { out << quoted(classfile::java_name(*type)); }, ",");
+  out << "],\n\"sites\":";
+  write_findings(out, findings.sites, paths);
+  out << ",\n\"locks\":";
+  write_findings(out, findings.locks, paths);
+  out << "}\n";
+}
+
+}  // namespace jescape::report

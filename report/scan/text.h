@@ -1,0 +1,19 @@
+// What `scan` and `explain` print for people. All of these need fates.
+#pragma once
+
+#include "report/finding_wording.h"
+#include "source/sources.h"
+#include "report/wording.h"
+
+namespace jescape::report {
+
+/// A screen of figures, then the `top` sites that deserve a look first.
+void write_scan_summary(Terminal& out, const Findings& findings, Sources& sources, std::size_t top);
+
+/// A `FILE:LINE:` line for each site and lock, in the order given.
+void write_scan_list(Terminal& out, const Findings& findings, Sources& sources);
+
+/// Each site with its escape path and its fate, then the locks.
+void write_explanations(Terminal& out, const Findings& findings, Sources& sources, Frames frames);
+
+}  // namespace jescape::report

@@ -1,7 +1,0 @@
-#include "report/version.h"
-
-namespace jescape::report {
-
-llvm::StringRef version() { return JESCAPE_VERSION; }
-
-}  // namespace jescape::report

@@ -1,0 +1,50 @@
+#include "source/repository_paths.h"
+
+#include <llvm/ADT/SmallString.h>
+#include <llvm/Support/FileSystem.h>
+#include <llvm/Support/Path.h>
+
+namespace jescape::report {
+
+namespace {
+
+std::string real_path(llvm::StringRef path) {
+  llvm::SmallString<128> real;
+  return llvm::sys::fs::real_path(path, real) ? "" : real.str().str();
+}
+
+std::string repository_of(llvm::StringRef path) {
+  while (!path.empty() && !llvm::sys::fs::exists(path + "/.git")) path = llvm::sys::path::parent_path(path);
+  return path.str();
+}
+
+/// Empty if the file is not below `root`.
+llvm::StringRef below(llvm::StringRef root, llvm::StringRef file) {
+  return !root.empty() && file.consume_front(root.rtrim('/')) && file.consume_front("/") ? file : "";
+}
+
+}  // namespace
+
+RepositoryPaths::RepositoryPaths(Sources& sources) : sources_(sources), root_(real_path(".")) {
+  if (std::string repository = repository_of(root_); !repository.empty()) root_ = std::move(repository);
+}
+
+std::string RepositoryPaths::of(const classfile::Class& type) {
+  const std::lock_guard lock(mutex_);
+  std::string& path = known_[&type];
+  if (!path.empty()) return path;
+  const SourceFile* file = sources_.find(type);
+  if (!file) {
+    // A malformed class may call its source anything.
+    llvm::SmallString<128> implied("/" + sources_.path_of(type));
+    llvm::sys::path::remove_dots(implied, true);
+    return path = implied.str().ltrim('/').str();
+  }
+  const std::string real = real_path(file->disk_path);
+  path = below(root_, real);
+  if (path.empty()) path = below(repository_of(real), real);
+  if (path.empty()) path = file->relative_path;
+  return path;
+}
+
+}  // namespace jescape::report

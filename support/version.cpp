@@ -1,0 +1,7 @@
+#include "support/version.h"
+
+namespace jescape::report {
+
+llvm::StringRef version() { return JESCAPE_VERSION; }
+
+}  // namespace jescape::report
