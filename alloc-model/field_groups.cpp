@@ -4,8 +4,8 @@
 #include <llvm/ADT/StringSwitch.h>
 
 #include "classfile/attributes.h"
-#include "classfile/loading/byte_reader.h"
 #include "classfile/constant_pool.h"
+#include "classfile/loading/byte_reader.h"
 
 namespace jescape::alloc_model {
 namespace {

@@ -1,8 +1,8 @@
 #include "classfile/attributes.h"
 
-#include "classfile/loading/byte_reader.h"
 #include "classfile/constant_pool.h"
 #include "classfile/descriptor.h"
+#include "classfile/loading/byte_reader.h"
 
 namespace jescape::classfile {
 namespace {

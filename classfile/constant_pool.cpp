@@ -1,7 +1,7 @@
 #include "classfile/constant_pool.h"
 
-#include "classfile/loading/byte_reader.h"
 #include "classfile/descriptor.h"
+#include "classfile/loading/byte_reader.h"
 #include "classfile/loading/lambda_shape.h"
 #include "classfile/publish.h"
 

@@ -3,9 +3,9 @@
 #include <llvm/ADT/SetVector.h>
 
 #include "classfile/linking/inheritance.h"
+#include "classfile/linking/subtypes.h"
 #include "classfile/names.h"
 #include "classfile/publish.h"
-#include "classfile/linking/subtypes.h"
 
 namespace jescape::classfile {
 namespace {

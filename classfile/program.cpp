@@ -4,14 +4,14 @@
 
 #include <array>
 
-#include "classfile/loading/class_loader.h"
-#include "classfile/loading/class_parser.h"
 #include "classfile/descriptor.h"
 #include "classfile/files/class_path.h"
 #include "classfile/files/collector.h"
 #include "classfile/files/jdk/jdk_home.h"
-#include "classfile/names.h"
 #include "classfile/linking/resolution.h"
+#include "classfile/loading/class_loader.h"
+#include "classfile/loading/class_parser.h"
+#include "classfile/names.h"
 #include "support/error.h"
 #include "support/parallel.h"
 

@@ -1,9 +1,7 @@
 find_package(CLI11 REQUIRED CONFIG)
-find_package(pugixml REQUIRED CONFIG)
 
-file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 add_executable(jescape ${sources})
-target_link_libraries(jescape PRIVATE jescape::report CLI11::CLI11
-  $<IF:$<TARGET_EXISTS:pugixml::static>,pugixml::static,pugixml::pugixml>)
+target_link_libraries(jescape PRIVATE jescape::report CLI11::CLI11)
 set_target_properties(jescape PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 install(TARGETS jescape)

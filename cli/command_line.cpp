@@ -9,13 +9,13 @@
 #include <array>
 #include <list>
 
+#include "cli/output.h"
 #include "driver/config.h"
 #include "driver/jvm_option.h"
-#include "cli/output.h"
-#include "support/suggestions.h"
-#include "support/version.h"
 #include "support/error.h"
 #include "support/input_files.h"
+#include "support/suggestions.h"
+#include "support/version.h"
 
 namespace jescape::cli {
 namespace {
@@ -61,11 +61,13 @@ class Subcommand final : public Options {
       *last_positional_ = settings_.inputs.back();
       settings_.inputs.pop_back();
     }
-    if (llvm::Error error = settle_jvm_flags(settings_.jvm, "")) return in_context("--jvm", std::move(error));
-    if (settings_.config.empty() && !no_config_) settings_.config = find_config();
+    if (llvm::Error error = driver::settle_jvm_flags(settings_.jvm, "", settings_.warnings))
+      return in_context("--jvm", std::move(error));
+    if (settings_.config.empty() && !no_config_) settings_.config = driver::find_config();
     if (!settings_.config.empty()) {
-      if (llvm::Error error = apply_config(settings_)) return error;
+      if (llvm::Error error = driver::apply_config(settings_)) return error;
     }
+    print_warnings(settings_.warnings);
     if (open_world_) settings_.closed_world = false;
     // What is named stays safe even if this command has no use for it.
     for (const auto* paths : {&settings_.inputs, &settings_.classpath, &settings_.sources})
@@ -198,7 +200,7 @@ llvm::Error unknown_command(llvm::StringRef word) {
 llvm::Expected<ExitStatus> parse_and_run(int count, char** arguments) {
   CLI::App app("Proves which Java allocations escape, explains why, and says what they cost.", "jescape");
   app.set_help_flag("-h,--help", "Print this help");
-  app.set_version_flag("--version", "jescape " + report::version().str(), "Print the version");
+  app.set_version_flag("--version", "jescape " + version().str(), "Print the version");
   app.footer(overview_examples);
   app.require_subcommand(0, 1);
   app.get_formatter()->label("SUBCOMMAND", "COMMAND");

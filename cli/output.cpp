@@ -203,6 +203,8 @@ void print_error(const llvm::Twine& message) { print_message({"error:", report::
 void print_warning(const llvm::Twine& message) {
   print_message({"warning:", report::Style::Caution}, message);
 }
+void print_warnings(llvm::ArrayRef<std::string> messages) { llvm::for_each(messages, print_warning); }
+
 void print_note(const llvm::Twine& message) { print_message({"note:", report::Style::Accent}, message); }
 void end_when_exhausted(int status) {
   static int exit_status;

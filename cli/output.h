@@ -34,6 +34,7 @@ llvm::Error rewrite_input(llvm::StringRef path, llvm::function_ref<void(llvm::ra
 /// Messages on standard error. They may have several lines.
 void print_error(const llvm::Twine& message);
 void print_warning(const llvm::Twine& message);
+void print_warnings(llvm::ArrayRef<std::string> messages);
 void print_note(const llvm::Twine& message);
 void set_message_color(ColorChoice choice);
 

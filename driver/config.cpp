@@ -7,12 +7,12 @@
 #include <toml++/toml.h>
 
 #include "driver/jvm_option.h"
-#include "support/suggestions.h"
 #include "gate/rules/policy.h"
 #include "support/error.h"
 #include "support/input_files.h"
+#include "support/suggestions.h"
 
-namespace jescape::cli {
+namespace jescape::driver {
 namespace {
 
 namespace fs = llvm::sys::fs;
@@ -99,7 +99,7 @@ class ConfigReader {
     std::vector<std::string> flags;
     if (llvm::Error error = read_strings("jvm", value, flags)) return error;
     settings_.jvm = llvm::join(flags, "\n");
-    if (llvm::Error error = settle_jvm_flags(settings_.jvm, path::parent_path(file_))) {
+    if (llvm::Error error = settle_jvm_flags(settings_.jvm, path::parent_path(file_), settings_.warnings)) {
       return fail(value, llvm::toString(std::move(error)));
     }
     return llvm::Error::success();
@@ -172,4 +172,4 @@ llvm::Error apply_config(Settings& settings) {
   return llvm::Error::success();
 }
 
-}  // namespace jescape::cli
+}  // namespace jescape::driver

@@ -8,9 +8,9 @@
 
 #include <string>
 
-#include "cli/settings.h"
+#include "driver/settings.h"
 
-namespace jescape::cli {
+namespace jescape::driver {
 
 /// The jescape.toml of this folder, or of the nearest above it in the same git repository; else empty.
 std::string find_config();
@@ -18,4 +18,4 @@ std::string find_config();
 /// Reads `settings.config`, and fills in what the settings leave open.
 llvm::Error apply_config(Settings& settings);
 
-}  // namespace jescape::cli
+}  // namespace jescape::driver

@@ -10,7 +10,7 @@
 #include "source/line.h"
 #include "support/parallel.h"
 
-namespace jescape::report {
+namespace jescape::driver {
 namespace {
 
 classfile::Place place_of(const Finding& finding) { return finding.site->place; }
@@ -20,7 +20,7 @@ template <typename Item>
 void sort_by_line(std::vector<Item>& items) {
   std::vector<std::pair<std::optional<std::uint32_t>, Item>> keyed;
   keyed.reserve(items.size());
-  for (const Item& item : items) keyed.emplace_back(source_line(place_of(item)), item);
+  for (const Item& item : items) keyed.emplace_back(source::source_line(place_of(item)), item);
   llvm::stable_sort(keyed, llvm::less_first());
   llvm::copy(llvm::make_second_range(keyed), items.begin());
 }
@@ -36,7 +36,7 @@ std::vector<FileFindings> split_by_file(const Findings& findings) {
   std::map<std::string, FileFindings> by_path;
   llvm::DenseMap<const classfile::Class*, FileFindings*> by_class;
   for (const classfile::Class* type : findings.classes) {
-    FileFindings& file = by_path[expected_path(*type)];
+    FileFindings& file = by_path[source::expected_path(*type)];
     file.classes.push_back(type);
     by_class[type] = &file;
   }
@@ -60,7 +60,8 @@ std::vector<FileFindings> split_by_file(const Findings& findings) {
 
 std::vector<std::pair<LockFinding, std::size_t>> count_alike(llvm::ArrayRef<LockFinding> locks) {
   const auto key = [](const LockFinding& each) {
-    return std::tuple(place_of(each).method, source_line(place_of(each)), each.lock->elidable, each.elided);
+    return std::tuple(place_of(each).method, source::source_line(place_of(each)), each.lock->elidable,
+                      each.elided);
   };
   std::vector<std::pair<LockFinding, std::size_t>> runs;
   for (const LockFinding& lock : locks) {
@@ -80,7 +81,7 @@ void sort_by_file_and_line(Findings& findings) {
   }
 }
 
-std::vector<FileFindings> group_by_file(const Findings& findings, Sources& sources) {
+std::vector<FileFindings> group_by_file(const Findings& findings, source::Sources& sources) {
   std::vector<FileFindings> files = split_by_file(findings);
   for (FileFindings& file : files) file.file = sources.find(*file.classes.front());
   return files;
@@ -95,12 +96,12 @@ CheckedSource check_source(const FileFindings& findings, ir::Functions& function
     return refuse(Problem::NoLines, "the classes have no line numbers; compile them with `javac -g`");
   if (!findings.file)
     return refuse(Problem::NotFound, "no source file was found under --source, or several that differ");
-  const std::optional<Language> language = language_of(findings.file->relative_path);
+  const std::optional<source::Language> language = source::language_of(findings.file->relative_path);
   if (!language) return refuse(Problem::Unreadable, "the source is not Java, Kotlin or Scala");
-  LexedSource lexed = lex_marked(findings.file->text, *language);
+  source::LexedSource lexed = source::lex_marked(findings.file->text, *language);
   if (!lexed.problem.empty())
     return refuse(Problem::Unreadable, "the source cannot be read safely: " + lexed.problem);
-  SourceMatch match = match_source(lexed, *language, findings.classes, functions);
+  source::SourceMatch match = source::match_source(lexed, *language, findings.classes, functions);
   if (!match.mismatch.empty()) {
     return refuse(Problem::Mismatch,
                   "the source does not match the classes (rebuild them): " + match.mismatch);
@@ -108,4 +109,4 @@ CheckedSource check_source(const FileFindings& findings, ir::Functions& function
   return {{}, std::move(lexed), std::move(match.generated_lines)};
 }
 
-}  // namespace jescape::report
+}  // namespace jescape::driver

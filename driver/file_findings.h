@@ -6,18 +6,18 @@
 #include <string>
 #include <vector>
 
+#include "driver/findings.h"
 #include "ir/functions.h"
-#include "report/finding_wording.h"
 #include "source/matching/match.h"
 #include "source/sources.h"
 
-namespace jescape::report {
+namespace jescape::driver {
 
 struct FileFindings {
   /// `com/acme/Checkout.java`.
   std::string path;
   /// Null if it was not found.
-  const SourceFile* file = nullptr;
+  const source::SourceFile* file = nullptr;
   std::vector<const classfile::Class*> classes;
   /// By line.
   std::vector<Finding> sites;
@@ -32,7 +32,7 @@ std::vector<std::pair<LockFinding, std::size_t>> count_alike(llvm::ArrayRef<Lock
 void sort_by_file_and_line(Findings& findings);
 
 /// One for the file of each class, sorted by path.
-std::vector<FileFindings> group_by_file(const Findings& findings, Sources& sources);
+std::vector<FileFindings> group_by_file(const Findings& findings, source::Sources& sources);
 
 struct SourceProblem {
   enum class Kind : std::uint8_t { None, NotFound, NoLines, Unreadable, Mismatch };
@@ -45,7 +45,7 @@ struct SourceProblem {
 
 struct CheckedSource {
   SourceProblem problem;
-  LexedSource lexed;
+  source::LexedSource lexed;
   /// Lines whose sites are in code that is not written there.
   llvm::DenseSet<std::uint32_t> generated_lines;
 };
@@ -53,4 +53,4 @@ struct CheckedSource {
 /// Safe to use from any thread.
 CheckedSource check_source(const FileFindings& findings, ir::Functions& functions);
 
-}  // namespace jescape::report
+}  // namespace jescape::driver

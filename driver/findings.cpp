@@ -6,10 +6,8 @@
 #include <filesystem>
 
 #include "classfile/names.h"
-#include "cli/output.h"
-#include "support/error.h"
 
-namespace jescape::cli {
+namespace jescape::driver {
 namespace {
 
 using analysis::MethodResult;
@@ -71,8 +69,7 @@ llvm::Expected<std::vector<MethodResult>> scan_selected(Session& session, const 
   return wider;
 }
 
-void list_findings(llvm::ArrayRef<MethodResult> results, alloc_model::Layout& layout,
-                   report::Findings& findings) {
+void list_findings(llvm::ArrayRef<MethodResult> results, alloc_model::Layout& layout, Findings& findings) {
   std::vector<std::size_t> first_site = {0};
   for (const auto& [index, result] : llvm::enumerate(results)) {
     first_site.push_back(first_site.back() + result.sites.size());
@@ -93,33 +90,20 @@ void list_findings(llvm::ArrayRef<MethodResult> results, alloc_model::Layout& la
 
 }  // namespace
 
-void declare_caller_levels(Options& options, unsigned& levels) {
-  options.number("--callers", levels,
-                 "Look this many calls up, at most 4, for callers that capture an object");
-}
-
-llvm::Expected<alloc_model::C2Rules> c2_rules(Session& session) {
-  auto flags = alloc_model::JvmFlags::parse(session.settings().jvm);
-  if (!flags) return in_context("--jvm", flags.takeError());
-  return alloc_model::C2Rules::of(session.program().jdk().feature, *flags);
-}
-
-llvm::Expected<report::Findings> collect_findings(Session& session, const Selected& selected, Wanted wanted) {
-  auto rules = c2_rules(session);
+llvm::Expected<Findings> collect_findings(Session& session, const Selected& selected, Wanted wanted) {
+  auto rules = session.c2_rules();
   if (!rules) return rules.takeError();
   const unsigned levels = caller_levels(session, selected, wanted.caller_levels);
   auto results = scan_selected(session, selected, levels);
   if (!results) return results.takeError();
 
-  report::Findings findings;
+  Findings findings;
   findings.title = title_of(session.settings().inputs);
   findings.world = session.world();
   findings.jdk_version = session.program().jdk().version;
   findings.has_all_captors = levels == all_levels;
   findings.classes = selected.classes;
-  if (wanted.fates)
-    findings.fates =
-        alloc_model::Forecaster(session.analysis(), *rules).fates_of(*results, progress_bar("forecasting"));
+  if (wanted.fates) findings.fates = session.fates_of(*results, *rules);
   alloc_model::Layout layout(rules->layout);
   list_findings(*results, layout, findings);
   findings.results = std::move(*results);
@@ -127,4 +111,4 @@ llvm::Expected<report::Findings> collect_findings(Session& session, const Select
   return findings;
 }
 
-}  // namespace jescape::cli
+}  // namespace jescape::driver

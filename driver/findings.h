@@ -1,4 +1,4 @@
-// From chosen methods to what the reports show of them.
+// What scan, explain, annotate and report show: the chosen sites and locks, with their costs.
 #pragma once
 
 #include <llvm/Support/Error.h>
@@ -7,12 +7,40 @@
 
 #include "driver/selection.h"
 #include "driver/session.h"
-#include "report/finding_wording.h"
 
-namespace jescape::cli {
+namespace jescape::driver {
 
-/// For the session's JDK and `--jvm`.
-llvm::Expected<alloc_model::C2Rules> c2_rules(Session& session);
+struct Finding {
+  const analysis::Site* site = nullptr;
+  /// Null unless fates were asked for.
+  const alloc_model::SiteFate* fate = nullptr;
+  /// The shallow size, where it is a constant.
+  std::optional<std::uint64_t> bytes;
+};
+
+struct LockFinding {
+  const analysis::Lock* lock = nullptr;
+  /// By C2. Nothing unless fates were asked for.
+  std::optional<bool> elided;
+};
+
+struct Findings {
+  /// The names of the inputs, without their folders: `app.jar and 2 more`.
+  std::string title;
+  classfile::World world = classfile::World::Open;
+  std::string jdk_version;
+  std::vector<const classfile::Class*> missing;
+  /// Those that were looked at, sorted.
+  std::vector<const classfile::Class*> classes;
+  /// If not, `captured_by` may lack callers that are further up.
+  bool has_all_captors = true;
+  /// By method, then in the order of the bytecode, until they are sorted otherwise.
+  std::vector<Finding> sites;
+  std::vector<LockFinding> locks;
+  /// What the findings point into.
+  std::vector<analysis::MethodResult> results;
+  std::vector<alloc_model::MethodFates> fates;
+};
 
 inline constexpr unsigned by_size_of_input = std::numeric_limits<unsigned>::max();
 
@@ -23,9 +51,6 @@ struct Wanted {
   unsigned caller_levels = by_size_of_input;
 };
 
-void declare_caller_levels(Options& options, unsigned& levels);
+llvm::Expected<Findings> collect_findings(Session& session, const Selected& selected, Wanted wanted = {});
 
-llvm::Expected<report::Findings> collect_findings(Session& session, const Selected& selected,
-                                                  Wanted wanted = {});
-
-}  // namespace jescape::cli
+}  // namespace jescape::driver

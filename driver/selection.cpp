@@ -5,12 +5,12 @@
 #include <algorithm>
 
 #include "classfile/names.h"
-#include "support/suggestions.h"
 #include "gate/rules/policy.h"
-#include "report/terminal.h"
 #include "support/error.h"
+#include "support/suggestions.h"
+#include "support/text.h"
 
-namespace jescape::cli {
+namespace jescape::driver {
 namespace {
 
 using classfile::Method;
@@ -112,18 +112,11 @@ llvm::Error keep_matching(llvm::ArrayRef<std::string> texts, std::vector<const M
 }  // namespace
 
 llvm::Error no_match(llvm::StringRef what, llvm::StringRef wanted, llvm::ArrayRef<std::string> names) {
-  std::string message = "no " + what.str() + " in the input matches `" + report::printable(wanted) + "`";
+  std::string message = "no " + what.str() + " in the input matches `" + printable(wanted) + "`";
   const char* lead = "; the nearest:\n";
   for (const std::string& name : nearest_names(wanted, names))
-    message += std::exchange(lead, "\n") + report::printable(name);
+    message += std::exchange(lead, "\n") + printable(name);
   return make_error(message);
-}
-
-void Selection::declare(Options& options) {
-  options.values("--package", "NAME", packages, "Only this package and those below it; * matches anything");
-  options.values("--class", "NAME", classes,
-                 "Only this class and those inside it; the package may be left out");
-  options.values("--method", "GLOB", methods, "Only methods that match CLASS#NAME, or NAME");
 }
 
 bool Selection::admits(llvm::StringRef class_name) const {
@@ -151,4 +144,4 @@ llvm::Expected<Selected> Selection::apply(Session& session) const {
   return selected;
 }
 
-}  // namespace jescape::cli
+}  // namespace jescape::driver

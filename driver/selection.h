@@ -6,10 +6,9 @@
 #include <string>
 #include <vector>
 
-#include "cli/command.h"
 #include "driver/session.h"
 
-namespace jescape::cli {
+namespace jescape::driver {
 
 struct Selected {
   std::vector<const classfile::Class*> classes;
@@ -27,7 +26,6 @@ struct Selection {
   /// `[CLASS#]NAME[DESCRIPTOR]`, with the lambdas written in them.
   std::vector<std::string> methods;
 
-  void declare(Options& options);
   bool empty() const { return packages.empty() && classes.empty() && methods.empty(); }
 
   /// Whether it may choose something of the class of that name, as in a class file.
@@ -39,4 +37,4 @@ struct Selection {
 /// "nothing matches `wanted`", and the nearest of `names`.
 llvm::Error no_match(llvm::StringRef what, llvm::StringRef wanted, llvm::ArrayRef<std::string> names);
 
-}  // namespace jescape::cli
+}  // namespace jescape::driver

@@ -1,14 +1,28 @@
 #include "driver/session.h"
 
 #include <llvm/ADT/STLExtras.h>
-#include <llvm/Support/BuryPointer.h>
 
-#include "cli/output.h"
+#include "classfile/names.h"
 #include "driver/projects/project_layout.h"
-#include "report/wording.h"
 #include "support/error.h"
+#include "support/text.h"
 
-namespace jescape::cli {
+namespace jescape::driver {
+namespace {
+
+std::string missing_text(llvm::ArrayRef<const classfile::Class*> missing) {
+  constexpr std::size_t named_at_most = 5;
+  std::string text = count_of(missing.size(), "class") + " not found";
+  const char* separator = ": ";
+  for (const classfile::Class* type : missing.take_front(named_at_most)) {
+    text += std::exchange(separator, ", ") + classfile::java_name(*type);
+  }
+  if (missing.size() > named_at_most)
+    text += " and " + format_count(missing.size() - named_at_most) + " more";
+  return text;
+}
+
+}  // namespace
 
 llvm::Expected<Settings> expand_projects(const Settings& settings) {
   Settings expanded = settings;
@@ -33,28 +47,28 @@ llvm::Expected<Settings> expand_projects(const Settings& settings) {
 }
 
 Session::Session(Settings settings, std::unique_ptr<classfile::Program> program,
-                 std::unique_ptr<report::Sources> sources)
+                 std::unique_ptr<source::Sources> sources, ProgressFor progress_for)
     : settings_(std::move(settings)),
+      progress_for_(std::move(progress_for)),
       program_(std::move(program)),
       sources_(std::move(sources)),
       functions_(*program_),
       analysis_(functions_, world()) {}
 
-llvm::Expected<Session&> Session::open(const Settings& settings) {
+llvm::Expected<std::unique_ptr<Session>> Session::open(const Settings& settings, ProgressFor progress_for) {
   if (settings.inputs.empty()) {
     return make_error(
         "no input\nName a jar, a folder of classes or a built project, or set `inputs` in jescape.toml.");
   }
   llvm::Expected<Settings> expanded = expand_projects(settings);
   if (!expanded) return expanded.takeError();
-  auto sources = report::Sources::open(expanded->sources);
+  auto sources = source::Sources::open(expanded->sources);
   if (!sources) return sources.takeError();
   auto program = classfile::Program::open(
       {.inputs = expanded->inputs, .classpath = expanded->classpath, .jdk_home = expanded->jdk});
   if (!program) return program.takeError();
-  auto* session = new Session(std::move(*expanded), std::move(*program), std::move(*sources));
-  llvm::BuryPointer(session);
-  return *session;
+  return std::unique_ptr<Session>(
+      new Session(std::move(*expanded), std::move(*program), std::move(*sources), std::move(progress_for)));
 }
 
 classfile::World Session::world() const {
@@ -67,26 +81,40 @@ llvm::Expected<std::vector<const classfile::Class*>> Session::load_classes() {
 
 llvm::Expected<std::vector<analysis::MethodResult>> Session::scan(
     llvm::ArrayRef<const classfile::Method*> methods) {
-  return analysis_.scan(methods, progress_bar("analysing"));
+  return analysis_.scan(methods, progress("analysing"));
 }
 
-llvm::Expected<std::vector<analysis::MethodResult>> Session::scan_all() {
-  auto classes = load_classes();
-  if (!classes) return classes.takeError();
-  return scan(analysis::methods_of(*classes));
+llvm::Expected<alloc_model::C2Rules> Session::c2_rules() const {
+  auto flags = alloc_model::JvmFlags::parse(settings_.jvm);
+  if (!flags) return in_context("--jvm", flags.takeError());
+  return alloc_model::C2Rules::of(program_->jdk().feature, *flags);
 }
 
-void Session::print_warnings() const {
-  for (const ProjectLayout& project : settings_.projects) {
-    for (const std::string& gap : project.gaps()) print_warning(gap);
-  }
-  for (const std::string& warning : program_->warnings()) print_warning(warning);
+std::vector<alloc_model::MethodFates> Session::fates_of(llvm::ArrayRef<analysis::MethodResult> results,
+                                                        const alloc_model::C2Rules& rules) {
+  return alloc_model::Forecaster(analysis_, rules).fates_of(results, progress("forecasting"));
+}
+
+std::vector<alloc_model::MethodForecast> Session::forecast(llvm::ArrayRef<const classfile::Method*> methods,
+                                                           const alloc_model::C2Rules& rules, Detail detail) {
+  alloc_model::Forecaster forecaster(analysis_, rules);
+  std::vector<alloc_model::MethodForecast> forecasts =
+      forecaster.forecast(methods, progress("forecasting"), detail.most_listed);
+  if (detail.is_judged) forecaster.judge(forecasts);
+  return forecasts;
+}
+
+std::vector<std::string> Session::warnings() const {
+  std::vector<std::string> all;
+  for (const ProjectLayout& project : settings_.projects) llvm::append_range(all, project.gaps());
+  llvm::append_range(all, program_->warnings());
   const std::vector<const classfile::Class*> missing = program_->missing_classes();
-  if (missing.empty()) return;
-  print_warning(
-      report::printable(report::missing_text(missing)) +
+  if (missing.empty()) return all;
+  all.push_back(
+      printable(missing_text(missing)) +
       "\nWhat is passed to a missing class counts as escaping. Supply the libraries with --classpath 'lib/*',"
       "\nor with --classpath @cp.txt after `mvn dependency:build-classpath -Dmdep.outputFile=cp.txt`.");
+  return all;
 }
 
-}  // namespace jescape::cli
+}  // namespace jescape::driver

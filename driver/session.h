@@ -1,57 +1,76 @@
-// The program that a command works on, with its analysis and its sources.
+// A program that is being worked on, with its analysis and its sources. Every front end, and every command,
+// gets its verdicts and forecasts through one of these.
 //
-// Invariant: a Session lives until the process ends, since freeing it would only cost time.
+// Invariant: all that it hands out points into it, and is freed with it. It prints nothing.
 #pragma once
 
 #include <llvm/Support/Error.h>
 
+#include <functional>
 #include <memory>
 #include <vector>
 
+#include "alloc-model/forecast/forecast.h"
 #include "analysis/analysis.h"
 #include "classfile/program.h"
-#include "cli/settings.h"
+#include "driver/settings.h"
 #include "ir/functions.h"
 #include "source/sources.h"
 
-namespace jescape::cli {
+namespace jescape::driver {
 
 /// The settings with each root of a project replaced by its classes, libraries and sources.
 llvm::Expected<Settings> expand_projects(const Settings& settings);
+
+/// Gives what is told how far a long step, such as "analysing", has come.
+using ProgressFor = std::function<Progress(llvm::StringRef step)>;
 
 class Session {
  public:
   /// Indexes the inputs, where the root of a Maven or Gradle project stands for its classes and sources.
   /// For a second program, pass a copy of the settings with other inputs.
-  static llvm::Expected<Session&> open(const Settings& settings);
+  static llvm::Expected<std::unique_ptr<Session>> open(const Settings& settings,
+                                                       ProgressFor progress_for = {});
 
   /// With the roots of projects replaced by what they hold.
   const Settings& settings() const { return settings_; }
   classfile::Program& program() { return *program_; }
   ir::Functions& functions() { return functions_; }
   analysis::Analysis& analysis() { return analysis_; }
-  report::Sources& sources() { return *sources_; }
+  source::Sources& sources() { return *sources_; }
   classfile::World world() const;
+  /// For the session's JDK and its JVM flags.
+  llvm::Expected<alloc_model::C2Rules> c2_rules() const;
 
   /// All classes of the input, sorted by name.
   llvm::Expected<std::vector<const classfile::Class*>> load_classes();
-  /// Analysis::scan, with a progress bar on a terminal.
   llvm::Expected<std::vector<analysis::MethodResult>> scan(llvm::ArrayRef<const classfile::Method*> methods);
-  llvm::Expected<std::vector<analysis::MethodResult>> scan_all();
+  std::vector<alloc_model::MethodFates> fates_of(llvm::ArrayRef<analysis::MethodResult> results,
+                                                 const alloc_model::C2Rules& rules);
 
-  /// Prints the program's warnings, and the classes that were missed and how to supply them, on standard
-  /// error. Call it once, when the work is done.
-  void print_warnings() const;
+  struct Detail {
+    /// Of each method's allocations, and of its locks.
+    std::size_t most_listed = SIZE_MAX;
+    /// Whether to tell what could be on the stack from the rest of the heap.
+    bool is_judged = false;
+  };
+  std::vector<alloc_model::MethodForecast> forecast(llvm::ArrayRef<const classfile::Method*> methods,
+                                                    const alloc_model::C2Rules& rules, Detail detail);
+
+  /// Those of its projects and its program so far, and the classes that were missed and how to supply them.
+  std::vector<std::string> warnings() const;
 
  private:
   Session(Settings settings, std::unique_ptr<classfile::Program> program,
-          std::unique_ptr<report::Sources> sources);
+          std::unique_ptr<source::Sources> sources, ProgressFor progress_for);
+  Progress progress(llvm::StringRef step) const { return progress_for_ ? progress_for_(step) : Progress(); }
 
   Settings settings_;
+  ProgressFor progress_for_;
   std::unique_ptr<classfile::Program> program_;
-  std::unique_ptr<report::Sources> sources_;
+  std::unique_ptr<source::Sources> sources_;
   ir::Functions functions_;
   analysis::Analysis analysis_;
 };
 
-}  // namespace jescape::cli
+}  // namespace jescape::driver

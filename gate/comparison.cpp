@@ -7,8 +7,8 @@
 
 #include <map>
 
-#include "gate/rules/blame.h"
 #include "gate/recording/coverage.h"
+#include "gate/rules/blame.h"
 #include "gate/rules/missing_code.h"
 #include "gate/rules/rulebook.h"
 #include "support/error_list.h"

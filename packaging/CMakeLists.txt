@@ -49,5 +49,5 @@ set(CPACK_DEBIAN_TOOL_PACKAGE_RECOMMENDS "default-jre-headless | java8-runtime-h
 set(CPACK_DEBIAN_LIBRARIES_PACKAGE_NAME libjescape-dev)
 set(CPACK_DEBIAN_LIBRARIES_PACKAGE_SECTION libdevel)
 set(CPACK_DEBIAN_LIBRARIES_PACKAGE_DEPENDS
-  "llvm-19-dev, libzstd-dev, zlib1g-dev, libboost-graph-dev, libfmt-dev, libtomlplusplus-dev")
+  "llvm-19-dev, libzstd-dev, zlib1g-dev, libboost-graph-dev, libfmt-dev, libtomlplusplus-dev, libpugixml-dev")
 include(CPack)

@@ -1,7 +1,5 @@
 #include "report/finding_wording.h"
 
-#include <tuple>
-
 #include "report/forecast/wording.h"
 #include "report/wording.h"
 
@@ -15,16 +13,6 @@ llvm::StringRef name_of(classfile::World world) {
 
 std::string assumptions_text(const Findings& findings) {
   return name_of(findings.world).str() + " world, JDK " + findings.jdk_version;
-}
-
-bool deserves_look_before(const Finding& left, const Finding& right) {
-  const auto urgency = [](const Finding& finding) {
-    const Fate fate = finding.fate->fate;
-    const bool runs_again = !finding.site->place.method->is_class_initializer();
-    return std::tuple(fate >= Fate::CouldBeOnStack, runs_again, fate == Fate::CouldBeOnStack,
-                      finding.site->loop_depth, finding.bytes);
-  };
-  return urgency(left) > urgency(right);
 }
 
 std::string object_text(const Finding& finding) {

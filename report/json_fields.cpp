@@ -23,6 +23,18 @@ llvm::StringRef name_of(analysis::Step::Kind kind) {
   return "escaped";
 }
 
+struct FieldWriter {
+  llvm::json::OStream& json;
+
+  void operator()(llvm::StringRef key, const classfile::Class& type) {
+    json.attribute(key, classfile::java_name(type));
+  }
+  void operator()(llvm::StringRef key, RawName name) {
+    json.attribute(key, text_or_null(classfile::to_utf8(name.modified_utf8)));
+  }
+  void operator()(llvm::StringRef key, std::optional<std::uint64_t> number) { json.attribute(key, number); }
+};
+
 }  // namespace
 
 bool needs_no_escape(llvm::StringRef text) {
@@ -50,16 +62,12 @@ llvm::json::Value text_or_null(std::string text) {
 }
 
 void write_method_fields(llvm::json::OStream& json, const classfile::Method& method) {
-  json.attribute("class", classfile::java_name(*method.owner));
-  json.attribute("method", classfile::to_utf8(method.name));
-  json.attribute("descriptor", classfile::to_utf8(method.descriptor));
+  visit_method_fields(method, FieldWriter{json});
 }
 
 void write_place_fields(llvm::json::OStream& json, classfile::Place place) {
   write_method_fields(json, *place.method);
-  json.attribute("bci", place.bci);
-  json.attribute("file", text_or_null(classfile::to_utf8(place.method->owner->source_file)));
-  json.attribute("line", classfile::line_of(place));
+  visit_position_fields(place, FieldWriter{json});
 }
 
 void write_path_fields(llvm::json::OStream& json, const Explanation& explanation) {

@@ -7,10 +7,10 @@
 namespace jescape::report {
 namespace {
 
-std::string source_at(classfile::Place place, Sources& sources) {
+std::string source_at(classfile::Place place, source::Sources& sources) {
   constexpr std::size_t max_width = 72;
-  const SourceFile* file = sources.find(*place.method->owner);
-  const std::optional<std::uint32_t> line = source_line(place);
+  const source::SourceFile* file = sources.find(*place.method->owner);
+  const std::optional<std::uint32_t> line = source::source_line(place);
   if (!file || !line) return "";
   std::string text = file->excerpt(*line);
   std::ranges::replace(text, '\t', ' ');
@@ -22,7 +22,7 @@ std::string source_at(classfile::Place place, Sources& sources) {
 
 }  // namespace
 
-void write_path(Terminal& out, const Explanation& explanation, Sources& sources, unsigned indent) {
+void write_path(Terminal& out, const Explanation& explanation, source::Sources& sources, unsigned indent) {
   Table table("rll");
   const classfile::Place* previous = nullptr;
   for (const PathLine& line : explanation.path) {

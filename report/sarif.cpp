@@ -7,8 +7,8 @@
 #include "classfile/names.h"
 #include "report/json_fields.h"
 #include "report/json_records.h"
-#include "source/repository_paths.h"
 #include "source/line.h"
+#include "source/repository_paths.h"
 #include "support/version.h"
 
 namespace jescape::report {
@@ -41,7 +41,7 @@ std::string as_message(llvm::StringRef text) {
 
 class SarifWriter {
  public:
-  SarifWriter(llvm::json::OStream& json, RepositoryPaths& paths) : json_(json), paths_(paths) {}
+  SarifWriter(llvm::json::OStream& json, source::RepositoryPaths& paths) : json_(json), paths_(paths) {}
 
   void write_tool(llvm::ArrayRef<SarifRule> rules) {
     json_.attributeObject("driver", [&] {
@@ -117,7 +117,7 @@ class SarifWriter {
           json_.attribute("uri", as_uri(paths_.of(*place.method->owner)));
           json_.attribute("uriBaseId", "%SRCROOT%");
         });
-        if (const std::uint32_t line = source_line(place).value_or(0); line != 0) {
+        if (const std::uint32_t line = source::source_line(place).value_or(0); line != 0) {
           json_.attributeObject("region", [&] { json_.attribute("startLine", line); });
         }
       });
@@ -145,15 +145,15 @@ class SarifWriter {
   }
 
   llvm::json::OStream& json_;
-  RepositoryPaths& paths_;
+  source::RepositoryPaths& paths_;
 };
 
 }  // namespace
 
 void write_sarif(llvm::raw_ostream& out, llvm::ArrayRef<SarifRule> rules, std::size_t count,
-                 llvm::function_ref<SarifResult(std::size_t)> result, bool closed_world, Sources& sources,
-                 llvm::ArrayRef<std::string> warnings) {
-  RepositoryPaths paths(sources);
+                 llvm::function_ref<SarifResult(std::size_t)> result, bool closed_world,
+                 source::Sources& sources, llvm::ArrayRef<std::string> warnings) {
+  source::RepositoryPaths paths(sources);
   const auto write_result = [&](std::size_t index, llvm::SmallVectorImpl<char>& text) {
     append_object(
         text, [&](llvm::json::OStream& fields) { SarifWriter(fields, paths).write_result(result(index)); });

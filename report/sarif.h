@@ -9,8 +9,8 @@
 #include <optional>
 #include <string>
 
-#include "source/sources.h"
 #include "report/wording.h"
+#include "source/sources.h"
 
 namespace jescape::report {
 
@@ -39,11 +39,11 @@ struct SarifResult {
 
 /// Asks for each result when it is needed, so that they need not all be in memory, and on any thread.
 void write_sarif(llvm::raw_ostream& out, llvm::ArrayRef<SarifRule> rules, std::size_t count,
-                 llvm::function_ref<SarifResult(std::size_t)> result, bool closed_world, Sources& sources,
-                 llvm::ArrayRef<std::string> warnings = {});
+                 llvm::function_ref<SarifResult(std::size_t)> result, bool closed_world,
+                 source::Sources& sources, llvm::ArrayRef<std::string> warnings = {});
 
 /// A result for each site, under the rule named for its reason.
 void write_sites_sarif(llvm::raw_ostream& out, llvm::ArrayRef<const analysis::Site*> sites, bool closed_world,
-                       Sources& sources);
+                       source::Sources& sources);
 
 }  // namespace jescape::report

@@ -23,33 +23,7 @@ const char* escape_of(Style style) {
   return "";
 }
 
-bool is_plain_ascii(llvm::StringRef text) { return llvm::all_of(text, llvm::isPrint); }
-
 }  // namespace
-
-bool is_control(char32_t code) {
-  return (code < 0x20 && code != '\t') || (code >= 0x7f && code < 0xa0) ||
-         (code >= 0x2028 && code <= 0x202e) || (code >= 0x2066 && code <= 0x2069);
-}
-
-std::string printable(llvm::StringRef text) {
-  if (is_plain_ascii(text)) return text.str();
-  std::string result;
-  while (!text.empty()) {
-    const llvm::UTF8* next = text.bytes_begin();
-    llvm::UTF32 code = 0;
-    const bool decoded = llvm::convertUTF8Sequence(&next, text.bytes_end(), &code, llvm::strictConversion) ==
-                         llvm::conversionOK;
-    const llvm::StringRef character = text.take_front(decoded ? next - text.bytes_begin() : 1);
-    if (decoded && !is_control(code)) {
-      result += character;
-    } else {
-      for (const char byte : character) result += "\\x" + llvm::toHex(llvm::StringRef(&byte, 1), true);
-    }
-    text = text.drop_front(character.size());
-  }
-  return result;
-}
 
 std::size_t width_of(llvm::StringRef text) {
   if (is_plain_ascii(text)) return text.size();

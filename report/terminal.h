@@ -11,6 +11,8 @@
 #include <string>
 #include <vector>
 
+#include "support/text.h"
+
 namespace jescape::report {
 
 enum class Style : std::uint8_t { Plain, Strong, Faint, Good, Caution, Bad, Accent };
@@ -49,10 +51,6 @@ class Terminal {
   bool color_;
 };
 
-/// Controls other than the tab, line separators, and the marks that reorder text.
-bool is_control(char32_t code);
-/// The text as a Terminal prints it.
-std::string printable(llvm::StringRef text);
 /// How many columns a Terminal takes for it.
 std::size_t width_of(llvm::StringRef text);
 

@@ -30,17 +30,6 @@ std::string call_label(classfile::Place place) {
 
 }  // namespace
 
-std::string format_count(std::uint64_t count) {
-  std::string digits = std::to_string(count);
-  for (std::size_t end = digits.size(); end > 3; end -= 3) digits.insert(end - 3, ",");
-  return digits;
-}
-
-std::string count_of(std::uint64_t count, llvm::StringRef noun) {
-  const char* plural = noun.ends_with("s") ? "es" : "s";
-  return format_count(count) + " " + noun.str() + (count == 1 ? "" : plural);
-}
-
 std::string format_bytes(double bytes) {
   constexpr std::array units = {"B", "KiB", "MiB", "GiB", "TiB", "PiB"};
   std::size_t unit = 0;
@@ -53,19 +42,6 @@ std::string format_share(double part, double whole) {
   if (percent > 0 && percent < 1) return "<1%";
   if (percent > 99 && percent < 100) return ">99%";
   return fmt::format("{:.0f}%", percent);
-}
-
-std::string member_label(const classfile::Member& member) {
-  const std::string owner = classfile::simple_name(*member.owner);
-  return member.name == "<init>" ? "new " + owner : owner + "." + classfile::to_utf8(member.name);
-}
-
-std::string place_label(classfile::Place place) {
-  const std::optional<std::uint32_t> line = source_line(place);
-  const llvm::StringRef file = place.method->owner->source_file;
-  if (line && !file.empty()) return fmt::format("{}:{}", classfile::to_utf8(file), *line);
-  if (place.method->bytecode.empty()) return member_label(*place.method);
-  return fmt::format("{}@{}", member_label(*place.method), place.bci);
 }
 
 std::string site_label(const analysis::Site& site) {
@@ -143,18 +119,6 @@ std::string captured_text(const analysis::Site& site) {
   if (site.captured_by.size() > named_at_most) {
     text += " and " + count_of(site.captured_by.size() - named_at_most, "more call");
   }
-  return text;
-}
-
-std::string missing_text(llvm::ArrayRef<const classfile::Class*> missing) {
-  constexpr std::size_t named_at_most = 5;
-  std::string text = count_of(missing.size(), "class") + " not found";
-  const char* separator = ": ";
-  for (const classfile::Class* type : missing.take_front(named_at_most)) {
-    text += std::exchange(separator, ", ") + classfile::java_name(*type);
-  }
-  if (missing.size() > named_at_most)
-    text += " and " + format_count(missing.size() - named_at_most) + " more";
   return text;
 }
 

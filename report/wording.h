@@ -10,22 +10,18 @@
 
 #include "analysis/results.h"
 #include "report/terminal.h"
+#include "source/labels.h"
 
 namespace jescape::report {
 
-/// `12,345`.
-std::string format_count(std::uint64_t count);
-/// `1 site`, `1,200 sites`. The plural adds an s, or es after an s.
-std::string count_of(std::uint64_t count, llvm::StringRef noun);
+using source::member_label;
+using source::place_label;
+
 /// `24 B`, `1.5 KiB`, `320 MiB`.
 std::string format_bytes(double bytes);
 /// `12%`, `<1%`.
 std::string format_share(double part, double whole);
 
-/// `Checkout.total`, `Audit.RECENT`; a constructor is `new Order`.
-std::string member_label(const classfile::Member& member);
-/// `Checkout.java:41`, or without debug information `Checkout.total@17`.
-std::string place_label(classfile::Place place);
 /// With its backticks: "`new Order`", "the `Runnable` lambda", "the `Itr` from `iterator()`".
 std::string site_label(const analysis::Site& site);
 /// `GlobalEscape[static-field]`, or `NoEscape`.
@@ -38,8 +34,6 @@ llvm::StringRef reason_text(analysis::Reason reason);
 std::string extent_text(const analysis::Site& site);
 /// "captured by `Cart.sum` (Cart.java:8)": the first few callers in which it is NoEscape; else empty.
 std::string captured_text(const analysis::Site& site);
-/// "12 classes not found: a.B, c.D and 10 more".
-std::string missing_text(llvm::ArrayRef<const classfile::Class*> missing);
 
 struct PathLine {
   analysis::Step step;

@@ -4,7 +4,7 @@
 
 #include "classfile/attributes.h"
 
-namespace jescape::report {
+namespace jescape::source {
 namespace {
 
 /// `INPUT#FILE,REPEAT:OUTPUT,INCREMENT` of a source map (JSR 45).
@@ -55,4 +55,4 @@ std::optional<std::uint32_t> source_line(classfile::Place place) {
   return map ? map_inlined_line(llvm::toStringRef(*map), *line) : line;
 }
 
-}  // namespace jescape::report
+}  // namespace jescape::source

@@ -5,7 +5,7 @@
 
 #include "classfile/class.h"
 
-namespace jescape::report {
+namespace jescape::source {
 
 /// The line of the class's own source file. Kotlin numbers inlined code past the end of the file; such
 /// code gets the line of the call that was inlined, or none.
@@ -14,4 +14,4 @@ std::optional<std::uint32_t> source_line(classfile::Place place);
 /// That rule, for the text of a SourceDebugExtension attribute.
 std::optional<std::uint32_t> map_inlined_line(llvm::StringRef map, std::uint32_t line);
 
-}  // namespace jescape::report
+}  // namespace jescape::source

@@ -4,7 +4,7 @@
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/Path.h>
 
-namespace jescape::report {
+namespace jescape::source {
 
 namespace {
 
@@ -47,4 +47,4 @@ std::string RepositoryPaths::of(const classfile::Class& type) {
   return path;
 }
 
-}  // namespace jescape::report
+}  // namespace jescape::source

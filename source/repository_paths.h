@@ -10,7 +10,7 @@
 
 #include "source/sources.h"
 
-namespace jescape::report {
+namespace jescape::source {
 
 /// Safe to use from any thread, while nothing else uses the Sources.
 class RepositoryPaths {
@@ -28,4 +28,4 @@ class RepositoryPaths {
   llvm::DenseMap<const classfile::Class*, std::string> known_;
 };
 
-}  // namespace jescape::report
+}  // namespace jescape::source

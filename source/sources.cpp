@@ -19,7 +19,7 @@
 #include "support/error.h"
 #include "support/input_files.h"
 
-namespace jescape::report {
+namespace jescape::source {
 namespace {
 
 namespace fs = llvm::sys::fs;
@@ -262,4 +262,4 @@ std::string Sources::location_of(classfile::Place place) {
   return path_of(*place.method->owner) + (line ? ":" + std::to_string(*line) : "");
 }
 
-}  // namespace jescape::report
+}  // namespace jescape::source

@@ -13,7 +13,7 @@
 
 #include "classfile/class.h"
 
-namespace jescape::report {
+namespace jescape::source {
 
 struct SourceFile {
   /// On disk, starting with its root as that was given; empty for an entry of an archive.
@@ -65,4 +65,4 @@ class Sources {
   std::unique_ptr<State> state_;
 };
 
-}  // namespace jescape::report
+}  // namespace jescape::source

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <set>
 
-namespace jescape::cli {
+namespace jescape {
 namespace {
 
 constexpr std::size_t max_suggestions = 5;
@@ -43,4 +43,4 @@ std::string did_you_mean(llvm::StringRef word, llvm::ArrayRef<std::string> names
   return "; did you mean `" + nearest.front() + "`?";
 }
 
-}  // namespace jescape::cli
+}  // namespace jescape

@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-namespace jescape::cli {
+namespace jescape {
 
 /// Up to five, nearest first. Letter case is ignored, and so is the package of a name if `word` has none.
 std::vector<std::string> nearest_names(llvm::StringRef word, llvm::ArrayRef<std::string> names);
@@ -15,4 +15,4 @@ std::vector<std::string> nearest_names(llvm::StringRef word, llvm::ArrayRef<std:
 /// "; did you mean `scan`?" if a name is a slip of the fingers away, else empty.
 std::string did_you_mean(llvm::StringRef word, llvm::ArrayRef<std::string> names);
 
-}  // namespace jescape::cli
+}  // namespace jescape

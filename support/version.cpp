@@ -1,7 +1,7 @@
 #include "support/version.h"
 
-namespace jescape::report {
+namespace jescape {
 
 llvm::StringRef version() { return JESCAPE_VERSION; }
 
-}  // namespace jescape::report
+}  // namespace jescape

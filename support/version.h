@@ -2,9 +2,9 @@
 
 #include <llvm/ADT/StringRef.h>
 
-namespace jescape::report {
+namespace jescape {
 
 /// Of jescape: `0.1.0`.
 llvm::StringRef version();
 
-}  // namespace jescape::report
+}  // namespace jescape

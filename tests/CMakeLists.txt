@@ -11,7 +11,7 @@ target_compile_definitions(test-harness PRIVATE
   SOURCE_DIR="${PROJECT_SOURCE_DIR}" BINARY_DIR="${PROJECT_BINARY_DIR}" JAVAC="${Java_JAVAC_EXECUTABLE}")
 
 # One program for each folder, so that its Java fixtures are compiled once. The command line is tested from outside.
-foreach(folder support classfile ir analysis alloc-model gate report cli)
+foreach(folder support classfile ir analysis alloc-model gate source driver report cli)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp)
   add_executable(test-${folder} ${sources})
   target_link_libraries(test-${folder} PRIVATE test-harness)

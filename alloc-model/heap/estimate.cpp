@@ -50,8 +50,7 @@ llvm::StringRef name_of(LoadSource source) {
 }
 
 llvm::Expected<HeapAnswer> estimate_heap(const HeapOptions& options, analysis::Analysis* analysis) {
-  llvm::Expected<SiteSelector> selector = SiteSelector::create(options.without);
-  if (!selector) return selector.takeError();
+  SiteSelector selector(options.without);
   llvm::Expected<Source> source = open_source(options, analysis);
   if (!source) return source.takeError();
   HeapAnswer answer = std::move(source->answer);
@@ -59,9 +58,9 @@ llvm::Expected<HeapAnswer> estimate_heap(const HeapOptions& options, analysis::A
   Load load = source->load(answer.sites);
   for (SiteBytes& site : answer.sites) {
     answer.total_bytes += site.bytes;
-    selector->mark(site);
+    selector.mark(site);
   }
-  if (llvm::Error error = selector->check_all_used()) return error;
+  if (llvm::Error error = selector.check_all_used()) return error;
   if (!options.without.empty()) {
     llvm::Expected<HeapRun> before = simulate(load, answer.config, Scenario::Hotspot);
     if (!before) return before.takeError();

@@ -7,6 +7,7 @@
 
 #include <llvm/Support/Error.h>
 
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
@@ -21,6 +22,11 @@ class Analysis;
 
 namespace jescape::alloc_model {
 
+struct JudgedInput {
+  std::vector<analysis::MethodResult> results;
+  std::vector<MethodFates> fates;
+};
+
 struct HeapOptions {
   /// A JFR recording or collapsed stacks. With neither this nor a workload, sites are weighted statically.
   std::string profile;
@@ -32,10 +38,8 @@ struct HeapOptions {
   std::vector<std::string> without;
   /// What a count of 1 stands for in collapsed stacks; 0 tells bytes from samples by the counts.
   std::uint64_t sample_bytes = 0;
-  /// The results of all methods of the input, and their fates under `jvm`. Static weights need both, and work
-  /// them out if they are not given.
-  llvm::ArrayRef<analysis::MethodResult> results = {};
-  llvm::ArrayRef<MethodFates> fates = {};
+  /// Static weights need the results of all methods of the input, and their fates under some rules.
+  std::function<llvm::Expected<JudgedInput>(const C2Rules&)> judge_input = nullptr;
 };
 
 enum class LoadSource : std::uint8_t { Recording, CollapsedStacks, Workload, StaticWeights };

@@ -3,6 +3,7 @@
 #include <llvm/ADT/STLExtras.h>
 
 #include "support/error.h"
+#include "support/glob.h"
 
 namespace jescape::alloc_model {
 namespace {
@@ -32,23 +33,15 @@ auto key_of(const SiteBytes& site) {
 
 }  // namespace
 
-llvm::Expected<SiteSelector> SiteSelector::create(llvm::ArrayRef<std::string> globs) {
-  SiteSelector selector;
-  for (StringRef text : globs) {
-    llvm::Expected<llvm::GlobPattern> pattern = llvm::GlobPattern::create(text);
-    if (!pattern && !text.ends_with("[]")) return in_context("--without `" + text + "`", pattern.takeError());
-    selector.globs_.push_back({text, llvm::expectedToOptional(std::move(pattern))});
-  }
-  return selector;
+SiteSelector::SiteSelector(llvm::ArrayRef<std::string> globs) {
+  for (StringRef text : globs) globs_.push_back({text});
 }
 
 void SiteSelector::mark(SiteBytes& site) {
   if (globs_.empty()) return;
   std::vector<std::string> names = names_of(site);
   for (Glob& glob : globs_) {
-    auto matches = [&](StringRef name) {
-      return name == glob.text || (glob.pattern && glob.pattern->match(name));
-    };
+    auto matches = [&](StringRef name) { return glob_matches(glob.text, name); };
     if (llvm::any_of(names, matches)) glob.is_used = site.left_out = true;
   }
 }

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <llvm/Support/Error.h>
-#include <llvm/Support/GlobPattern.h>
 
 #include <vector>
 
@@ -15,7 +14,7 @@ namespace jescape::alloc_model {
 class SiteSelector {
  public:
   /// The globs must outlive the selector.
-  static llvm::Expected<SiteSelector> create(llvm::ArrayRef<std::string> globs);
+  explicit SiteSelector(llvm::ArrayRef<std::string> globs);
 
   /// Sets `left_out`.
   void mark(SiteBytes& site);
@@ -25,8 +24,6 @@ class SiteSelector {
  private:
   struct Glob {
     llvm::StringRef text;
-    /// Nothing for a name such as `byte[]`, which is no valid glob and matches only itself.
-    std::optional<llvm::GlobPattern> pattern;
     bool is_used = false;
   };
 

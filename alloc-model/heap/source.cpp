@@ -20,16 +20,9 @@ llvm::Expected<std::vector<Attribution>> weigh_input(const HeapOptions& options,
   llvm::Expected<C2Rules> rules = hotspot_rules(program.jdk().feature, flags, heap);
   if (!rules) return rules.takeError();
   Layout layout(rules->layout);
-  if (!options.results.empty() && llvm::cantFail(C2Rules::of(rules->jdk, flags)) == *rules)
-    return attribute_statically(options.results, options.fates, layout);
-
-  auto classes = program.load_inputs(program.input_names());
-  if (!classes) return classes.takeError();
-  auto results = analysis.scan(analysis::methods_of(*classes));
-  if (!results) return results.takeError();
-  std::erase_if(*results,
-                [](const analysis::MethodResult& result) { return result.method->is_class_initializer(); });
-  return attribute_statically(*results, Forecaster(analysis, *rules).fates_of(*results), layout);
+  llvm::Expected<JudgedInput> input = options.judge_input(*rules);
+  if (!input) return input.takeError();
+  return attribute_statically(input->results, input->fates, layout);
 }
 
 }  // namespace

@@ -4,8 +4,8 @@
 
 #include <array>
 
-#include "classfile/files/zip/inflate.h"
 #include "classfile/files/jdk/jdk_image.h"
+#include "classfile/files/zip/inflate.h"
 #include "classfile/limits.h"
 #include "classfile/publish.h"
 

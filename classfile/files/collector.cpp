@@ -4,12 +4,12 @@
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/Path.h>
 
-#include "classfile/loading/class_parser.h"
 #include "classfile/files/folder.h"
 #include "classfile/files/jdk/jdk_image.h"
 #include "classfile/files/zip/manifest.h"
 #include "classfile/files/zip/zip_archive.h"
 #include "classfile/limits.h"
+#include "classfile/loading/class_parser.h"
 #include "support/error.h"
 #include "support/input_files.h"
 

@@ -3,9 +3,9 @@
 #include <llvm/ADT/STLExtras.h>
 
 #include "classfile/attributes.h"
-#include "classfile/loading/byte_reader.h"
 #include "classfile/constant_pool.h"
 #include "classfile/descriptor.h"
+#include "classfile/loading/byte_reader.h"
 #include "classfile/opcodes.h"
 
 namespace jescape::classfile {

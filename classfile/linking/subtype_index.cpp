@@ -1,8 +1,8 @@
 #include "classfile/linking/subtype_index.h"
 
-#include "classfile/loading/class_parser.h"
 #include "classfile/descriptor.h"
 #include "classfile/linking/proxies.h"
+#include "classfile/loading/class_parser.h"
 #include "support/parallel.h"
 
 namespace jescape::classfile {

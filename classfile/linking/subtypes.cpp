@@ -6,8 +6,8 @@
 #include "classfile/constant_pool.h"
 #include "classfile/descriptor.h"
 #include "classfile/hierarchy.h"
-#include "classfile/loading/lambda_shape.h"
 #include "classfile/linking/proxies.h"
+#include "classfile/loading/lambda_shape.h"
 
 namespace jescape::classfile {
 

@@ -9,8 +9,8 @@
 #include <optional>
 #include <vector>
 
-#include "classfile/program.h"
 #include "classfile/linking/subtype_index.h"
+#include "classfile/program.h"
 #include "support/side_table.h"
 
 namespace jescape::classfile {

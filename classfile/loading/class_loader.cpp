@@ -5,11 +5,11 @@
 
 #include <deque>
 
-#include "classfile/loading/class_parser.h"
 #include "classfile/descriptor.h"
-#include "classfile/linking/inheritance.h"
-#include "classfile/loading/lambda_shape.h"
 #include "classfile/limits.h"
+#include "classfile/linking/inheritance.h"
+#include "classfile/loading/class_parser.h"
+#include "classfile/loading/lambda_shape.h"
 #include "classfile/names.h"
 #include "support/error.h"
 #include "support/side_table.h"

@@ -2,8 +2,8 @@
 
 #include <array>
 
-#include "classfile/loading/byte_reader.h"
 #include "classfile/descriptor.h"
+#include "classfile/loading/byte_reader.h"
 #include "classfile/names.h"
 #include "support/error.h"
 

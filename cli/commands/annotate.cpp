@@ -3,8 +3,8 @@
 #include <filesystem>
 
 #include "cli/command.h"
-#include "driver/findings.h"
 #include "cli/output.h"
+#include "cli/session.h"
 #include "cli/source_warnings.h"
 #include "report/annotate/notes.h"
 #include "report/annotate/patch.h"
@@ -15,11 +15,11 @@ namespace jescape::cli {
 namespace {
 
 namespace fs = llvm::sys::fs;
-using report::SourceFile;
+using source::SourceFile;
 
 /// The new text of a file.
 struct Rewrite {
-  const SourceFile* file = nullptr;
+  const source::SourceFile* file = nullptr;
   std::string text;
   report::LineNotes notes;
 
@@ -27,7 +27,7 @@ struct Rewrite {
 };
 
 /// Below the working folder, a path from there, so that the patch applies there; else from the file's root.
-std::string patch_path(const SourceFile& file) {
+std::string patch_path(const source::SourceFile& file) {
   std::error_code error;
   const std::filesystem::path path = std::filesystem::relative(file.disk_path, error);
   return file.disk_path.empty() || path.empty() || *path.begin() == ".." ? file.relative_path : path.string();
@@ -60,25 +60,25 @@ llvm::Error write_in_place(llvm::ArrayRef<Rewrite> rewrites) {
             rewrite_input(rewrite.file->disk_path, [&](llvm::raw_ostream& out) { out << rewrite.text; }))
       return error;
   }
-  print_note("changed " + report::count_of(llvm::range_size(changing), "file"));
+  print_note("changed " + count_of(llvm::range_size(changing), "file"));
   return llvm::Error::success();
 }
 
 /// Copies every source file, so that the copy compiles.
-llvm::Error write_copies(const std::string& folder, report::Sources& sources,
+llvm::Error write_copies(const std::string& folder, source::Sources& sources,
                          llvm::ArrayRef<Rewrite> rewrites) {
   auto files = sources.read_all();
   if (!files) return files.takeError();
   std::map<std::string, llvm::StringRef> texts;
-  llvm::DenseSet<const SourceFile*> rewritten;
-  const auto add = [&](const SourceFile& file, llvm::StringRef text) {
+  llvm::DenseSet<const source::SourceFile*> rewritten;
+  const auto add = [&](const source::SourceFile& file, llvm::StringRef text) {
     if (texts.try_emplace(folder + "/" + file.relative_path, text).first->second == text) return;
-    print_warning(report::printable(file.relative_path) + " is under several roots, and only one is copied");
+    print_warning(printable(file.relative_path) + " is under several roots, and only one is copied");
   };
   for (const Rewrite& rewrite : rewrites) {
     if (rewrite.file && rewritten.insert(rewrite.file).second) add(*rewrite.file, rewrite.text);
   }
-  for (const SourceFile* file : *files) {
+  for (const source::SourceFile* file : *files) {
     if (!rewritten.contains(file)) add(*file, file->text);
   }
   if (llvm::Error error = check_outputs(llvm::to_vector(llvm::make_first_range(texts))))
@@ -87,44 +87,44 @@ llvm::Error write_copies(const std::string& folder, report::Sources& sources,
     if (llvm::Error error = write_file(entry.first, [&](llvm::raw_ostream& out) { out << entry.second; }))
       return error;
   }
-  print_note("wrote " + report::count_of(texts.size(), "file") + " under " + folder);
+  print_note("wrote " + count_of(texts.size(), "file") + " under " + folder);
   return llvm::Error::success();
 }
 
-llvm::Expected<std::vector<Rewrite>> unmarked(report::Sources& sources) {
+llvm::Expected<std::vector<Rewrite>> unmarked(source::Sources& sources) {
   auto files = sources.read_all();
   if (!files) return files.takeError();
   std::vector<Rewrite> rewrites;
-  for (const SourceFile* file : *files) {
-    if (!report::may_have_marks(file->text)) continue;
-    const report::LexedSource lexed =
-        report::lex_marked(file->text, *report::language_of(file->relative_path));
+  for (const source::SourceFile* file : *files) {
+    if (!source::may_have_marks(file->text)) continue;
+    const source::LexedSource lexed =
+        source::lex_marked(file->text, *source::language_of(file->relative_path));
     if (!lexed.problem.empty()) {
       return make_error(file->relative_path + ": the source cannot be read safely: " + lexed.problem +
                         "; no file was changed");
     }
-    rewrites.push_back({file, report::with_marks(file->text, lexed, {}), {}});
+    rewrites.push_back({file, source::with_marks(file->text, lexed, {}), {}});
   }
   return rewrites;
 }
 
-llvm::Expected<std::vector<Rewrite>> marked(Session& session, const Selected& selected) {
-  auto findings = collect_findings(session, selected, {.caller_levels = 0});
+llvm::Expected<std::vector<Rewrite>> marked(Session& session, const driver::Selected& selected) {
+  auto findings = driver::collect_findings(session, selected, {.caller_levels = 0});
   if (!findings) return findings.takeError();
-  const std::vector<report::FileFindings> files = report::group_by_file(*findings, session.sources());
+  const std::vector<driver::FileFindings> files = driver::group_by_file(*findings, session.sources());
   std::vector<Rewrite> rewrites(files.size());
-  std::vector<report::SourceProblem> problems(files.size());
+  std::vector<driver::SourceProblem> problems(files.size());
   parallel_for(files.size(), [&](std::size_t index) {
-    const SourceFile* file = files[index].file;
-    if (files[index].empty() && !(file && report::may_have_marks(file->text))) return;
-    const report::CheckedSource source = report::check_source(files[index], session.functions());
+    const source::SourceFile* file = files[index].file;
+    if (files[index].empty() && !(file && source::may_have_marks(file->text))) return;
+    const driver::CheckedSource source = driver::check_source(files[index], session.functions());
     problems[index] = source.problem;
     if (source.problem) return;
     report::LineNotes notes = report::notes_of(files[index], source);
-    rewrites[index] = {file, report::with_marks(file->text, source.lexed, report::joined(notes)),
+    rewrites[index] = {file, source::with_marks(file->text, source.lexed, report::joined(notes)),
                        std::move(notes)};
   });
-  session.print_warnings();
+  print_warnings(session.warnings());
   warn_of_sources(files, problems);
   if (llvm::any_of(problems, [](const auto& problem) { return bool(problem); }) &&
       llvm::none_of(rewrites, [](const Rewrite& rewrite) { return rewrite.file; })) {
@@ -144,7 +144,7 @@ class AnnotateCommand final : public Command {
     options.flag("--remove", remove_,
                  "Take the comments out again; in place, unless --out or --diff is given");
     options.number("--context", context_, "On the terminal, show only this many lines around each site");
-    selection_.declare(options);
+    declare_selection(options, selection_);
     options.jvm();
   }
 
@@ -158,9 +158,10 @@ class AnnotateCommand final : public Command {
 
  private:
   llvm::Error annotate(const Settings& settings) const {
-    auto session = Session::open(settings);
+    auto session = open_session(settings);
     if (!session) return session.takeError();
-    if (llvm::Error error = prepare(session->settings(), session->sources())) return error;
+    if (llvm::Error error = prepare(session->settings().sources, settings.out, session->sources()))
+      return error;
     auto selected = selection_.apply(*session);
     if (!selected) return selected.takeError();
     auto rewrites = marked(*session, *selected);
@@ -171,26 +172,28 @@ class AnnotateCommand final : public Command {
   llvm::Error remove(const Settings& given) const {
     if (!selection_.empty())
       return make_error("--remove takes no filter; point --source at the folder to clean");
-    llvm::Expected<Settings> settings = given.sources.empty() ? expand_projects(given) : given;
+    llvm::Expected<driver::Settings> settings =
+        given.sources.empty() ? driver::expand_projects(given) : driver::Settings(given);
     if (!settings) return settings.takeError();
-    auto sources = report::Sources::open(settings->sources);
+    auto sources = source::Sources::open(settings->sources);
     if (!sources) return sources.takeError();
-    if (llvm::Error error = prepare(*settings, **sources)) return error;
+    if (llvm::Error error = prepare(settings->sources, given.out, **sources)) return error;
     auto rewrites = unmarked(**sources);
-    return rewrites ? deliver(*settings, **sources, *rewrites) : rewrites.takeError();
+    return rewrites ? deliver(given, **sources, *rewrites) : rewrites.takeError();
   }
 
-  llvm::Error prepare(const Settings& settings, report::Sources& sources) const {
+  llvm::Error prepare(llvm::ArrayRef<std::string> roots, const std::string& out,
+                      source::Sources& sources) const {
     if (sources.empty()) return make_error("annotate needs the sources: --source DIR");
-    for (const std::string& root : settings.sources) {
+    for (const std::string& root : roots) {
       if (in_place_ && !fs::is_directory(root))
         return make_error(root + " is an archive, which is not rewritten; use --out DIR");
     }
-    sources.ignore(settings.out);
+    sources.ignore(out);
     return llvm::Error::success();
   }
 
-  llvm::Error deliver(const Settings& settings, report::Sources& sources,
+  llvm::Error deliver(const Settings& settings, source::Sources& sources,
                       llvm::ArrayRef<Rewrite> rewrites) const {
     if (diff_) return write_patches(settings, rewrites);
     if (in_place_) return write_in_place(rewrites);

@@ -1,9 +1,10 @@
+#include "gate/baseline/baseline.h"
+
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/MemoryBuffer.h>
 
 #include "cli/gate_support.h"
 #include "cli/output.h"
-#include "gate/baseline/baseline.h"
 #include "support/error.h"
 
 namespace jescape::cli {
@@ -33,11 +34,11 @@ class BaselineCommand final : public Command {
     if (holds_something_else(settings.out)) {
       return make_error(settings.out + " exists and is no baseline; remove it, or give another --out");
     }
-    auto side = Side::open(settings);
+    auto side = open_side(settings);
     if (!side) return side.takeError();
     if (auto error = side->analyse({})) return error;
-    side->print_warnings();
-    llvm::for_each(side->snapshot().live_warnings, print_warning);
+    print_warnings(side->warnings());
+    print_warnings(side->snapshot().live_warnings);
     auto error = write_output(
         settings, [&](report::Terminal& out) { gate::write_baseline(side->snapshot(), out.stream()); });
     if (error) return error;

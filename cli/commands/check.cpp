@@ -12,7 +12,7 @@ class CheckCommand final : public Command {
   }
 
   llvm::Expected<ExitStatus> run(const Settings& settings) override {
-    auto side = Side::open(settings);
+    auto side = open_side(settings);
     if (!side) return side.takeError();
     if (auto error = side->analyse({.only_promises = true})) return error;
     auto comparison = gate::check_promises(side->snapshot(), policy_of(settings));

@@ -2,6 +2,7 @@
 #include <llvm/Support/FileSystem.h>
 
 #include "cli/gate_support.h"
+#include "cli/output.h"
 #include "support/error.h"
 
 namespace jescape::cli {
@@ -19,9 +20,9 @@ class DiffCommand final : public Command {
   }
 
   llvm::Expected<ExitStatus> run(const Settings& settings) override {
-    auto base = Side::open(base_settings(settings));
+    auto base = open_side(base_settings(settings));
     if (!base) return base.takeError();
-    auto head = Side::open(settings);
+    auto head = open_side(settings);
     if (!head) return head.takeError();
     if (auto error = check_conditions(*base, *head, settings)) return error;
     const gate::Policy& policy = policy_of(settings);
@@ -29,7 +30,7 @@ class DiffCommand final : public Command {
     if (auto error = base->analyse(gate::scope_of_base(policy, head->snapshot()))) return error;
     auto comparison = gate::compare(base->snapshot(), head->snapshot(), policy);
     if (!comparison) return comparison.takeError();
-    if (!base_classpath_.empty()) base->print_warnings();
+    if (!base_classpath_.empty()) print_warnings(base->warnings());
     return output_.write(settings, *comparison, *head);
   }
 

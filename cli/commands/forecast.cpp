@@ -1,6 +1,6 @@
 #include "cli/command.h"
-#include "driver/findings.h"
 #include "cli/output.h"
+#include "cli/session.h"
 #include "report/forecast/report.h"
 
 namespace jescape::cli {
@@ -13,7 +13,7 @@ class ForecastCommand final : public Command {
  public:
   void declare(Options& options) override {
     options.inputs();
-    selection_.declare(options);
+    declare_selection(options, selection_);
     options.flag("--list", list_, "List the methods with all their allocations, as any filter does");
     options.number("--top", top_, "How many allocations the summary points at (default: 10)");
     options.sources();
@@ -23,21 +23,20 @@ class ForecastCommand final : public Command {
   }
 
   llvm::Expected<ExitStatus> run(const Settings& settings) override {
-    auto session = Session::open(settings);
+    auto session = open_session(settings);
     if (!session) return session.takeError();
-    auto rules = c2_rules(*session);
+    auto rules = session->c2_rules();
     if (!rules) return rules.takeError();
     auto selected = selection_.apply(*session);
     if (!selected) return selected.takeError();
 
     const bool is_detailed = list_ || !selection_.empty();
-    alloc_model::Forecaster forecaster(session->analysis(), *rules);
-    report::ForecastReport report{*rules, session->program().jdk().version, session->world(),
-                                  forecaster.forecast(selected->methods, progress_bar("forecasting"),
-                                                      is_detailed ? SIZE_MAX : most_listed)};
+    report::ForecastReport report{
+        *rules, session->program().jdk().version, session->world(),
+        session->forecast(selected->methods, *rules,
+                          {.most_listed = is_detailed ? SIZE_MAX : most_listed, .is_judged = true})};
     for (const classfile::Method* method : selected->methods)
       if (llvm::Error error = session->functions().check(*method)) return error;
-    forecaster.judge(report.methods);
 
     llvm::Error error = write_output(settings, [&](report::Terminal& out) {
       if (settings.format == "json")
@@ -48,7 +47,7 @@ class ForecastCommand final : public Command {
         report::write_forecast_summary(out, report, session->sources(), top_);
     });
     if (error) return error;
-    session->print_warnings();
+    print_warnings(session->warnings());
     return ExitStatus::Done;
   }
 

@@ -1,8 +1,9 @@
 // `jescape heap`: what allocations cost in collections, and what removing them would gain.
-#include "alloc-model/heap/estimate.h"
+#include "driver/heap.h"
+
 #include "cli/command.h"
 #include "cli/output.h"
-#include "driver/session.h"
+#include "cli/session.h"
 #include "report/heap/report.h"
 #include "support/error.h"
 
@@ -33,11 +34,12 @@ class HeapCommand final : public Command {
     if (llvm::Error error = complete_options(settings)) return error;
     Session* session = nullptr;
     if (heap_.workload.empty()) {
-      llvm::Expected<Session&> opened = Session::open(settings);
+      llvm::Expected<Session&> opened = open_session(settings);
       if (!opened) return opened.takeError();
       session = &*opened;
     }
-    auto answer = alloc_model::estimate_heap(heap_, session ? &session->analysis() : nullptr);
+    auto answer =
+        session ? driver::estimate_heap(*session, heap_) : alloc_model::estimate_heap(heap_, nullptr);
     if (!answer) return answer.takeError();
     if (!report::find_scenario(*answer, view_.scenario)) {
       return make_error("--scenario none needs a profile that was made with -XX:-DoEscapeAnalysis");
@@ -47,8 +49,8 @@ class HeapCommand final : public Command {
       report::write_heap_text(out, *answer, view_);
     });
     if (error) return error;
-    if (session) session->print_warnings();
-    for (const std::string& warning : answer->warnings) print_warning(report::printable(warning));
+    if (session) print_warnings(session->warnings());
+    for (const std::string& warning : answer->warnings) print_warning(printable(warning));
     if ((view_.log || view_.timeline) && !(answer->has_collections && answer->has_lifetimes)) {
       print_warning(
           "a log or timeline needs a modelled collector, and a workload or a recording with collections");

@@ -3,9 +3,10 @@
 #include <set>
 
 #include "cli/command.h"
-#include "driver/findings.h"
 #include "cli/output.h"
+#include "cli/session.h"
 #include "driver/file_findings.h"
+#include "driver/ranking.h"
 #include "report/sarif.h"
 #include "report/scan/json.h"
 #include "report/scan/text.h"
@@ -57,7 +58,7 @@ class ScanCommand final : public Command {
  public:
   void declare(Options& options) override {
     options.inputs();
-    selection_.declare(options);
+    declare_selection(options, selection_);
     verdicts_.declare(options, "VERDICT", "Only " + verdicts_.names() + "; lists take commas");
     reasons_.declare(options, "CODE", "Only sites that escape for this reason, such as static-field");
     kinds_.declare(options, "KIND", "Only " + kinds_.names());
@@ -75,16 +76,16 @@ class ScanCommand final : public Command {
 
   llvm::Expected<ExitStatus> run(const Settings& settings) override {
     if (llvm::Error error = parse_filters()) return error;
-    auto session = Session::open(settings);
+    auto session = open_session(settings);
     if (!session) return session.takeError();
     auto selected = selection_.apply(*session);
     if (!selected) return selected.takeError();
     const bool is_text = settings.format == "text";
-    auto findings = collect_findings(
+    auto findings = driver::collect_findings(
         *session, *selected,
         {.fates = is_text || with_fates_ || !fates_.empty(), .caller_levels = caller_levels_});
     if (!findings) return findings.takeError();
-    if (is_text) report::sort_by_file_and_line(*findings);
+    if (is_text) driver::sort_by_file_and_line(*findings);
     if (filters_sites()) filter(*findings);
 
     llvm::Error error = write_output(settings, [&](report::Terminal& out) {
@@ -101,7 +102,7 @@ class ScanCommand final : public Command {
       }
     });
     if (error) return error;
-    session->print_warnings();
+    print_warnings(session->warnings());
     return ExitStatus::Done;
   }
 
@@ -116,23 +117,23 @@ class ScanCommand final : public Command {
   }
 
   /// Code scanning makes an alert of each result, so NoEscape is left out unless it is asked for.
-  std::vector<const analysis::Site*> sites_for_sarif(const report::Findings& findings) const {
+  std::vector<const analysis::Site*> sites_for_sarif(const driver::Findings& findings) const {
     std::vector<const analysis::Site*> sites;
-    for (const report::Finding& finding : findings.sites) {
+    for (const driver::Finding& finding : findings.sites) {
       if (filters_sites() || finding.site->verdict != analysis::Verdict::NoEscape)
         sites.push_back(finding.site);
     }
     return sites;
   }
 
-  void filter(report::Findings& findings) const {
+  void filter(driver::Findings& findings) const {
     findings.locks.clear();
-    llvm::erase_if(findings.sites, [&](const report::Finding& finding) {
+    llvm::erase_if(findings.sites, [&](const driver::Finding& finding) {
       const analysis::Site& site = *finding.site;
       return !verdicts_.admits(site.verdict) || !reasons_.admits(site.reason) || !kinds_.admits(site.kind) ||
              (finding.fate && !fates_.admits(finding.fate->fate));
     });
-    if (!fates_.empty()) llvm::stable_sort(findings.sites, report::deserves_look_before);
+    if (!fates_.empty()) driver::sort_by_urgency(findings.sites);
   }
 
   Selection selection_;
@@ -145,7 +146,7 @@ class ScanCommand final : public Command {
   bool with_fates_ = false;
   bool with_paths_ = false;
   unsigned top_ = 5;
-  unsigned caller_levels_ = by_size_of_input;
+  unsigned caller_levels_ = driver::by_size_of_input;
 };
 
 const Registration<ScanCommand> registration({

@@ -17,11 +17,11 @@
 #include "support/error_list.h"
 #include "support/parallel.h"
 
-namespace jescape::cli {
+namespace jescape::driver {
 namespace {
 
 using classfile::Class;
-using report::SourceFile;
+using source::SourceFile;
 using Time = std::pair<std::int64_t, std::int64_t>;
 
 /// When a file came to be as it is. Copying, moving and unpacking can keep the time of its content, not this
@@ -46,7 +46,7 @@ using Unit = std::vector<const Class*>;
 
 /// A source file, and what it turned out to be.
 struct Inspection {
-  const SourceFile* file = nullptr;
+  const source::SourceFile* file = nullptr;
   /// Null for a file under --source, which may belong to anything.
   const Module* module = nullptr;
   const Unit* unit = nullptr;
@@ -59,7 +59,7 @@ class BuildChecker {
  public:
   BuildChecker(Session& session, llvm::ArrayRef<const Class*> classes)
       : session_(session), catalog_(session.program().catalog()), classes_(classes) {
-    for (const Class* type : classes) units_[report::expected_path(*type)].push_back(type);
+    for (const Class* type : classes) units_[source::expected_path(*type)].push_back(type);
   }
 
   llvm::Expected<BuildGaps> run() && {
@@ -101,24 +101,24 @@ class BuildChecker {
     if (module.is_unbuilt())
       gaps_.warnings.push_back(module.unbuilt_text() + "; it is optional, and is not judged");
     module_outputs_.insert(module.classes.begin(), module.classes.end());
-    auto sources = report::Sources::open(roots_of(module, project));
+    auto sources = source::Sources::open(roots_of(module, project));
     if (!sources) return sources.takeError();
     auto files = opened_.emplace_back(std::move(*sources))->read_all();
     if (!files) return files.takeError();
-    for (const SourceFile* file : *files) inspections_.push_back({file, &module});
+    for (const source::SourceFile* file : *files) inspections_.push_back({file, &module});
     return llvm::Error::success();
   }
 
   void list_other_files() {
     for (const auto& [path, unit] : units_) {
       if (module_outputs_.contains(entry_of(*unit.front()).container->name())) continue;
-      const SourceFile* file = session_.sources().find(*unit.front());
-      if (file && report::language_of(file->relative_path) && is_newer(*file, unit))
+      const source::SourceFile* file = session_.sources().find(*unit.front());
+      if (file && source::language_of(file->relative_path) && is_newer(*file, unit))
         inspections_.push_back({file, nullptr, &unit});
     }
   }
 
-  bool is_newer(const SourceFile& file, const Unit& unit) const {
+  bool is_newer(const source::SourceFile& file, const Unit& unit) const {
     const Time arrival = arrival_of(file.disk_path);
     return llvm::any_of(unit, [&](const Class* type) { return arrival > build_time_of(entry_of(*type)); });
   }
@@ -128,13 +128,13 @@ class BuildChecker {
   }
 
   void inspect(Inspection& each) const {
-    const report::Language language = *report::language_of(each.file->relative_path);
-    const report::LexedSource source = report::lex_marked(each.file->text, language);
+    const source::Language language = *source::language_of(each.file->relative_path);
+    const source::LexedSource source = source::lex_marked(each.file->text, language);
     if (!source.problem.empty()) return;
     if (each.module) {
-      const std::string package = report::declared_package(source);
+      const std::string package = source::declared_package(source);
       const std::string prefix = package.empty() ? "" : package + "/";
-      const std::string name = prefix + report::first_declared_class(source, language);
+      const std::string name = prefix + source::first_declared_class(source, language);
       const auto is_compiled = [&](const std::string& type) {
         const classfile::Entry* entry = catalog_.find(type);
         return entry && entry->origin == classfile::Origin::Input;
@@ -146,12 +146,12 @@ class BuildChecker {
       if (unit == units_.end() || !llvm::all_of(unit->second, is_own)) return;
       each.unit = &unit->second;
     }
-    each.edit = report::find_edit(source, language, *each.unit, session_.functions(),
+    each.edit = source::find_edit(source, language, *each.unit, session_.functions(),
                                   is_newer(*each.file, *each.unit));
   }
 
   /// Whether a build of the module would compile the file.
-  bool needs_a_class(const SourceFile& file, const Module& module) {
+  bool needs_a_class(const source::SourceFile& file, const Module& module) {
     const auto holds_file = [&](const std::string& root) {
       return file.disk_path == root + "/" + file.relative_path ||
              (root == "." && file.disk_path == file.relative_path);
@@ -194,7 +194,7 @@ class BuildChecker {
   std::map<std::string, Unit> units_;
   llvm::StringSet<> module_outputs_;
   std::map<const Module*, Time> build_times_;
-  std::vector<std::unique_ptr<report::Sources>> opened_;
+  std::vector<std::unique_ptr<source::Sources>> opened_;
   std::vector<Inspection> inspections_;
   BuildGaps gaps_;
 };
@@ -215,4 +215,4 @@ llvm::Expected<BuildGaps> check_build(Session& session) {
   return BuildChecker(session, *classes).run();
 }
 
-}  // namespace jescape::cli
+}  // namespace jescape::driver

@@ -12,7 +12,7 @@
 #include "driver/session.h"
 #include "gate/snapshot.h"
 
-namespace jescape::cli {
+namespace jescape::driver {
 
 /// What may be left out on purpose.
 struct BuildGaps {
@@ -23,4 +23,4 @@ struct BuildGaps {
 /// Fails on a module that is not built or cannot be found, and on a source that was edited after its build.
 llvm::Expected<BuildGaps> check_build(Session& session);
 
-}  // namespace jescape::cli
+}  // namespace jescape::driver

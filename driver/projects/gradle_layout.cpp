@@ -10,7 +10,7 @@
 #include "driver/projects/gradle_script.h"
 #include "driver/projects/project_folders.h"
 
-namespace jescape::cli {
+namespace jescape::driver {
 namespace {
 
 namespace fs = std::filesystem;
@@ -223,4 +223,4 @@ bool is_gradle_root(const fs::path& folder) {
 
 ProjectLayout gradle_layout(const fs::path& root) { return GradleReader().read(root); }
 
-}  // namespace jescape::cli
+}  // namespace jescape::driver

@@ -6,10 +6,10 @@
 
 #include "driver/projects/project_layout.h"
 
-namespace jescape::cli {
+namespace jescape::driver {
 
 bool is_gradle_root(const std::filesystem::path& folder);
 
 ProjectLayout gradle_layout(const std::filesystem::path& root);
 
-}  // namespace jescape::cli
+}  // namespace jescape::driver

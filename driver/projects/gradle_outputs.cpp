@@ -7,7 +7,7 @@
 
 #include "driver/projects/project_folders.h"
 
-namespace jescape::cli {
+namespace jescape::driver {
 namespace {
 
 namespace fs = std::filesystem;
@@ -83,4 +83,4 @@ class OutputFinder {
 
 GradleOutputs gradle_outputs(const fs::path& build_folder) { return OutputFinder().find(build_folder); }
 
-}  // namespace jescape::cli
+}  // namespace jescape::driver

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-namespace jescape::cli {
+namespace jescape::driver {
 
 struct GradleOutputs {
   /// Folders that make one version of the module.
@@ -19,4 +19,4 @@ struct GradleOutputs {
 /// Tests and benchmarks are left out.
 GradleOutputs gradle_outputs(const std::filesystem::path& build_folder);
 
-}  // namespace jescape::cli
+}  // namespace jescape::driver

@@ -6,13 +6,13 @@
 #include "source/lexing/lexer.h"
 #include "support/input_files.h"
 
-namespace jescape::cli {
+namespace jescape::driver {
 
 void GradleScript::read(const std::filesystem::path& file) {
-  using report::Token;
+  using source::Token;
   const auto buffer = read_file(file.string());
   if (!buffer) return;
-  const std::vector<Token> code = report::lex((*buffer)->getBuffer(), report::Language::Groovy).code;
+  const std::vector<Token> code = source::lex((*buffer)->getBuffer(), source::Language::Groovy).code;
   std::vector<std::string> blocks;
   std::string statement;
   for (const auto [index, token] : llvm::enumerate(code)) {
@@ -43,4 +43,4 @@ bool GradleScript::mentions(llvm::ArrayRef<llvm::StringRef> parts) const {
          llvm::any_of(texts, [&](const Text& text) { return holds_one(text.value); });
 }
 
-}  // namespace jescape::cli
+}  // namespace jescape::driver

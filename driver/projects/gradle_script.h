@@ -9,7 +9,7 @@
 #include <string>
 #include <vector>
 
-namespace jescape::cli {
+namespace jescape::driver {
 
 struct GradleScript {
   struct Text {
@@ -29,4 +29,4 @@ struct GradleScript {
   llvm::StringSet<> names;
 };
 
-}  // namespace jescape::cli
+}  // namespace jescape::driver

@@ -8,7 +8,7 @@
 #include "driver/projects/pom.h"
 #include "driver/projects/project_folders.h"
 
-namespace jescape::cli {
+namespace jescape::driver {
 namespace {
 
 namespace fs = std::filesystem;
@@ -211,4 +211,4 @@ bool is_maven_root(const fs::path& folder) { return is_present(folder / "pom.xml
 
 ProjectLayout maven_layout(const fs::path& root) { return MavenReader().read(root); }
 
-}  // namespace jescape::cli
+}  // namespace jescape::driver

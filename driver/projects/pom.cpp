@@ -9,7 +9,7 @@
 #include "support/error.h"
 #include "support/input_files.h"
 
-namespace jescape::cli {
+namespace jescape::driver {
 namespace {
 
 namespace fs = std::filesystem;
@@ -179,4 +179,4 @@ llvm::Expected<fs::path> PomView::path(llvm::StringRef text) const {
            (written.is_absolute() ? written.lexically_relative(lineage_.front()->real_folder) : written)));
 }
 
-}  // namespace jescape::cli
+}  // namespace jescape::driver

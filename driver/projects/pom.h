@@ -13,7 +13,7 @@
 #include <string>
 #include <vector>
 
-namespace jescape::cli {
+namespace jescape::driver {
 
 struct Pom {
   std::filesystem::path file;
@@ -64,4 +64,4 @@ class PomView {
   std::vector<pugi::xml_node> layers_;
 };
 
-}  // namespace jescape::cli
+}  // namespace jescape::driver

@@ -4,7 +4,7 @@
 
 #include "source/sources.h"
 
-namespace jescape::cli {
+namespace jescape::driver {
 namespace {
 
 namespace fs = std::filesystem;
@@ -56,7 +56,7 @@ bool holds_a_class(const fs::path& folder) {
   return holds(folder, [](llvm::StringRef name) { return name.ends_with(".class"); });
 }
 
-bool holds_a_source(const fs::path& folder) { return holds(folder, report::is_source_name); }
+bool holds_a_source(const fs::path& folder) { return holds(folder, source::is_source_name); }
 
 bool is_for_testing(const std::string& name) {
   const llvm::StringRef text = name;
@@ -72,4 +72,4 @@ void add_folder(std::vector<std::string>& list, const fs::path& folder) {
     list.push_back(tidy(folder));
 }
 
-}  // namespace jescape::cli
+}  // namespace jescape::driver

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-namespace jescape::cli {
+namespace jescape::driver {
 
 /// As build tools name their folders.
 inline constexpr std::array<const char*, 4> languages = {"java", "kotlin", "scala", "groovy"};
@@ -30,4 +30,4 @@ bool is_for_testing(const std::string& name);
 /// Adds the folder if it exists and is not listed yet.
 void add_folder(std::vector<std::string>& list, const std::filesystem::path& folder);
 
-}  // namespace jescape::cli
+}  // namespace jescape::driver

@@ -7,7 +7,7 @@
 #include "driver/projects/project_folders.h"
 #include "support/error_list.h"
 
-namespace jescape::cli {
+namespace jescape::driver {
 namespace {
 
 bool has_classes(const ProjectLayout& layout) {
@@ -67,4 +67,4 @@ llvm::Expected<ProjectLayout> find_project_layout(llvm::StringRef root) {
   return layout;
 }
 
-}  // namespace jescape::cli
+}  // namespace jescape::driver

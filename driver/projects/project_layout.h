@@ -10,7 +10,7 @@
 #include <string>
 #include <vector>
 
-namespace jescape::cli {
+namespace jescape::driver {
 
 struct Module {
   std::string folder;
@@ -57,4 +57,4 @@ bool is_project_root(llvm::StringRef path);
 /// All modules of that project. One with no classes at all is an error that says how to build it.
 llvm::Expected<ProjectLayout> find_project_layout(llvm::StringRef root);
 
-}  // namespace jescape::cli
+}  // namespace jescape::driver

@@ -26,17 +26,14 @@ bool always_needs_forecast(const classfile::Method& method, const Policy& policy
          is_marked_no_allocation(method);
 }
 
-std::vector<alloc_model::MethodForecast> forecast(analysis::Analysis& analysis, const C2Rules& rules,
-                                                  llvm::ArrayRef<const classfile::Method*> methods,
-                                                  const Scope& scope, const Progress& progress) {
-  std::vector<const classfile::Method*> asked = methods;
-  if (scope.needs_forecast)
-    llvm::erase_if(asked, [&](const auto* method) { return !scope.needs_forecast(*method); });
-  auto answers = alloc_model::Forecaster(analysis, rules).forecast(asked, progress);
-  std::vector<alloc_model::MethodForecast> forecasts(methods.size());
-  for (std::size_t index = 0, next = 0; index < methods.size(); ++index) {
+/// One for each result.
+std::vector<alloc_model::MethodForecast> fill_gaps(llvm::ArrayRef<analysis::MethodResult> results,
+                                                   std::vector<alloc_model::MethodForecast> given) {
+  std::vector<alloc_model::MethodForecast> forecasts(results.size());
+  for (std::size_t index = 0, next = 0; index < results.size(); ++index) {
     forecasts[index].allocates = alloc_model::Allocates::Depends;
-    if (next < asked.size() && asked[next] == methods[index]) forecasts[index] = std::move(answers[next++]);
+    if (next < given.size() && given[next].method == results[index].method)
+      forecasts[index] = std::move(given[next++]);
   }
   return forecasts;
 }
@@ -85,34 +82,30 @@ Conditions conditions_of(analysis::Analysis& analysis, const C2Rules& rules, llv
           .jvm = rules.unusual_flags()};
 }
 
-llvm::Expected<Snapshot> take_snapshot(analysis::Analysis& analysis, const C2Rules& rules,
-                                       llvm::StringRef version, const Scope& scope,
-                                       const Progress& progress) {
-  classfile::Program& program = analysis.functions().program();
-  auto classes = program.load_inputs(program.input_names());
-  if (!classes) return classes.takeError();
-  if (auto error = check_input(program, *classes, scope.only_promises)) return error;
-  std::vector<const classfile::Method*> methods;
-  std::vector<std::size_t> starts = {0};
-  for (const classfile::Class* type : *classes) {
-    for (const classfile::Method* method : analysis::methods_of(type)) {
-      if (is_in_scope(*method, scope)) methods.push_back(method);
-    }
-    starts.push_back(methods.size());
-  }
-  auto results = analysis.scan(methods, progress);
-  if (!results) return results.takeError();
+std::vector<const classfile::Method*> methods_in_scope(llvm::ArrayRef<const classfile::Class*> classes,
+                                                       const Scope& scope) {
+  std::vector<const classfile::Method*> methods = analysis::methods_of(classes);
+  llvm::erase_if(methods, [&](const classfile::Method* method) { return !is_in_scope(*method, scope); });
+  return methods;
+}
 
+Snapshot take_snapshot(ir::Functions& functions, llvm::ArrayRef<const classfile::Class*> classes,
+                       llvm::ArrayRef<analysis::MethodResult> results,
+                       std::vector<alloc_model::MethodForecast> forecasts) {
+  std::vector<std::size_t> starts = {0};
+  for (const classfile::Class* type : classes) {
+    const auto is_own = [&](const analysis::MethodResult& result) { return result.method->owner == type; };
+    starts.push_back(starts.back() + results.drop_front(starts.back()).take_while(is_own).size());
+  }
   Snapshot snapshot;
-  snapshot.conditions = conditions_of(analysis, rules, version);
-  snapshot.live = &analysis.functions();
-  record_unread(program, *classes, snapshot);
-  snapshot.live_forecasts = forecast(analysis, rules, methods, scope, progress);
-  std::vector<RecordedClass> recorded(classes->size());
+  snapshot.live = &functions;
+  record_unread(functions.program(), classes, snapshot);
+  snapshot.live_forecasts = fill_gaps(results, std::move(forecasts));
+  std::vector<RecordedClass> recorded(classes.size());
   parallel_for(recorded.size(), [&](std::size_t index) {
     const std::size_t count = starts[index + 1] - starts[index];
     recorded[index] =
-        record_class(*(*classes)[index], llvm::ArrayRef(*results).slice(starts[index], count),
+        record_class(*classes[index], results.slice(starts[index], count),
                      llvm::ArrayRef(snapshot.live_forecasts).slice(starts[index], count), *snapshot.live);
   });
 

@@ -1,4 +1,4 @@
-// Analyses a program and keeps what the gate needs of it.
+// Keeps what the gate needs of a program's verdicts and forecasts.
 //
 // Invariant: the snapshot's `live` members point into the Analysis, which must outlive it.
 #pragma once
@@ -29,8 +29,13 @@ Scope scope_of_base(const Policy& policy, const Snapshot& head);
 Conditions conditions_of(analysis::Analysis& analysis, const alloc_model::C2Rules& rules,
                          llvm::StringRef version);
 
-llvm::Expected<Snapshot> take_snapshot(analysis::Analysis& analysis, const alloc_model::C2Rules& rules,
-                                       llvm::StringRef version, const Scope& scope,
-                                       const Progress& progress = {});
+/// Of these classes, in their order.
+std::vector<const classfile::Method*> methods_in_scope(llvm::ArrayRef<const classfile::Class*> classes,
+                                                       const Scope& scope);
+
+/// There is a result for each method in scope, and in the same order a forecast for those that need one.
+Snapshot take_snapshot(ir::Functions& functions, llvm::ArrayRef<const classfile::Class*> classes,
+                       llvm::ArrayRef<analysis::MethodResult> results,
+                       std::vector<alloc_model::MethodForecast> forecasts);
 
 }  // namespace jescape::gate

@@ -6,8 +6,8 @@
 
 #include <set>
 
-#include "classfile/loading/class_parser.h"
 #include "classfile/files/catalog.h"
+#include "classfile/loading/class_parser.h"
 #include "classfile/names.h"
 #include "support/error_list.h"
 

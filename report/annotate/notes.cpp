@@ -3,8 +3,8 @@
 #include <fmt/core.h>
 
 #include "report/forecast/wording.h"
-#include "source/line.h"
 #include "report/wording.h"
+#include "source/line.h"
 
 namespace jescape::report {
 namespace {
@@ -20,11 +20,11 @@ std::string site_note(const Finding& finding) {
 
 }  // namespace
 
-LineNotes notes_of(const FileFindings& findings, const CheckedSource& source) {
+LineNotes notes_of(const FileFindings& findings, const driver::CheckedSource& source) {
   LineNotes notes;
   std::map<std::pair<std::uint32_t, std::string>, std::size_t> counts;
   const auto add = [&](classfile::Place place, const Span& note) {
-    const std::optional<std::uint32_t> line = source_line(place);
+    const std::optional<std::uint32_t> line = source::source_line(place);
     if (!line || *line > findings.file->lines.size() || source.generated_lines.contains(*line)) return;
     if (++counts[{*line, note.text}] == 1) notes[*line].push_back(note);
   };
@@ -40,8 +40,8 @@ LineNotes notes_of(const FileFindings& findings, const CheckedSource& source) {
   return notes;
 }
 
-LineTexts joined(const LineNotes& notes) {
-  LineTexts texts;
+source::LineTexts joined(const LineNotes& notes) {
+  source::LineTexts texts;
   for (const auto& [line, spans] : notes) {
     std::string& text = texts[line];
     for (const Span& note : spans) text += (text.empty() ? "" : "; ") + note.text;
@@ -49,7 +49,7 @@ LineTexts joined(const LineNotes& notes) {
   return texts;
 }
 
-void write_listing(Terminal& out, const SourceFile& file, const LineNotes& notes, unsigned context) {
+void write_listing(Terminal& out, const source::SourceFile& file, const LineNotes& notes, unsigned context) {
   out.line(Span(file.disk_path.empty() ? file.relative_path : file.disk_path, Style::Strong));
   const std::size_t width = std::to_string(file.lines.size()).size() + 1;
   std::uint32_t printed = 0;

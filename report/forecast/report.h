@@ -6,8 +6,8 @@
 
 #include "alloc-model/forecast/forecast.h"
 #include "classfile/hierarchy.h"
-#include "source/sources.h"
 #include "report/terminal.h"
+#include "source/sources.h"
 
 namespace jescape::report {
 
@@ -21,8 +21,9 @@ struct ForecastReport {
 
 void write_forecast_json(llvm::raw_ostream& out, const ForecastReport& report);
 /// The totals, and the `top` allocations that are proven not to escape and still cost heap.
-void write_forecast_summary(Terminal& out, const ForecastReport& report, Sources& sources, std::size_t top);
+void write_forecast_summary(Terminal& out, const ForecastReport& report, source::Sources& sources,
+                            std::size_t top);
 /// Each method with its allocations and locks.
-void write_forecast_list(Terminal& out, const ForecastReport& report, Sources& sources);
+void write_forecast_list(Terminal& out, const ForecastReport& report, source::Sources& sources);
 
 }  // namespace jescape::report

@@ -4,6 +4,7 @@
 
 #include "classfile/descriptor.h"
 #include "classfile/names.h"
+#include "driver/ranking.h"
 #include "report/finding_wording.h"
 #include "report/forecast/report.h"
 #include "report/forecast/wording.h"
@@ -16,14 +17,6 @@ using alloc_model::Allocation;
 using alloc_model::Fate;
 using alloc_model::MethodForecast;
 using classfile::Place;
-
-/// Where the reader can act: the innermost frame in the input.
-Place own_place(const alloc_model::CallStack& stack) {
-  for (const Place place : stack.frames()) {
-    if (place.method->owner->origin == classfile::Origin::Input) return place;
-  }
-  return stack.outermost();
-}
 
 /// "`Span` (24 B), 3 times, made in `Span.widen`".
 std::string subject_text(const Allocation& allocation, const classfile::Method& context) {
@@ -64,7 +57,7 @@ std::string signature_of(const classfile::Method& method) {
   return text + ")";
 }
 
-void write_method(Terminal& out, const MethodForecast& method, Sources& sources) {
+void write_method(Terminal& out, const MethodForecast& method, source::Sources& sources) {
   const auto location = [&](const alloc_model::CallStack& stack) {
     return Span(sources.location_of(stack.outermost()) + ": ", Style::Accent);
   };
@@ -96,36 +89,17 @@ void write_assumptions(Terminal& out, const ForecastReport& report) {
       Style::Faint));
 }
 
-/// Each place once, with loops and large objects first.
-std::vector<const Allocation*> find_avoidable(const ForecastReport& report) {
-  std::vector<const Allocation*> all, distinct;
-  for (const MethodForecast& method : report.methods)
-    for (const Allocation& allocation : method.allocations)
-      if (allocation.fate == Fate::CouldBeOnStack && !method.method->is_class_initializer())
-        all.push_back(&allocation);
-  const auto rank = [](const Allocation* each) {
-    return std::tuple(!each->doubt, each->in_loop, each->bytes.value_or(UINT16_MAX));
-  };
-  llvm::stable_sort(
-      all, [&](const Allocation* left, const Allocation* right) { return rank(left) > rank(right); });
-  llvm::DenseSet<std::pair<const classfile::Method*, std::uint32_t>> seen;
-  for (const Allocation* allocation : all) {
-    const Place place = own_place(allocation->stack);
-    if (seen.insert({place.method, place.bci}).second) distinct.push_back(allocation);
-  }
-  return distinct;
-}
-
 }  // namespace
 
-void write_forecast_list(Terminal& out, const ForecastReport& report, Sources& sources) {
+void write_forecast_list(Terminal& out, const ForecastReport& report, source::Sources& sources) {
   for (const MethodForecast& method : report.methods) write_method(out, method, sources);
   write_assumptions(out, report);
   out.line(Span("`jescape explain INPUT File.java:LINE` gives the path by which an object escapes.",
                 Style::Faint));
 }
 
-void write_forecast_summary(Terminal& out, const ForecastReport& report, Sources& sources, std::size_t top) {
+void write_forecast_summary(Terminal& out, const ForecastReport& report, source::Sources& sources,
+                            std::size_t top) {
   out.line(Span(count_of(report.methods.size(), "method") + ", each compiled as a hot root", Style::Strong));
   Table table("rrl");
   for (const auto& [answer, label] :
@@ -137,14 +111,14 @@ void write_forecast_summary(Terminal& out, const ForecastReport& report, Sources
   }
   table.print(out);
 
-  const std::vector<const Allocation*> avoidable = find_avoidable(report);
+  const std::vector<const Allocation*> avoidable = driver::avoidable_allocations(report.methods);
   out.line();
   if (avoidable.empty())
     out.line("Nothing that is proven not to escape still costs heap.");
   else
     out.line(Span("Proven not to escape and still on the heap, loops first", Style::Strong));
   for (const Allocation* allocation : llvm::ArrayRef(avoidable).take_front(top)) {
-    const Place place = own_place(allocation->stack);
+    const Place place = driver::own_place(allocation->stack);
     out.line(Span(sources.location_of(place) + ": ", Style::Accent), "in `",
              member_label(*allocation->stack.outermost().method), "`, ",
              subject_text(*allocation, *allocation->stack.outermost().method));

@@ -6,25 +6,26 @@
 #include <llvm/Support/raw_ostream.h>
 
 #include "gate/comparison.h"
-#include "source/sources.h"
 #include "report/terminal.h"
+#include "source/sources.h"
 
 namespace jescape::report {
 
 /// With `all`, no list is shortened.
-void write_gate_text(Terminal& out, const gate::Comparison& comparison, Sources& sources, bool all);
+void write_gate_text(Terminal& out, const gate::Comparison& comparison, source::Sources& sources, bool all);
 /// One finding with its path.
-void write_finding_text(Terminal& out, const gate::Finding& finding, Sources& sources);
+void write_finding_text(Terminal& out, const gate::Finding& finding, source::Sources& sources);
 
 void write_gate_json(llvm::raw_ostream& out, const gate::Comparison& comparison);
 
 /// Always within GitHub's limit for a comment. The first line is a hidden marker that says `passed` or
 /// `failed`.
-void write_gate_markdown(llvm::raw_ostream& out, const gate::Comparison& comparison, Sources& sources);
+void write_gate_markdown(llvm::raw_ostream& out, const gate::Comparison& comparison,
+                         source::Sources& sources);
 
 /// Workflow commands, which GitHub shows on the lines of a pull request.
-void write_gate_github(llvm::raw_ostream& out, const gate::Comparison& comparison, Sources& sources);
+void write_gate_github(llvm::raw_ostream& out, const gate::Comparison& comparison, source::Sources& sources);
 
-void write_gate_sarif(llvm::raw_ostream& out, const gate::Comparison& comparison, Sources& sources);
+void write_gate_sarif(llvm::raw_ostream& out, const gate::Comparison& comparison, source::Sources& sources);
 
 }  // namespace jescape::report

@@ -1,7 +1,7 @@
 #include "report/gate/formats.h"
 #include "report/gate/wording.h"
-#include "source/repository_paths.h"
 #include "source/line.h"
+#include "source/repository_paths.h"
 
 namespace jescape::report {
 
@@ -30,7 +30,7 @@ std::string escaped(llvm::StringRef text, bool is_property = false) {
 
 class Annotator {
  public:
-  Annotator(llvm::raw_ostream& out, Sources& sources) : out_(out), paths_(sources) {}
+  Annotator(llvm::raw_ostream& out, source::Sources& sources) : out_(out), paths_(sources) {}
 
   void annotate(llvm::StringRef level, classfile::Place place, llvm::StringRef title,
                 llvm::ArrayRef<std::string> lines) {
@@ -38,7 +38,7 @@ class Annotator {
     out_ << "::" << level << ' ';
     if (place.method) {
       out_ << "file=" << escaped(paths_.of(*place.method->owner), true) << ',';
-      if (const auto line = source_line(place)) out_ << "line=" << *line << ',';
+      if (const auto line = source::source_line(place)) out_ << "line=" << *line << ',';
     }
     out_ << "title=" << escaped(title, true) << "::";
     for (const std::string& line : lines) out_ << (&line == lines.begin() ? "" : "%0A") << escaped(line);
@@ -68,13 +68,13 @@ class Annotator {
 
  private:
   llvm::raw_ostream& out_;
-  RepositoryPaths paths_;
+  source::RepositoryPaths paths_;
   std::size_t count_ = 0;
 };
 
 }  // namespace
 
-void write_gate_github(llvm::raw_ostream& out, const gate::Comparison& comparison, Sources& sources) {
+void write_gate_github(llvm::raw_ostream& out, const gate::Comparison& comparison, source::Sources& sources) {
   Annotator annotator(out, sources);
   if (!comparison.missing_classes.empty())
     annotator.annotate("warning", {}, "jescape: missing classes", missing_text(comparison, max_missing));

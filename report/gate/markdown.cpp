@@ -38,7 +38,7 @@ std::string code_span(llvm::StringRef raw) {
   return fence.size() == 1 ? fence + text + fence : fence + " " + text + " " + fence;
 }
 
-std::string code_block(const Finding& finding, Sources& sources) {
+std::string code_block(const Finding& finding, source::Sources& sources) {
   std::string text;
   llvm::raw_string_ostream stream(text);
   Terminal terminal(stream, false);
@@ -47,7 +47,7 @@ std::string code_block(const Finding& finding, Sources& sources) {
   return fmt::format("{0}text\n{1}\n{0}\n\n", fence_for(text, 3), text);
 }
 
-std::string item(const Finding& finding, Sources& sources) {
+std::string item(const Finding& finding, source::Sources& sources) {
   const std::string where = finding.place.method ? place_label(finding.place) : location_of(finding, sources);
   return fmt::format("- **{}** {}{} ({}): {}{}\n", name_of(finding.change).str(),
                      finding.type.empty() ? "" : code_span(finding.type) + " in ",
@@ -56,14 +56,14 @@ std::string item(const Finding& finding, Sources& sources) {
                      finding.note.empty() ? "" : ", because " + code_span(finding.note));
 }
 
-std::string list(llvm::ArrayRef<Finding> findings, Sources& sources) {
+std::string list(llvm::ArrayRef<Finding> findings, source::Sources& sources) {
   std::string text;
   for (const Finding& finding : findings.take_front(max_items)) text += item(finding, sources);
   if (findings.size() > max_items) text += "- and " + format_count(findings.size() - max_items) + " more\n";
   return text + "\n";
 }
 
-std::string section(llvm::ArrayRef<Finding> group, bool has_base, Sources& sources) {
+std::string section(llvm::ArrayRef<Finding> group, bool has_base, source::Sources& sources) {
   const gate::Cause& cause = group.front().cause;
   std::string title;
   if (has_base) {
@@ -76,13 +76,13 @@ std::string section(llvm::ArrayRef<Finding> group, bool has_base, Sources& sourc
          (group.front().place.method ? code_block(group.front(), sources) : "");
 }
 
-std::string folded(const char* title, llvm::ArrayRef<Finding> findings, Sources& sources) {
+std::string folded(const char* title, llvm::ArrayRef<Finding> findings, source::Sources& sources) {
   if (findings.empty()) return "";
   return fmt::format("<details><summary>{} ({})</summary>\n\n{}</details>\n\n", title,
                      format_count(findings.size()), list(findings, sources));
 }
 
-std::string ending(const gate::Comparison& comparison, Sources& sources) {
+std::string ending(const gate::Comparison& comparison, source::Sources& sources) {
   std::string text = folded("Undecided", comparison.undecided, sources) +
                      folded("Accepted", comparison.accepted, sources) +
                      folded("Improvements", comparison.improvements, sources);
@@ -94,7 +94,8 @@ std::string ending(const gate::Comparison& comparison, Sources& sources) {
 
 }  // namespace
 
-void write_gate_markdown(llvm::raw_ostream& out, const gate::Comparison& comparison, Sources& sources) {
+void write_gate_markdown(llvm::raw_ostream& out, const gate::Comparison& comparison,
+                         source::Sources& sources) {
   const char* result = comparison.regressions.empty() ? "passed" : "failed";
   std::string text =
       fmt::format("<!-- jescape: {0} -->\n### jescape {0}: {1}\n\n", result, outcome_of(comparison));

@@ -1,10 +1,11 @@
+#include "report/sarif.h"
+
 #include "report/gate/formats.h"
 #include "report/gate/wording.h"
-#include "report/sarif.h"
 
 namespace jescape::report {
 
-void write_gate_sarif(llvm::raw_ostream& out, const gate::Comparison& comparison, Sources& sources) {
+void write_gate_sarif(llvm::raw_ostream& out, const gate::Comparison& comparison, source::Sources& sources) {
   using gate::ChangeKind;
   const SarifRule rules[] = {
       {name_of(ChangeKind::Escapes).str(), "An object that was NoEscape now escapes"},

@@ -8,7 +8,7 @@ namespace {
 
 using gate::Finding;
 
-void write_headline(Terminal& out, const Finding& finding, Sources& sources, Style style) {
+void write_headline(Terminal& out, const Finding& finding, source::Sources& sources, Style style) {
   out.line(Span(location_of(finding, sources) + ":", Style::Strong), " ",
            Span(name_of(finding.change), style), ": ", headline_of(finding), " ",
            Span("(" + transition_of(finding) + ")", Style::Faint));
@@ -17,7 +17,7 @@ void write_headline(Terminal& out, const Finding& finding, Sources& sources, Sty
 
 class TextWriter {
  public:
-  TextWriter(Terminal& out, Sources& sources, bool all) : out_(out), sources_(sources), all_(all) {}
+  TextWriter(Terminal& out, source::Sources& sources, bool all) : out_(out), sources_(sources), all_(all) {}
 
   void write(const gate::Comparison& comparison) {
     if (comparison.has_base) {
@@ -80,18 +80,18 @@ class TextWriter {
   }
 
   Terminal& out_;
-  Sources& sources_;
+  source::Sources& sources_;
   bool all_;
 };
 
 }  // namespace
 
-void write_finding_text(Terminal& out, const Finding& finding, Sources& sources) {
+void write_finding_text(Terminal& out, const Finding& finding, source::Sources& sources) {
   write_headline(out, finding, sources, Style::Bad);
   write_path(out, explain(finding), sources);
 }
 
-void write_gate_text(Terminal& out, const gate::Comparison& comparison, Sources& sources, bool all) {
+void write_gate_text(Terminal& out, const gate::Comparison& comparison, source::Sources& sources, bool all) {
   TextWriter(out, sources, all).write(comparison);
 }
 

@@ -71,7 +71,7 @@ std::string method_label(const gate::ClassRecord& owner, const gate::MethodRecor
   return method.name == "<init>" ? "new " + type : type + "." + method.name;
 }
 
-std::string location_of(const Finding& finding, Sources& sources) {
+std::string location_of(const Finding& finding, source::Sources& sources) {
   return finding.place.method ? sources.location_of(finding.place)
                               : finding.owner->name + "#" + finding.method->name;
 }

@@ -4,15 +4,15 @@
 #include <string>
 
 #include "gate/comparison.h"
-#include "source/sources.h"
 #include "report/wording.h"
+#include "source/sources.h"
 
 namespace jescape::report {
 
 /// `Router.route`; a constructor is `new Router`.
 std::string method_label(const gate::ClassRecord& owner, const gate::MethodRecord& method);
 /// `src/Router.java:5`; where the head is a baseline, `com.acme.Router#route`.
-std::string location_of(const gate::Finding& finding, Sources& sources);
+std::string location_of(const gate::Finding& finding, source::Sources& sources);
 
 /// "`new Key` in `Router.route` now reaches `Stats.latest`". It serves for improvements too.
 std::string headline_of(const gate::Finding& finding);

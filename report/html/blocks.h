@@ -5,7 +5,7 @@
 #include <llvm/Support/JSON.h>
 
 #include "alloc-model/heap/estimate.h"
-#include "driver/file_findings.h"
+#include "report/finding_wording.h"
 
 namespace jescape::report {
 
@@ -23,7 +23,8 @@ void write_index_block(llvm::json::OStream& json, const Findings& findings,
 void write_heap_block(llvm::json::OStream& json, const alloc_model::HeapAnswer& heap,
                       const SiteNumbers& numbers);
 /// `FileDetail`, which is read when the file is shown.
-void write_file_block(llvm::json::OStream& json, const FileFindings& file, const SourceProblem& problem);
+void write_file_block(llvm::json::OStream& json, const FileFindings& file,
+                      const driver::SourceProblem& problem);
 
 /// The fields of a `Spot`.
 void write_spot_fields(llvm::json::OStream& json, classfile::Place place, llvm::StringRef text);

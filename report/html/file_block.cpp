@@ -1,7 +1,7 @@
 #include "report/forecast/wording.h"
 #include "report/html/blocks.h"
-#include "source/line.h"
 #include "report/wording.h"
+#include "source/line.h"
 
 namespace jescape::report {
 namespace {
@@ -35,7 +35,7 @@ void write_site(llvm::json::OStream& json, const Finding& finding) {
   });
 }
 
-std::string display_text(const SourceFile& file) {
+std::string display_text(const source::SourceFile& file) {
   std::string text;
   for (std::uint32_t line = 1; line <= file.lines.size(); ++line)
     text += (line == 1 ? "" : "\n") + file.line_text(line);
@@ -45,13 +45,14 @@ std::string display_text(const SourceFile& file) {
 }  // namespace
 
 void write_spot_fields(llvm::json::OStream& json, classfile::Place place, llvm::StringRef text) {
-  json.attribute("file", expected_path(*place.method->owner));
-  json.attribute("line", source_line(place).value_or(0));
+  json.attribute("file", source::expected_path(*place.method->owner));
+  json.attribute("line", source::source_line(place).value_or(0));
   json.attribute("label", place_label(place));
   json.attribute("text", text);
 }
 
-void write_file_block(llvm::json::OStream& json, const FileFindings& file, const SourceProblem& problem) {
+void write_file_block(llvm::json::OStream& json, const FileFindings& file,
+                      const driver::SourceProblem& problem) {
   json.object([&] {
     json.attribute("text", problem ? llvm::json::Value(nullptr) : display_text(*file.file));
     json.attribute("note", problem.message);
@@ -59,8 +60,8 @@ void write_file_block(llvm::json::OStream& json, const FileFindings& file, const
       for (const Finding& finding : file.sites) json.object([&] { write_site(json, finding); });
     });
     json.attributeArray("locks", [&] {
-      for (const auto& [finding, count] : count_alike(file.locks)) {
-        json.value(llvm::json::Object{{"line", source_line(finding.lock->place).value_or(0)},
+      for (const auto& [finding, count] : driver::count_alike(file.locks)) {
+        json.value(llvm::json::Object{{"line", source::source_line(finding.lock->place).value_or(0)},
                                       {"text", lock_text(finding)},
                                       {"count", count}});
       }

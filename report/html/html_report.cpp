@@ -39,7 +39,7 @@ std::string data_block(const std::string& id, llvm::function_ref<void(llvm::json
 
 HtmlReport render_html(const Findings& findings, llvm::ArrayRef<FileFindings> files,
                        const alloc_model::HeapAnswer& heap, ir::Functions& functions) {
-  HtmlReport report{std::string(page_before_data), std::vector<SourceProblem>(files.size())};
+  HtmlReport report{std::string(page_before_data), std::vector<driver::SourceProblem>(files.size())};
   std::vector<std::string> blocks(files.size() + 1);
   // The index takes longest, so it starts first.
   parallel_for(blocks.size(), [&](std::size_t block) {
@@ -49,7 +49,7 @@ HtmlReport render_html(const Findings& findings, llvm::ArrayRef<FileFindings> fi
       return;
     }
     const std::size_t file = block - 1;
-    report.problems[file] = check_source(files[file], functions).problem;
+    report.problems[file] = driver::check_source(files[file], functions).problem;
     blocks[block] = data_block("file-" + std::to_string(file), [&](llvm::json::OStream& json) {
       write_file_block(json, files[file], report.problems[file]);
     });

@@ -8,14 +8,14 @@
 #include <vector>
 
 #include "alloc-model/heap/estimate.h"
-#include "driver/file_findings.h"
+#include "report/finding_wording.h"
 
 namespace jescape::report {
 
 struct HtmlReport {
   std::string page;
   /// For each file.
-  std::vector<SourceProblem> problems;
+  std::vector<driver::SourceProblem> problems;
 };
 
 /// `files` are the findings by file, with fates.

@@ -1,13 +1,12 @@
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringMap.h>
 
-#include <numeric>
-
 #include "classfile/names.h"
+#include "driver/ranking.h"
 #include "report/forecast/wording.h"
 #include "report/html/blocks.h"
-#include "source/line.h"
 #include "report/wording.h"
+#include "source/line.h"
 
 namespace jescape::report {
 namespace {
@@ -91,7 +90,7 @@ class IndexWriter {
     json_.attributeObject("sites", [&] {
       column("method", [&](Site site, const Finding&) { return method_numbers_[site.place.method]; });
       column("bci", [](Site site, const Finding&) { return site.place.bci; });
-      column("line", [](Site site, const Finding&) { return source_line(site.place).value_or(0); });
+      column("line", [](Site site, const Finding&) { return source::source_line(site.place).value_or(0); });
       column("label", [&](Site site, const Finding&) { return labels.number_of(site_label(site)); });
       column("kind", [](Site site, const Finding&) { return site.kind; });
       column("verdict", [](Site site, const Finding&) { return site.verdict; });
@@ -100,7 +99,7 @@ class IndexWriter {
       column("fate", [](Site, const Finding& finding) { return finding.fate->fate; });
       column("size", [](Site, const Finding& finding) { return finding.bytes.value_or(0); });
       write_column(json_, "bytes", bytes);
-      write_column(json_, "rank", ranks(bytes));
+      write_column(json_, "rank", driver::ranks_of(sites_, bytes));
     });
     write_column(json_, "labels", labels.texts());
   }
@@ -120,18 +119,6 @@ class IndexWriter {
         bytes[site->second] += static_cast<std::int64_t>(row.bytes);
     }
     return bytes;
-  }
-
-  std::vector<std::uint32_t> ranks(llvm::ArrayRef<std::int64_t> bytes) const {
-    std::vector<std::uint32_t> order(sites_.size());
-    std::iota(order.begin(), order.end(), 0);
-    llvm::stable_sort(order, [&](std::uint32_t left, std::uint32_t right) {
-      return bytes[left] != bytes[right] ? bytes[left] > bytes[right]
-                                         : deserves_look_before(sites_[left], sites_[right]);
-    });
-    std::vector<std::uint32_t> ranks(order.size());
-    for (const auto& [position, site] : llvm::enumerate(order)) ranks[site] = position + 1;
-    return ranks;
   }
 
   OStream& json_;

@@ -81,9 +81,12 @@ class FindingWriter {
     put("\"", name_of(value), "\"");
   }
 
-  void put_name(llvm::StringRef modified_utf8) {
-    if (needs_no_escape(modified_utf8)) return put("\"", modified_utf8, "\"");
-    put(quoted(classfile::to_utf8(modified_utf8)));
+  void put_value(std::optional<std::uint64_t> number) { put_number(number); }
+  void put_value(const Class& type) { put(type_name(type)); }
+  void put_value(RawName name) {
+    if (name.modified_utf8.empty()) return put("null");
+    if (needs_no_escape(name.modified_utf8)) return put("\"", name.modified_utf8, "\"");
+    put(quoted(classfile::to_utf8(name.modified_utf8)));
   }
 
   llvm::StringRef type_name(const Class& type) {
@@ -93,24 +96,20 @@ class FindingWriter {
   }
 
   void open_place(Place place) {
-    const classfile::Method& method = *place.method;
-    if (&method == last_method_) {
+    const auto put_field = [&](llvm::StringRef key, const auto& value) {
+      put(",\"", key, "\":");
+      put_value(value);
+    };
+    if (place.method == last_method_) {
       put(last_method_fields_);
     } else {
       const std::size_t start = text_->size();
-      put(R"({"class":)", type_name(*method.owner), R"(,"method":)");
-      put_name(method.name);
-      put(R"(,"descriptor":)");
-      put_name(method.descriptor);
-      last_method_ = &method;
+      visit_method_fields(*place.method, put_field);
+      (*text_)[start] = '{';
+      last_method_ = place.method;
       last_method_fields_ = text_->substr(start);
     }
-    put(R"(,"bci":)");
-    put_number(place.bci);
-    put(R"(,"file":)");
-    method.owner->source_file.empty() ? put("null") : put_name(method.owner->source_file);
-    put(R"(,"line":)");
-    put_number(classfile::line_of(place));
+    visit_position_fields(place, put_field);
   }
 
   void put_optional_fields(const Finding& finding) {

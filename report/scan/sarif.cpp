@@ -1,10 +1,11 @@
+#include "report/sarif.h"
+
 #include <fmt/core.h>
 
 #include <unordered_map>
 
 #include "classfile/names.h"
 #include "gate/matching/tokens.h"
-#include "report/sarif.h"
 #include "support/parallel.h"
 
 namespace jescape::report {
@@ -29,7 +30,7 @@ gate::Hash identity_of(const analysis::Site& site) {
 }  // namespace
 
 void write_sites_sarif(llvm::raw_ostream& out, llvm::ArrayRef<const analysis::Site*> sites, bool closed_world,
-                       Sources& sources) {
+                       source::Sources& sources) {
   std::vector<SarifRule> rules;
   for (unsigned code = 0; code <= static_cast<unsigned>(Reason::Budget); ++code) {
     const auto reason = static_cast<Reason>(code);

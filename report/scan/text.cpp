@@ -6,7 +6,8 @@
 #include <algorithm>
 #include <map>
 
-#include "driver/file_findings.h"
+#include "driver/ranking.h"
+#include "report/finding_wording.h"
 #include "report/forecast/wording.h"
 #include "report/path_text.h"
 
@@ -98,13 +99,11 @@ void write_reasons(Terminal& out, llvm::ArrayRef<Finding> sites) {
   table.print(out);
 }
 
-void write_first_look(Terminal& out, llvm::ArrayRef<Finding> sites, Sources& sources, std::size_t top) {
-  std::vector<Finding> costly;
-  llvm::copy_if(sites, std::back_inserter(costly),
-                [](const Finding& each) { return each.fate->fate == Fate::CouldBeOnStack; });
+void write_first_look(Terminal& out, llvm::ArrayRef<Finding> sites, source::Sources& sources,
+                      std::size_t top) {
+  const std::vector<Finding> costly = driver::avoidable_sites(sites);
   out.line();
   if (costly.empty()) return out.line("No site that is proven NoEscape still costs heap.");
-  llvm::stable_sort(costly, deserves_look_before);
   out.line(Span("Proven NoEscape and still on the heap, loops first", Style::Strong));
   for (const Finding& finding : llvm::ArrayRef(costly).take_front(top)) {
     out.line(Span(sources.location_of(finding.site->place) + ": ", Style::Accent), subject_text(finding),
@@ -117,7 +116,7 @@ void write_first_look(Terminal& out, llvm::ArrayRef<Finding> sites, Sources& sou
   }
 }
 
-void write_list_line(Terminal& out, const Finding& finding, Sources& sources) {
+void write_list_line(Terminal& out, const Finding& finding, source::Sources& sources) {
   const analysis::Site& site = *finding.site;
   out.write(sources.location_of(site.place), ": ", verdict_span(site), ": ", subject_text(finding), "; ",
             fate_with_cause(finding));
@@ -127,8 +126,8 @@ void write_list_line(Terminal& out, const Finding& finding, Sources& sources) {
   out.line();
 }
 
-void write_locks(Terminal& out, llvm::ArrayRef<LockFinding> locks, Sources& sources) {
-  for (const auto& [finding, count] : count_alike(locks)) {
+void write_locks(Terminal& out, llvm::ArrayRef<LockFinding> locks, source::Sources& sources) {
+  for (const auto& [finding, count] : driver::count_alike(locks)) {
     const classfile::Place place = finding.lock->place;
     out.line(sources.location_of(place), ": ",
              Span(lock_text(finding), finding.lock->elidable ? Style::Good : Style::Plain), " in `",
@@ -146,7 +145,7 @@ void write_last_line(Terminal& out, const Findings& findings) {
   out.line(Span(text, Style::Faint));
 }
 
-void write_explanation(Terminal& out, const Finding& finding, Sources& sources, Frames frames) {
+void write_explanation(Terminal& out, const Finding& finding, source::Sources& sources, Frames frames) {
   const analysis::Site& site = *finding.site;
   Explanation explanation = explain(site, frames);
   out.line(verdict_span(site), ": ", Span(subject_text(finding) + " " + explanation.outcome, Style::Strong));
@@ -166,7 +165,7 @@ void write_explanation(Terminal& out, const Finding& finding, Sources& sources, 
 
 }  // namespace
 
-void write_scan_summary(Terminal& out, const Findings& findings, Sources& sources, std::size_t top) {
+void write_scan_summary(Terminal& out, const Findings& findings, source::Sources& sources, std::size_t top) {
   out.line(Span(findings.title, Style::Strong),
            fmt::format(": {} in {} of {} ({})", count_of(findings.sites.size(), "allocation site"),
                        count_of(findings.results.size(), "method"),
@@ -182,13 +181,13 @@ void write_scan_summary(Terminal& out, const Findings& findings, Sources& source
                 Style::Faint));
 }
 
-void write_scan_list(Terminal& out, const Findings& findings, Sources& sources) {
+void write_scan_list(Terminal& out, const Findings& findings, source::Sources& sources) {
   for (const Finding& finding : findings.sites) write_list_line(out, finding, sources);
   write_locks(out, findings.locks, sources);
   write_last_line(out, findings);
 }
 
-void write_explanations(Terminal& out, const Findings& findings, Sources& sources, Frames frames) {
+void write_explanations(Terminal& out, const Findings& findings, source::Sources& sources, Frames frames) {
   for (const Finding& finding : findings.sites) {
     write_explanation(out, finding, sources, frames);
     out.line();

@@ -2,18 +2,18 @@
 #pragma once
 
 #include "report/finding_wording.h"
-#include "source/sources.h"
 #include "report/wording.h"
+#include "source/sources.h"
 
 namespace jescape::report {
 
 /// A screen of figures, then the `top` sites that deserve a look first.
-void write_scan_summary(Terminal& out, const Findings& findings, Sources& sources, std::size_t top);
+void write_scan_summary(Terminal& out, const Findings& findings, source::Sources& sources, std::size_t top);
 
 /// A `FILE:LINE:` line for each site and lock, in the order given.
-void write_scan_list(Terminal& out, const Findings& findings, Sources& sources);
+void write_scan_list(Terminal& out, const Findings& findings, source::Sources& sources);
 
 /// Each site with its escape path and its fate, then the locks.
-void write_explanations(Terminal& out, const Findings& findings, Sources& sources, Frames frames);
+void write_explanations(Terminal& out, const Findings& findings, source::Sources& sources, Frames frames);
 
 }  // namespace jescape::report

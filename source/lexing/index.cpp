@@ -6,7 +6,7 @@
 
 #include "source/lexing/members.h"
 
-namespace jescape::report {
+namespace jescape::source {
 namespace {
 
 /// Splits Java into statements. A block ends the statement that it hangs on, unless it is part of an
@@ -141,4 +141,4 @@ bool SourceIndex::may_be_generated(const classfile::Method& method, std::uint32_
   return lines_.contains("@") && is_in_field(line);
 }
 
-}  // namespace jescape::report
+}  // namespace jescape::source

@@ -12,7 +12,7 @@
 #include "classfile/class.h"
 #include "source/lexing/lexer.h"
 
-namespace jescape::report {
+namespace jescape::source {
 
 struct LineRange {
   std::uint32_t first = 0;
@@ -64,4 +64,4 @@ class SourceIndex {
   llvm::StringMap<std::vector<std::uint32_t>> lines_;
 };
 
-}  // namespace jescape::report
+}  // namespace jescape::source

@@ -7,7 +7,7 @@
 
 #include <utility>
 
-namespace jescape::report {
+namespace jescape::source {
 namespace {
 
 constexpr int end_of_text = -1;
@@ -297,4 +297,4 @@ std::string declared_package(const LexedSource& source) {
   return package;
 }
 
-}  // namespace jescape::report
+}  // namespace jescape::source

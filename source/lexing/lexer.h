@@ -10,7 +10,7 @@
 #include <string>
 #include <vector>
 
-namespace jescape::report {
+namespace jescape::source {
 
 /// Groovy is read well enough for the strings of a build script, and no file is taken for it.
 enum class Language : std::uint8_t { Java, Kotlin, Scala, Groovy };
@@ -52,4 +52,4 @@ std::vector<llvm::StringRef> split_lines(llvm::StringRef text);
 /// The package that the file declares, with slashes.
 std::string declared_package(const LexedSource& source);
 
-}  // namespace jescape::report
+}  // namespace jescape::source

@@ -6,7 +6,7 @@
 
 #include <vector>
 
-namespace jescape::report {
+namespace jescape::source {
 namespace {
 
 /// `{0}` is a name or a place, which in Kotlin may hold spaces and brackets, and `{1}` a number.
@@ -96,4 +96,4 @@ bool is_mark_text(llvm::StringRef text) {
   }
 }
 
-}  // namespace jescape::report
+}  // namespace jescape::source

@@ -5,9 +5,9 @@
 
 #include <llvm/ADT/StringRef.h>
 
-namespace jescape::report {
+namespace jescape::source {
 
 /// Whether `annotate` could have put all of this between `/* jescape: ` and ` */`.
 bool is_mark_text(llvm::StringRef text);
 
-}  // namespace jescape::report
+}  // namespace jescape::source

@@ -8,9 +8,9 @@
 #include <algorithm>
 
 #include "source/lexing/mark_grammar.h"
-#include "report/terminal.h"
+#include "support/text.h"
 
-namespace jescape::report {
+namespace jescape::source {
 namespace {
 
 constexpr llvm::StringLiteral opening = " /* jescape: ";
@@ -132,4 +132,4 @@ std::string with_marks(llvm::StringRef text, const LexedSource& source, const Li
   return result.append(copied, text.end());
 }
 
-}  // namespace jescape::report
+}  // namespace jescape::source

@@ -12,7 +12,7 @@
 
 #include "source/lexing/lexer.h"
 
-namespace jescape::report {
+namespace jescape::source {
 
 /// By line. Each text fits source/lexing/mark_grammar.h, or it would never be taken out again.
 using LineTexts = std::map<std::uint32_t, std::string>;
@@ -26,4 +26,4 @@ LexedSource lex_marked(llvm::StringRef text, Language language);
 /// `source` is `text` lexed, with no problem. Old marks are replaced.
 std::string with_marks(llvm::StringRef text, const LexedSource& source, const LineTexts& marks);
 
-}  // namespace jescape::report
+}  // namespace jescape::source

@@ -4,7 +4,7 @@
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/ADT/StringSet.h>
 
-namespace jescape::report {
+namespace jescape::source {
 namespace {
 
 bool is_keyword(llvm::StringRef word) {
@@ -96,4 +96,4 @@ std::vector<SourceMember> split_members(llvm::ArrayRef<Token> code) {
   return members;
 }
 
-}  // namespace jescape::report
+}  // namespace jescape::source

@@ -7,7 +7,7 @@
 
 #include "source/lexing/lexer.h"
 
-namespace jescape::report {
+namespace jescape::source {
 
 /// An import, the header of a class, a field, a method or an initialiser; without its annotations.
 class SourceMember {
@@ -42,4 +42,4 @@ class SourceMember {
 /// A local or anonymous class stays part of the member that it is written in.
 std::vector<SourceMember> split_members(llvm::ArrayRef<Token> code);
 
-}  // namespace jescape::report
+}  // namespace jescape::source

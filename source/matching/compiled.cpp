@@ -10,7 +10,7 @@
 #include "classfile/opcodes.h"
 #include "source/line.h"
 
-namespace jescape::report {
+namespace jescape::source {
 namespace {
 
 namespace op = classfile::opcode;
@@ -116,4 +116,4 @@ bool CompiledNames::uses(Use use, llvm::StringRef name, LineRange range) const {
   return found != by_name.end() && has_any(found->second, range);
 }
 
-}  // namespace jescape::report
+}  // namespace jescape::source

@@ -11,7 +11,7 @@
 
 #include "source/lexing/index.h"
 
-namespace jescape::report {
+namespace jescape::source {
 
 class CompiledNames {
  public:
@@ -58,4 +58,4 @@ class CompiledNames {
   std::vector<Operand> operands_;
 };
 
-}  // namespace jescape::report
+}  // namespace jescape::source

@@ -3,7 +3,7 @@
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringSet.h>
 
-namespace jescape::report {
+namespace jescape::source {
 namespace {
 
 class DeadCodeFinder {
@@ -136,4 +136,4 @@ std::vector<bool> may_be_dead(const SourceMember& member, const SourceIndex& ind
   return DeadCodeFinder(member, index, compiled).run();
 }
 
-}  // namespace jescape::report
+}  // namespace jescape::source

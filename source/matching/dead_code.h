@@ -3,10 +3,10 @@
 
 #include <vector>
 
-#include "source/matching/compiled.h"
 #include "source/lexing/members.h"
+#include "source/matching/compiled.h"
 
-namespace jescape::report {
+namespace jescape::source {
 
 /// For each token. It errs towards true: all that follows a condition that may be constant, the update of a
 /// `for` and the test of a `do`, which a body that always leaves never reaches, and what follows an empty
@@ -14,4 +14,4 @@ namespace jescape::report {
 std::vector<bool> may_be_dead(const SourceMember& member, const SourceIndex& index,
                               const CompiledNames& compiled);
 
-}  // namespace jescape::report
+}  // namespace jescape::source

@@ -4,11 +4,12 @@
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
 
+#include "source/labels.h"
 #include "source/matching/java.h"
 #include "source/matching/match.h"
-#include "report/wording.h"
+#include "support/text.h"
 
-namespace jescape::report {
+namespace jescape::source {
 namespace {
 
 using Use = CompiledNames::Use;
@@ -99,4 +100,4 @@ std::string first_declared_class(const LexedSource& source, Language language) {
   return "";
 }
 
-}  // namespace jescape::report
+}  // namespace jescape::source

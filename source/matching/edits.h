@@ -11,7 +11,7 @@
 #include "ir/functions.h"
 #include "source/lexing/lexer.h"
 
-namespace jescape::report {
+namespace jescape::source {
 
 /// The first sign of an edit; empty if there is none.
 std::string find_edit(const LexedSource& source, Language language,
@@ -21,4 +21,4 @@ std::string find_edit(const LexedSource& source, Language language,
 /// The simple name of the first type at the top of the file that becomes a class; empty if there is none.
 std::string first_declared_class(const LexedSource& source, Language language);
 
-}  // namespace jescape::report
+}  // namespace jescape::source

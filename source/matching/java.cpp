@@ -7,7 +7,7 @@
 
 #include "source/matching/dead_code.h"
 
-namespace jescape::report {
+namespace jescape::source {
 namespace {
 
 using Use = CompiledNames::Use;
@@ -184,4 +184,4 @@ std::string uncompiled_java(llvm::ArrayRef<Token> code, const SourceIndex& index
   return "";
 }
 
-}  // namespace jescape::report
+}  // namespace jescape::source

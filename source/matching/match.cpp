@@ -6,11 +6,12 @@
 #include <set>
 
 #include "classfile/names.h"
+#include "source/labels.h"
 #include "source/lexing/index.h"
 #include "source/line.h"
-#include "report/wording.h"
+#include "support/text.h"
 
-namespace jescape::report {
+namespace jescape::source {
 namespace {
 
 using classfile::Class;
@@ -182,4 +183,4 @@ SourceMatch match_source(const LexedSource& source, Language language, llvm::Arr
   return Matcher(source, language, functions).run(classes);
 }
 
-}  // namespace jescape::report
+}  // namespace jescape::source

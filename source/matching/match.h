@@ -12,7 +12,7 @@
 #include "ir/functions.h"
 #include "source/lexing/lexer.h"
 
-namespace jescape::report {
+namespace jescape::source {
 
 struct SourceMatch {
   /// The first sign that the lines are not those of the classes; empty if there is none.
@@ -24,4 +24,4 @@ struct SourceMatch {
 SourceMatch match_source(const LexedSource& source, Language language,
                          llvm::ArrayRef<const classfile::Class*> classes, ir::Functions& functions);
 
-}  // namespace jescape::report
+}  // namespace jescape::source

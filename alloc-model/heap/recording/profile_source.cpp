@@ -5,8 +5,8 @@
 #include "alloc-model/heap/attribution.h"
 #include "alloc-model/heap/recording/humongous_arrays.h"
 #include "alloc-model/heap/recording/recorded_load.h"
-#include "alloc-model/heap/stacks/simple_names.h"
 #include "alloc-model/heap/source.h"
+#include "alloc-model/heap/stacks/simple_names.h"
 #include "analysis/analysis.h"
 #include "support/error.h"
 

@@ -7,8 +7,8 @@
 
 #include <vector>
 
-#include "alloc-model/heap/simulation/humongous.h"
 #include "alloc-model/heap/load.h"
+#include "alloc-model/heap/simulation/humongous.h"
 #include "alloc-model/profile/profile.h"
 
 namespace jescape::alloc_model {

@@ -6,8 +6,8 @@
 
 #include <array>
 
-#include "classfile/loading/byte_reader.h"
 #include "classfile/files/zip/inflate.h"
+#include "classfile/loading/byte_reader.h"
 #include "support/error.h"
 
 namespace jescape::classfile {

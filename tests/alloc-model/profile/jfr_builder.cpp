@@ -1,4 +1,4 @@
-#include "tests/alloc-model/jfr_builder.h"
+#include "tests/alloc-model/profile/jfr_builder.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>

@@ -5,7 +5,7 @@
 #include <numeric>
 
 #include "alloc-model/heap/recording/volume.h"
-#include "tests/alloc-model/jfr_builder.h"
+#include "tests/alloc-model/profile/jfr_builder.h"
 #include "tests/alloc-model/results.h"
 
 namespace jescape::alloc_model {

@@ -1,0 +1,75 @@
+#include "driver/side.h"
+
+#include <llvm/Support/FileSystem.h>
+#include <llvm/Support/MemoryBuffer.h>
+
+#include "driver/projects/build_check.h"
+#include "gate/baseline/baseline.h"
+#include "gate/recording/coverage.h"
+#include "support/error.h"
+#include "support/input_files.h"
+#include "support/version.h"
+
+namespace jescape::driver {
+namespace {
+
+llvm::Expected<gate::Snapshot> read_baseline_file(const std::string& path) {
+  const auto buffer = read_file(path);
+  if (!buffer) return make_error(path + ": " + buffer.getError().message());
+  return gate::read_baseline((*buffer)->getBuffer(), path);
+}
+
+}  // namespace
+
+bool is_baseline_file(const std::string& path) {
+  // A pipe, as from `<(git show main:app.baseline)`, can be read only once, and can be nothing else.
+  const llvm::sys::fs::file_type type = llvm::sys::fs::get_file_type(path);
+  if (type != llvm::sys::fs::file_type::regular_file) return type == llvm::sys::fs::file_type::fifo_file;
+  const auto start = llvm::MemoryBuffer::getFileSlice(path, 64, 0);
+  return start && gate::is_baseline((*start)->getBuffer());
+}
+
+llvm::Expected<Side> Side::open(const Settings& settings, ProgressFor progress_for) {
+  Side side;
+  if (settings.inputs.size() == 1 && is_baseline_file(settings.inputs.front())) {
+    if (auto error = read_baseline_file(settings.inputs.front()).moveInto(side.snapshot_)) return error;
+    side.no_sources_ = llvm::cantFail(source::Sources::open({}));
+    return side;
+  }
+  if (auto error = Session::open(settings, std::move(progress_for)).moveInto(side.session_)) return error;
+  if (auto error = side.session_->c2_rules().moveInto(side.rules_)) return error;
+  side.snapshot_.conditions = gate::conditions_of(side.session_->analysis(), side.rules_, version());
+  return side;
+}
+
+llvm::Error Side::analyse(const gate::Scope& scope) {
+  if (!session_) return llvm::Error::success();
+  llvm::Expected<BuildGaps> gaps = check_build(*session_);
+  if (!gaps) return gaps.takeError();
+  auto classes = session_->load_classes();
+  if (!classes) return classes.takeError();
+  if (auto error = gate::check_input(session_->program(), *classes, scope.only_promises)) return error;
+  std::vector<const classfile::Method*> methods = gate::methods_in_scope(*classes, scope);
+  auto results = session_->scan(methods);
+  if (!results) return results.takeError();
+  if (scope.needs_forecast)
+    llvm::erase_if(methods, [&](const auto* method) { return !scope.needs_forecast(*method); });
+  const gate::Conditions conditions = snapshot_.conditions;
+  snapshot_ =
+      gate::take_snapshot(session_->functions(), *classes, *results, session_->forecast(methods, rules_, {}));
+  snapshot_.conditions = conditions;
+  llvm::append_range(snapshot_.live_absent, gaps->absent);
+  llvm::append_range(snapshot_.live_warnings, gaps->warnings);
+  return llvm::Error::success();
+}
+
+std::vector<std::string> Side::warnings() const {
+  return session_ ? session_->warnings() : std::vector<std::string>();
+}
+
+const gate::Policy& policy_of(const Settings& settings) {
+  static const gate::Policy none;
+  return settings.policy ? *settings.policy : none;
+}
+
+}  // namespace jescape::driver

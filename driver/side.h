@@ -1,0 +1,38 @@
+// One of the versions that the gate compares.
+#pragma once
+
+#include <memory>
+
+#include "driver/session.h"
+#include "gate/recording/capture.h"
+
+namespace jescape::driver {
+
+/// Whether the path names a file that starts as a baseline does.
+bool is_baseline_file(const std::string& path);
+
+/// One version of the program: inputs to analyse, or a baseline file.
+class Side {
+ public:
+  /// Reads a baseline, or indexes the inputs.
+  static llvm::Expected<Side> open(const Settings& settings, ProgressFor progress_for = {});
+
+  bool is_baseline() const { return session_ == nullptr; }
+  /// Known before the analysis, so that a baseline that does not fit is refused at once.
+  const gate::Conditions& conditions() const { return snapshot_.conditions; }
+
+  llvm::Error analyse(const gate::Scope& scope);
+  const gate::Snapshot& snapshot() const { return snapshot_; }
+  source::Sources& sources() { return session_ ? session_->sources() : *no_sources_; }
+  std::vector<std::string> warnings() const;
+
+ private:
+  std::unique_ptr<Session> session_;
+  alloc_model::C2Rules rules_;
+  gate::Snapshot snapshot_;
+  std::unique_ptr<source::Sources> no_sources_;
+};
+
+const gate::Policy& policy_of(const Settings& settings);
+
+}  // namespace jescape::driver

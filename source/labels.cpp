@@ -1,0 +1,23 @@
+#include "source/labels.h"
+
+#include <fmt/core.h>
+
+#include "classfile/names.h"
+#include "source/line.h"
+
+namespace jescape::source {
+
+std::string member_label(const classfile::Member& member) {
+  const std::string owner = classfile::simple_name(*member.owner);
+  return member.name == "<init>" ? "new " + owner : owner + "." + classfile::to_utf8(member.name);
+}
+
+std::string place_label(classfile::Place place) {
+  const std::optional<std::uint32_t> line = source_line(place);
+  const llvm::StringRef file = place.method->owner->source_file;
+  if (line && !file.empty()) return fmt::format("{}:{}", classfile::to_utf8(file), *line);
+  if (place.method->bytecode.empty()) return member_label(*place.method);
+  return fmt::format("{}@{}", member_label(*place.method), place.bci);
+}
+
+}  // namespace jescape::source

@@ -1,0 +1,15 @@
+// Members and places as people name them in messages.
+#pragma once
+
+#include <string>
+
+#include "classfile/class.h"
+
+namespace jescape::source {
+
+/// `Checkout.total`, `Audit.RECENT`; a constructor is `new Order`.
+std::string member_label(const classfile::Member& member);
+/// `Checkout.java:41`, or without debug information `Checkout.total@17`.
+std::string place_label(classfile::Place place);
+
+}  // namespace jescape::source
