@@ -2,27 +2,12 @@
 
 #include <llvm/ADT/STLExtras.h>
 
-#include "classfile/names.h"
+#include "source/labels.h"
 #include "driver/projects/project_layout.h"
 #include "support/error.h"
 #include "support/text.h"
 
 namespace jescape::driver {
-namespace {
-
-std::string missing_text(llvm::ArrayRef<const classfile::Class*> missing) {
-  constexpr std::size_t named_at_most = 5;
-  std::string text = count_of(missing.size(), "class") + " not found";
-  const char* separator = ": ";
-  for (const classfile::Class* type : missing.take_front(named_at_most)) {
-    text += std::exchange(separator, ", ") + classfile::java_name(*type);
-  }
-  if (missing.size() > named_at_most)
-    text += " and " + format_count(missing.size() - named_at_most) + " more";
-  return text;
-}
-
-}  // namespace
 
 llvm::Expected<Settings> expand_projects(const Settings& settings) {
   Settings expanded = settings;
@@ -111,7 +96,7 @@ std::vector<std::string> Session::warnings() const {
   const std::vector<const classfile::Class*> missing = program_->missing_classes();
   if (missing.empty()) return all;
   all.push_back(
-      printable(missing_text(missing)) +
+      printable(source::missing_text(missing)) +
       "\nWhat is passed to a missing class counts as escaping. Supply the libraries with --classpath 'lib/*',"
       "\nor with --classpath @cp.txt after `mvn dependency:build-classpath -Dmdep.outputFile=cp.txt`.");
   return all;

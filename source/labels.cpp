@@ -4,6 +4,7 @@
 
 #include "classfile/names.h"
 #include "source/line.h"
+#include "support/text.h"
 
 namespace jescape::source {
 
@@ -18,6 +19,18 @@ std::string place_label(classfile::Place place) {
   if (line && !file.empty()) return fmt::format("{}:{}", classfile::to_utf8(file), *line);
   if (place.method->bytecode.empty()) return member_label(*place.method);
   return fmt::format("{}@{}", member_label(*place.method), place.bci);
+}
+
+std::string missing_text(llvm::ArrayRef<const classfile::Class*> missing) {
+  constexpr std::size_t named_at_most = 5;
+  std::string text = count_of(missing.size(), "class") + " not found";
+  const char* separator = ": ";
+  for (const classfile::Class* type : missing.take_front(named_at_most)) {
+    text += std::exchange(separator, ", ") + classfile::java_name(*type);
+  }
+  if (missing.size() > named_at_most)
+    text += " and " + format_count(missing.size() - named_at_most) + " more";
+  return text;
 }
 
 }  // namespace jescape::source

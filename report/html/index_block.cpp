@@ -151,7 +151,7 @@ void write_index_block(OStream& json, const Findings& findings, llvm::ArrayRef<F
     json.attribute("assumptions", assumptions_text(findings));
     json.attributeArray("warnings", [&] {
       if (!findings.missing.empty())
-        json.value(missing_text(findings.missing) + ". Supplying them with --classpath proves more.");
+        json.value(source::missing_text(findings.missing) + ". Supplying them with --classpath proves more.");
     });
     json.attributeObject("locks", [&] {
       json.attribute("total", findings.locks.size());
