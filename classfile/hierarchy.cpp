@@ -15,11 +15,11 @@ constexpr std::size_t calls_per_class = 4;
 constexpr std::size_t usual_jdk_calls = 2000;
 
 struct Answer {
-  std::uint64_t hash = 0;
-  Answer* next = nullptr;
   const Class* bound = nullptr;
   const Method* resolved = nullptr;
   Targets targets;
+  std::uint64_t hash = 0;
+  std::atomic<Answer*> below[2] = {};
 };
 
 using Worklist = llvm::SmallSetVector<const Class*, 16>;
@@ -184,8 +184,7 @@ const Targets& Hierarchy::targets(const Class& bound, const Method& resolved) {
     return answer.bound == &bound && answer.resolved == &resolved;
   };
   const auto make = [&] {
-    return state_->arena.make<Answer>(0U, nullptr, &bound, &resolved,
-                                      state_->search(world_, bound, resolved));
+    return state_->arena.make<Answer>(&bound, &resolved, state_->search(world_, bound, resolved));
   };
   const std::uint64_t hash = llvm::detail::combineHashValue(bound.id, resolved.id);
   return state_->answers.get_or_make(hash, matches, make).targets;

@@ -4,9 +4,11 @@
 // unused in the arena.
 #pragma once
 
+#include <llvm/ADT/SmallVector.h>
 #include <llvm/Support/MathExtras.h>
 
 #include <atomic>
+#include <bit>
 #include <cstdint>
 
 #include "support/arena.h"
@@ -22,7 +24,8 @@ T* publish_once(std::atomic<T*>& slot, Make&& make) {
   return slot.compare_exchange_strong(value, made) ? made : value;
 }
 
-/// A hash set that only grows, with a fixed number of buckets. A `Node` has `hash` and `next`.
+/// A hash set that only grows. The number of buckets is fixed, so each is a tree that forks by the bits of
+/// the hash, and stays shallow under far more nodes than were expected. A `Node` has `hash` and `below`.
 template <typename Node>
 class PublishedSet {
  public:
@@ -34,26 +37,31 @@ class PublishedSet {
   /// The node that `matches`, from `make()` if there is none.
   template <typename Matches, typename Make>
   Node& get_or_make(std::uint64_t hash, Matches&& matches, Make&& make) {
-    std::atomic<Node*>& bucket = buckets_[hash & mask_];
-    Node* head = bucket.load(std::memory_order_acquire);
+    std::atomic<Node*>* slot = &buckets_[hash & mask_];
     Node* made = nullptr;
-    while (true) {
-      for (Node* node = head; node; node = node->next) {
-        if (node->hash == hash && matches(*node)) return *node;
+    for (std::uint64_t forks = std::rotr(hash, std::countr_one(mask_));; forks = std::rotr(forks, 1)) {
+      Node* node = slot->load(std::memory_order_acquire);
+      if (!node) {
+        if (!made) made = make();
+        made->hash = hash;
+        if (slot->compare_exchange_strong(node, made)) return *made;
       }
-      if (!made) made = make();
-      made->hash = hash;
-      made->next = head;
-      if (bucket.compare_exchange_strong(head, made)) return *made;
+      if (node->hash == hash && matches(*node)) return *node;
+      slot = &node->below[forks & 1];
     }
   }
 
   /// In no particular order.
   template <typename Visit>
   void for_each(Visit&& visit) const {
+    llvm::SmallVector<const std::atomic<Node*>*> slots;
     for (std::size_t index = 0; index <= mask_; ++index) {
-      for (const Node* node = buckets_[index].load(std::memory_order_acquire); node; node = node->next)
+      for (slots.push_back(&buckets_[index]); !slots.empty();) {
+        const Node* node = slots.pop_back_val()->load(std::memory_order_acquire);
+        if (!node) continue;
         visit(*node);
+        slots.append({&node->below[0], &node->below[1]});
+      }
     }
   }
 

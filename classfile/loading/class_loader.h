@@ -17,7 +17,7 @@ namespace jescape::classfile {
 /// Every Class is one of these.
 struct LoadedClass : Class {
   std::uint64_t hash = 0;
-  LoadedClass* next = nullptr;
+  std::atomic<LoadedClass*> below[2] = {};
   const Entry* entry = nullptr;
   /// Why a class that has an entry is Missing.
   llvm::StringRef problem;
