@@ -48,7 +48,6 @@ def _commands(subject: Subject) -> Iterator[tuple[str, list[Argument] | None]]:
     yield "diff INPUT INPUT", ["diff", path, path]
     for form in _GATE_FORMATS:
         yield f"diff BASELINE INPUT --format {form}", ["diff", baseline, path, "--format", form]
-    yield "check", ["check", path]
     for command, out in (("annotate", "annotated"), ("report", "report.html")):
         yield command, [command, path, "--source", subject.sources, "--out", out] if subject.sources else None
 

@@ -8,7 +8,7 @@ build_packages=(
 )
 test_packages=(
   libgtest-dev libgmock-dev libasm-java ecj git patch unzip python3 python3-jsonschema python3-selenium
-  chromium chromium-driver npm
+  chromium chromium-driver
 )
 # Only root runs Chromium without its sandbox.
 ((EUID == 0)) || test_packages+=(chromium-sandbox)

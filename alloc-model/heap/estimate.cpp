@@ -20,9 +20,7 @@ Saving saving(const RunTotals& before, const RunTotals& after) {
 llvm::Expected<Source> open_source(const HeapOptions& options, analysis::Analysis* analysis) {
   if (!options.workload.empty() && !options.profile.empty())
     return make_error("give --profile or --workload, not both");
-  if (!options.workload.empty()) {
-    return open_workload(options, analysis ? analysis->functions().program().jdk().feature : Machine().jdk);
-  }
+  if (!options.workload.empty()) return open_workload(options, options.workload_jdk);
   assert(analysis && "only a workload needs no program");
   return options.profile.empty() ? open_static_weights(options, *analysis) : open_profile(options, *analysis);
 }

@@ -32,6 +32,8 @@ struct HeapOptions {
   std::string profile;
   /// A TOML workload.
   std::string workload;
+  /// The feature release of the JDK whose rules a workload follows.
+  unsigned workload_jdk = Machine().jdk;
   /// JVM flags as one command line. Empty: those of the recording or the workload.
   std::string jvm;
   /// Globs for the sites to take out of every scenario.

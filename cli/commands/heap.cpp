@@ -31,7 +31,7 @@ class HeapCommand final : public Command {
   }
 
   llvm::Expected<ExitStatus> run(const Settings& settings) override {
-    if (llvm::Error error = complete_options(settings)) return error;
+    if (llvm::Error error = complete_options()) return error;
     Session* session = nullptr;
     if (heap_.workload.empty()) {
       llvm::Expected<Session&> opened = open_session(settings);
@@ -39,7 +39,7 @@ class HeapCommand final : public Command {
       session = &*opened;
     }
     auto answer =
-        session ? driver::estimate_heap(*session, heap_) : alloc_model::estimate_heap(heap_, nullptr);
+        session ? driver::estimate_heap(*session, heap_) : driver::estimate_workload(settings, heap_);
     if (!answer) return answer.takeError();
     if (!report::find_scenario(*answer, view_.scenario)) {
       return make_error("--scenario none needs a profile that was made with -XX:-DoEscapeAnalysis");
@@ -59,8 +59,7 @@ class HeapCommand final : public Command {
   }
 
  private:
-  llvm::Error complete_options(const Settings& settings) {
-    heap_.jvm = settings.jvm;
+  llvm::Error complete_options() {
     if (!llvm::is_contained(report::scenario_names, view_.scenario)) {
       return make_error("--scenario must be none, hotspot or ideal, not `" + view_.scenario + "`");
     }

@@ -161,6 +161,13 @@ TEST(Heap, AWorkloadNeedsNoProgram) {
   EXPECT_NEAR(number(service, "without.saving.bytes"), 2048 * 1000 * 300, 10);
 }
 
+TEST(Heap, AWorkloadFollowsTheJdkThatIsNamed) {
+  const harness::Outcome outcome =
+      heap({"--workload", harness::source_path("workloads/web-service.toml"), "--jdk", "absent"});
+  EXPECT_EQ(outcome.status, 2);
+  EXPECT_NE(outcome.err.find("absent"), std::string::npos) << outcome.err;
+}
+
 TEST(Heap, AnArgumentFileLiesBesideTheFileThatNamesItAndIsNeverReplaced) {
   depot().write("conf/jvm.args", small_heap_flags);
   depot().write("conf/settings.toml", "jvm = ['# a small heap', '@jvm.args']");

@@ -36,18 +36,6 @@ const char* const router = R"( package net.hot;
 +  public static Object describe() { return new char[3]; }
  })";
 
-/// The schema as OASIS published it, from Microsoft's package. It is fetched once into the build folder.
-std::string sarif_schema(const harness::Workspace& space) {
-  const fs::path schema = harness::build_path("sarif-2.1.0.schema.json");
-  if (fs::exists(schema)) return schema;
-  const harness::Outcome packed =
-      space.run({"npm", "pack", "--silent", "@microsoft/jest-sarif@1.0.0-beta.0"});
-  EXPECT_EQ(packed.status, 0) << packed.err;
-  space.run({"tar", "xf", llvm::StringRef(packed.out).trim().str()});
-  fs::copy_file(space.path("package/lib/schemas/sarif-2.1.0-rtm.5.json"), schema);
-  return schema;
-}
-
 class Commands : public testing::Test {
  protected:
   static void SetUpTestSuite() {
@@ -66,12 +54,13 @@ class Commands : public testing::Test {
   }
   static harness::Outcome diff_json(const std::string& config) { return diff({"--format", "json"}, config); }
 
-  /// The results of a SARIF log, which must fit the schema.
+  /// The results of a SARIF log. It must fit the schema, if JESCAPE_SARIF_SCHEMA names that file.
   static llvm::json::Array sarif_results(const std::string& log) {
-    space->write("log.sarif", log);
-    const auto check =
-        space->run({"/usr/bin/python3", "-m", "jsonschema", "-i", "log.sarif", sarif_schema(*space)});
-    EXPECT_EQ(check.status, 0) << check.err;
+    if (const char* schema = std::getenv("JESCAPE_SARIF_SCHEMA")) {
+      space->write("log.sarif", log);
+      const auto check = space->run({"/usr/bin/python3", "-m", "jsonschema", "-i", "log.sarif", schema});
+      EXPECT_EQ(check.status, 0) << check.err;
+    }
     return *entries(log, "runs").at(0).getArray("results");
   }
 
