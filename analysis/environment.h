@@ -1,10 +1,10 @@
 // What all the solvers of one Analysis share. Each part is safe to use from any thread.
 #pragma once
 
-#include "analysis/classes/class_flow.h"
 #include "analysis/body/lowering.h"
-#include "analysis/models/models.h"
 #include "analysis/body/types.h"
+#include "analysis/classes/class_flow.h"
+#include "analysis/models/models.h"
 #include "classfile/hierarchy.h"
 #include "ir/functions.h"
 #include "support/arena.h"

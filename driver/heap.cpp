@@ -20,7 +20,8 @@ llvm::Expected<alloc_model::HeapAnswer> estimate_heap(Session& session, alloc_mo
   return alloc_model::estimate_heap(options, &session.analysis());
 }
 
-llvm::Expected<alloc_model::HeapAnswer> estimate_workload(const Settings& settings, alloc_model::HeapOptions options) {
+llvm::Expected<alloc_model::HeapAnswer> estimate_workload(const Settings& settings,
+                                                          alloc_model::HeapOptions options) {
   options.jvm = settings.jvm;
   if (!settings.jdk.empty()) {
     auto program = classfile::Program::open({.inputs = {}, .classpath = {}, .jdk_home = settings.jdk});

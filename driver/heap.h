@@ -11,6 +11,7 @@ llvm::Expected<alloc_model::HeapAnswer> estimate_heap(Session& session, alloc_mo
                                                       const Findings* of_whole_input = nullptr);
 
 /// A workload needs no program, and no JDK unless the settings name one.
-llvm::Expected<alloc_model::HeapAnswer> estimate_workload(const Settings& settings, alloc_model::HeapOptions options);
+llvm::Expected<alloc_model::HeapAnswer> estimate_workload(const Settings& settings,
+                                                          alloc_model::HeapOptions options);
 
 }  // namespace jescape::driver

@@ -2,8 +2,8 @@
 
 #include <llvm/ADT/STLExtras.h>
 
-#include "source/labels.h"
 #include "driver/projects/project_layout.h"
+#include "source/labels.h"
 #include "support/error.h"
 #include "support/text.h"
 

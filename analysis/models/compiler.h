@@ -3,8 +3,8 @@
 
 #include <llvm/Support/Error.h>
 
-#include "analysis/models/script.h"
 #include "analysis/body/types.h"
+#include "analysis/models/script.h"
 
 namespace jescape::analysis {
 

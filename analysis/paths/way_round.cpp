@@ -2,8 +2,8 @@
 
 #include <llvm/ADT/SetVector.h>
 
-#include "analysis/environment.h"
 #include "analysis/body/relevance.h"
+#include "analysis/environment.h"
 #include "classfile/opcodes.h"
 
 namespace jescape::analysis {

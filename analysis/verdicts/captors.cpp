@@ -3,8 +3,8 @@
 #include <llvm/ADT/DenseMap.h>
 #include <llvm/ADT/MapVector.h>
 
-#include "analysis/environment.h"
 #include "analysis/classes/input_calls.h"
+#include "analysis/environment.h"
 #include "classfile/names.h"
 #include "support/parallel.h"
 

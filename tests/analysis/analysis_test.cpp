@@ -71,7 +71,8 @@ std::string intricate() {
   std::string stores;
   for (int store = 0; store < 18000; ++store) stores += "n++;";
   return kinds + "class Intricate { static void callsIntricate() { intricate(new int[1], 0); }" +
-         "static void intricate(Object item, int n) { try { item = new long[n];" + stores + "} catch (" + caught + " e) {} } }";
+         "static void intricate(Object item, int n) { try { item = new long[n];" + stores + "} catch (" +
+         caught + " e) {} } }";
 }
 
 class AnalysisTest : public testing::Test {

@@ -1,11 +1,12 @@
 // Geometry, the collectors' rules and workloads. Expected geometries are those that JDK 17 prints.
+#include "alloc-model/heap/simulation/simulation.h"
+
 #include <gmock/gmock.h>
 
 #include <random>
 
 #include "alloc-model/heap/recording/array_lifetimes.h"
 #include "alloc-model/heap/recording/recorded_load.h"
-#include "alloc-model/heap/simulation/simulation.h"
 #include "alloc-model/heap/workload.h"
 #include "tests/alloc-model/results.h"
 #include "tests/harness/workspace.h"
