@@ -33,8 +33,8 @@ bool may_be_injected(const classfile::Method& method) {
   const Class& owner = *method.owner;
   if (is_jdk(owner) || !owner.pool) return false;
   if (method.is_constructor()) return !is_made_only_in_sight(owner);
-  return method.has(access::public_ | access::protected_) || is_setter(method) ||
-         classfile::has_foreign_annotation(owner, method.attributes);
+  const bool is_hidden = method.is_private() || (method.is_package_private() && method.is_static());
+  return !is_hidden || is_setter(method) || classfile::has_foreign_annotation(owner, method.attributes);
 }
 
 bool is_serialized(const classfile::Field& field, classfile::Program& program) {

@@ -75,8 +75,8 @@ bool proxies_any_interface(const Class& host) {
   for (std::uint16_t index = 1; index < host.pool->size(); ++index) {
     const MemberRef* called = host.pool->method_ref(index);
     if (!called) continue;
-    makes |= called->owner == proxy_class_name &&
-             (called->name == "newProxyInstance" || called->name == "getProxyClass");
+    const bool only_asks = called->descriptor.ends_with(")Z") || called->name == "getInvocationHandler";
+    makes |= llvm::is_contained(proxy_makers, called->owner) && !only_asks;
     finds |= finds_types(*called);
   }
   return makes && finds;

@@ -2,11 +2,18 @@
 // with interceptors. Such a class is code out of sight, in the closed world too.
 #pragma once
 
+#include <array>
+
 #include "classfile/class.h"
 
 namespace jescape::classfile {
 
-inline constexpr llvm::StringLiteral proxy_class_name = "java/lang/reflect/Proxy";
+/// The JDK's classes with a static method that makes a proxy of an interface that it is given.
+inline constexpr std::array<llvm::StringLiteral, 5> proxy_makers = {
+    "java/lang/reflect/Proxy", "java/lang/invoke/MethodHandleProxies", "java/beans/EventHandler", "javax/management/JMX",
+    "javax/management/MBeanServerInvocationHandler"};
+/// RMI makes a stub of each interface below this.
+inline constexpr llvm::StringLiteral remote_interface = "java/rmi/Remote";
 
 /// The class or one of its instance methods has an annotation that a framework may act on.
 bool is_marked_for_framework(const Class& type);

@@ -56,7 +56,7 @@ void list_mentions(const ClassHeader& header, const ConstantPool& pool, SubtypeI
   const auto is_wanted = [&](llvm::StringRef name) {
     return !name.empty() && name.front() != '[' &&
            (mentions == SubtypeIndex::Mentions::All || is_in_package(name, package) ||
-            name == proxy_class_name);
+            llvm::is_contained(proxy_makers, name));
   };
   for (const std::uint16_t index : classes) {
     if (const llvm::StringRef name = pool.class_name(index).value_or(""); is_wanted(name))

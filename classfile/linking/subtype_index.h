@@ -21,7 +21,7 @@ class SubtypeIndex {
   enum class Mentions : std::uint8_t {
     /// Only those that may be a lambda's interface.
     OfLambdas,
-    /// Those, all of the mentioning class's own package, and `java.lang.reflect.Proxy`.
+    /// Those, all of the mentioning class's own package, and the makers of proxies.
     OfOwnPackage,
     All,
   };

@@ -203,6 +203,19 @@ TEST_F(AnalysisTest, ALargeCycleIsSolvedExactly) {
   EXPECT_EQ(site("startLeaky").reason, Reason::StaticField);
 }
 
+TEST_F(AnalysisTest, AProxyOfTypesThatAreFoundByReflectionMayBeOfAny) {
+  const auto verdict_if_it_proxies = [](const std::string& interfaces, const std::string& folder) {
+    const std::string source = R"(public class Wrap {
+      public interface Task { void on(Object event); }
+      static final Task QUIET = event -> {};
+      static void fire(Task task) { task.on(new int[1]); }
+      static Object wrap(Object bean) { return java.lang.reflect.Proxy.newProxyInstance(null, )" + interfaces + ", null); } }";
+    return Analysed(workspace->compile({{"Wrap.java", source}}, folder), classfile::World::Closed)["fire"].sites[0].verdict;
+  };
+  EXPECT_EQ(verdict_if_it_proxies("bean.getClass().getInterfaces()", "found"), Verdict::GlobalEscape);
+  EXPECT_EQ(verdict_if_it_proxies("new Class<?>[] {Runnable.class}", "named"), Verdict::NoEscape);
+}
+
 TEST_F(AnalysisTest, ASpentBudgetProvesNothing) {
   const auto sites = (*analysed)["tangle"].sites;
   ASSERT_EQ(sites.size(), 1500U);

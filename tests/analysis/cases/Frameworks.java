@@ -160,10 +160,24 @@ public final class Frameworks {
     map.get(new int[1]); // expect NoEscape int[]
   }
 
+  void onEvent(Map<Object, String> map) {
+    map.get(new int[1]); // expect GlobalEscape int[]
+  }
+
+  interface Distant extends java.rmi.Remote {
+    void take(Object value);
+  }
+
+  static void stubs(Distant distant) {
+    sink = (Distant) value -> {};
+    distant.take(new int[1]); // expect GlobalEscape int[]
+  }
+
   static void classesOfParameters() {
     Frameworks made = new Frameworks(new HashMap<>());
     made.setMap(new HashMap<>());
     made.handle(new HashMap<>());
+    made.onEvent(new HashMap<>());
     made.help(new HashMap<>());
   }
 }
