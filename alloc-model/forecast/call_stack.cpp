@@ -26,7 +26,8 @@ std::vector<Place> CallStack::frames() const {
 CallStack CallStack::under(const CallStack& callers) const {
   if (!top_ || !callers.top_) return top_ ? *this : callers;
   CallStack joined;
-  joined.top_ = std::make_shared<const Frame>(Frame{innermost(), callers.outermost(), size() + callers.size(), callers.top_, top_});
+  joined.top_ = std::make_shared<const Frame>(
+      Frame{innermost(), callers.outermost(), size() + callers.size(), callers.top_, top_});
   return joined;
 }
 

@@ -1,17 +1,19 @@
 #include "alloc-model/forecast/forecast.h"
 
 #include <atomic>
+#include <deque>
 #include <mutex>
 
-#include "alloc-model/forecast/call_closure.h"
-#include "alloc-model/forecast/interpreter.h"
+#include "alloc-model/forecast/compiler.h"
+#include "alloc-model/forecast/default_profile.h"
+#include "alloc-model/forecast/fates/call_closure.h"
 
 namespace jescape::alloc_model {
 namespace {
 
-using c2::Compilation;
-using c2::Mode;
 using classfile::Method;
+using forecasting::Compilation;
+using forecasting::Mode;
 
 bool needs_compiling(const analysis::Site& site) {
   return site.verdict == analysis::Verdict::NoEscape || site.extent == analysis::Extent::ThrowOnly;
@@ -64,11 +66,11 @@ SiteFate find_fate(const Compilation& compilation, const analysis::Site& site) {
     if (allocation.stack.size() == 1 && allocation.stack.innermost() == site.place)
       worsen(fate, fate_of(allocation));
   if (site.kind != analysis::SiteKind::Call) return fate;
-  for (const c2::CallResult& result : compilation.results)
+  for (const forecasting::CallResult& result : compilation.results)
     if (result.bci == site.place.bci) worsen(fate, result.fate);
   if (fate.fate != Fate::NotReached) return fate;
   // The object is made in a call that stays, or in one whose receiver is unknown.
-  for (const c2::OpenCall& call : compilation.calls)
+  for (const forecasting::OpenCall& call : compilation.calls)
     if (call.stack.outermost() == site.place && call.refusal.obstacle != Obstacle::None)
       worsen(fate, {Fate::Heap, call.refusal});
   for (const auto& [bci, doubt] : compilation.unknown_calls)
@@ -100,23 +102,22 @@ const Allocation* MethodForecast::culprit() const {
 }
 
 struct Forecaster::State {
-  State(analysis::Analysis& analysis, const C2Rules& rules) : knowledge(analysis, rules) {}
-
-  Compilation compile(const Method& method, Mode mode) {
-    return c2::decide_fates(knowledge, method,
-                            c2::Interpreter::at_level(c2::static_levels).compile(knowledge, method, mode));
-  }
+  State(analysis::Analysis& its_analysis, const C2Rules& rules)
+      : analysis(its_analysis), knowledge(analysis.functions(), rules) {}
 
   const Compilation& compiled(const Method& method, Mode mode) {
     return *(mode == Mode::Calls ? with_calls : inlined).get_or_make(method.id, [&] {
-      Compilation made = compile(method, mode);
-      if (mode == Mode::Calls) c2::abridge(made);
+      Compilation made = compiler.compile(method, mode);
+      if (mode == Mode::Calls) forecasting::abridge(made);
       const std::scoped_lock guard(mutex);
       return &compilations.emplace_back(std::move(made));
     });
   }
 
-  c2::Knowledge knowledge;
+  analysis::Analysis& analysis;
+  forecasting::Knowledge knowledge;
+  forecasting::DefaultProfile profile{knowledge, analysis};
+  forecasting::Compiler compiler{knowledge, profile};
   SideTable<const Compilation> inlined;
   SideTable<const Compilation> with_calls;
   std::mutex mutex;
@@ -139,9 +140,10 @@ std::vector<MethodForecast> Forecaster::forecast(llvm::ArrayRef<const Method*> m
   };
   parallel_for(methods.size(), [&](std::size_t index) {
     const Compilation& known = compile(*methods[index]);
-    forecasts[index] = known.is_abridged
-                           ? c2::follow_calls(state_->compile(*methods[index], Mode::Calls), compile)
-                           : c2::follow_calls(known, compile);
+    forecasts[index] =
+        known.is_abridged
+            ? forecasting::follow_calls(state_->compiler.compile(*methods[index], Mode::Calls), compile)
+            : forecasting::follow_calls(known, compile);
     forecasts[index].has_more_allocations |= keep_nearest(forecasts[index].allocations, most_listed);
     keep_nearest(forecasts[index].locks, most_listed);
     if (progress) progress(++done, methods.size());
@@ -159,7 +161,7 @@ void Forecaster::judge(llvm::MutableArrayRef<MethodForecast> forecasts) {
       stacks.push_back(allocation.stack.frames());
     }
   }
-  for (const auto [allocation, verdict] : llvm::zip(kept, state_->knowledge.analysis.judge_stacks(stacks)))
+  for (const auto [allocation, verdict] : llvm::zip(kept, state_->analysis.judge_stacks(stacks)))
     if (verdict && verdict->verdict == analysis::Verdict::NoEscape) allocation->fate = Fate::CouldBeOnStack;
 }
 
@@ -167,10 +169,10 @@ MethodFates Forecaster::fates_of(const analysis::MethodResult& result) {
   MethodFates fates;
   std::optional<Compilation> made;
   const auto compilation = [&]() -> const Compilation& {
-    if (!made) made = state_->compile(*result.method, Mode::Inlined);
+    if (!made) made = state_->compiler.compile(*result.method, Mode::Inlined);
     return *made;
   };
-  const ir::Function* function = state_->knowledge.analysis.functions().of(*result.method);
+  const ir::Function* function = state_->analysis.functions().of(*result.method);
   for (const analysis::Site& site : result.sites) {
     SiteFate fate{Fate::Heap, {Obstacle::Escapes}};
     if (function && leads_to_throw(*function, site.place))
@@ -213,7 +215,7 @@ SiteFate Forecaster::fate_under(llvm::ArrayRef<Place> stack) {
       // Only a caller can keep it from escaping, or tell the class of a receiver.
       if (fate.cause.obstacle != Obstacle::Escapes && fate.cause.obstacle != Obstacle::UnknownReceiver) break;
     }
-    for (const c2::OpenCall& call : compilation.calls) {
+    for (const forecasting::OpenCall& call : compilation.calls) {
       if (call.stack.size() >= size || !call.stack.is_outer_part_of(sample)) continue;
       if (call.callee != sample[size - call.stack.size() - 1].method) continue;
       return fate.cause.callee && call.refusal.obstacle != Obstacle::None ? SiteFate{Fate::Heap, call.refusal}

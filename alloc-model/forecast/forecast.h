@@ -11,7 +11,7 @@
 #include <optional>
 #include <vector>
 
-#include "alloc-model/forecast/c2_rules.h"
+#include "alloc-model/forecast/c2/rules.h"
 #include "alloc-model/forecast/call_stack.h"
 #include "analysis/results.h"
 #include "support/parallel.h"
@@ -72,6 +72,8 @@ struct Cause {
   /// For the obstacles that are a limit: what was found, and what C2 allows.
   std::uint32_t amount = 0;
   std::uint32_t limit = 0;
+
+  explicit operator bool() const { return obstacle != Obstacle::None; }
 };
 
 /// Why only a run can tell whether something allocates.

@@ -3,13 +3,10 @@
 // Invariant: each answer depends on its question alone. Safe to use from any thread.
 #pragma once
 
-#include <array>
-
-#include "alloc-model/forecast/c2_rules.h"
+#include "alloc-model/forecast/c2/rules.h"
 #include "alloc-model/forecast/method_facts.h"
-#include "analysis/analysis.h"
 
-namespace jescape::alloc_model::c2 {
+namespace jescape::alloc_model::forecasting {
 
 struct ClassFacts {
   /// The fields of an instance, inherited ones first: the order of its cells.
@@ -22,18 +19,19 @@ struct ClassFacts {
   /// HotSpot never removes an instance.
   bool is_special = false;
   bool is_box = false;
+  /// As in jdk/classes.h.
+  bool is_immutable = false;
+  bool keeps_keys = false;
+  /// C2 takes its final fields for constants (ci/ciField.cpp).
+  bool has_trusted_finals = false;
 };
-
-/// A class initialiser is evaluated with the statics of other classes as the level below gives them, and at
-/// the lowest level without them. That ends cycles in a way that does not depend on who asks first.
-inline constexpr unsigned static_levels = 2;
 
 class Knowledge {
  public:
-  Knowledge(analysis::Analysis& analysis, const C2Rules& c2_rules);
+  Knowledge(ir::Functions& its_functions, const C2Rules& c2_rules);
 
   const MethodFacts& facts(const Method& method) {
-    return *methods_.get_or_make(method.id, [&] { return find_facts(method, analysis.functions(), arena); });
+    return *methods_.get_or_make(method.id, [&] { return find_facts(method, functions, arena); });
   }
   const ClassFacts& facts(const Class& type) {
     return *classes_.get_or_make(type.id, [&] { return make_facts(type); });
@@ -44,34 +42,27 @@ class Knowledge {
   /// What a field holds when nothing is known of its object.
   Value unknown(const Field& field, Taint taint);
   Value unknown_result(const Method& method, Taint taint);
-  /// What a static field holds once its class is initialised, for code at that level; level 0 knows nothing.
-  Value static_value(const Field& field, unsigned level);
+  Value unknown_element(const Class& array, Taint taint) const;
+  const Class& object_array() { return program.array_of(object_class); }
 
-  /// The methods that a call on an unknown instance of `bound` may run; one null if they are not known.
-  llvm::SmallVector<const Method*, 4> targets(const Class& bound, const Method& resolved);
-
-  analysis::Analysis& analysis;
+  ir::Functions& functions;
   classfile::Program& program;
   const C2Rules rules;
   Layout layout;
   Arena arena;
   const Class& object_class;
   const Class& string_class;
-  /// The array inside a String: `byte[]`, or `char[]` on JDK 8. Null if the JDK is damaged.
-  const Field* string_value = nullptr;
+  /// Null if the JDK is damaged.
+  const Field* const string_value;
 
  private:
   const ClassFacts* make_facts(const Class& type);
 
-  /// What C2 sees once all classes are loaded.
-  classfile::Hierarchy in_sight_;
   const Class& class_class_;
   SideTable<const MethodFacts> methods_;
   SideTable<const ClassFacts> classes_;
   SideTable<const Value> field_values_;
   SideTable<const Value> results_;
-  /// By class: a value for each of its fields.
-  std::array<SideTable<const Value>, static_levels> statics_;
 };
 
-}  // namespace jescape::alloc_model::c2
+}  // namespace jescape::alloc_model::forecasting

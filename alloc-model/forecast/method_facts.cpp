@@ -2,10 +2,12 @@
 
 #include <llvm/ADT/STLExtras.h>
 
+#include "alloc-model/forecast/c2/string_fusion.h"
 #include "classfile/attributes.h"
+#include "classfile/descriptor.h"
 #include "classfile/opcodes.h"
 
-namespace jescape::alloc_model::c2 {
+namespace jescape::alloc_model::forecasting {
 namespace {
 
 using ir::BlockId;
@@ -70,57 +72,24 @@ void find_rejoins(const ir::Function& function, llvm::MutableArrayRef<BlockFacts
   }
 }
 
-bool is_new_builder(const ir::Instruction& at) {
-  return at.op == Op::New && (at.class_operand->name == "java/lang/StringBuilder" ||
-                              at.class_operand->name == "java/lang/StringBuffer");
-}
-
-bool continues_chain(const classfile::MemberRef& call) {
-  const llvm::StringRef parameters = call.descriptor.take_until([](char letter) { return letter == ')'; });
-  if (parameters == "(Ljava/lang/String;" || parameters == "(I")
-    return call.name == "append" || call.name == "<init>";
-  return parameters == "(C" ? call.name == "append" : parameters == "(" && call.name == "<init>";
-}
-
-/// A chain is fused if each link is used only by the next, up to `toString` (opto/stringopts.cpp).
-std::vector<ValueId> find_fused_builders(const ir::Function& function) {
-  constexpr ValueId misused = none - 1;
-  std::vector<ValueId> next(function.instructions.size(), none), fused;
-  for (const auto [id, user] : llvm::enumerate(function.instructions)) {
-    for (const auto [index, value] : llvm::enumerate(function.operands(user))) {
-      const bool is_link = user.op == Op::Invoke && index == 0 &&
-                           user.opcode != classfile::opcode::invokestatic &&
-                           (continues_chain(*user.member) || user.member->name == "toString");
-      if (is_link && user.member->name == "<init>") continue;
-      next[value] = is_link && next[value] == none ? id : misused;
-    }
-  }
-  for (const auto [id, at] : llvm::enumerate(function.instructions)) {
-    if (!is_new_builder(at)) continue;
-    ValueId link = next[id];
-    while (link < misused && function[link].member->name != "toString") link = next[link];
-    if (link < misused) fused.push_back(id);
-  }
-  return fused;
-}
-
 }  // namespace
 
 const MethodFacts* find_facts(const Method& method, ir::Functions& functions, Arena& arena) {
   MethodFacts& facts =
-      *arena.make<MethodFacts>(functions.of(method), intrinsic_of(method), is_jdk(*method.owner));
+      *arena.make<MethodFacts>(functions.of(method), jdk::intrinsic_of(method), is_jdk(*method.owner),
+                               classfile::is_reference_type(classfile::return_type(method.descriptor)));
   if (facts.is_jdk && !method.owner->lambda) {
     for (const llvm::StringRef annotation : classfile::annotations_of(method)) {
-      facts.force_inline |= annotation.ends_with("/ForceInline;");
-      facts.dont_inline |= annotation.ends_with("/DontInline;");
+      facts.force_inline |= annotation.ends_with(jdk::force_inline);
+      facts.dont_inline |= annotation.ends_with(jdk::dont_inline);
     }
   }
   if (!facts.function) return &facts;
   const ir::Function& function = *facts.function;
   facts.too_complex = function.is_outline;
   if (facts.too_complex) return &facts;
-  if (llvm::any_of(function.instructions, is_new_builder))
-    facts.fused_builders = arena.copy(find_fused_builders(function));
+  if (const std::vector<ValueId> fused = find_fused_builders(function); !fused.empty())
+    facts.fused_builders = arena.copy(fused);
   if (function.blocks.size() == 1) return &facts;
 
   const auto blocks = arena.make_array<BlockFacts>(function.blocks.size());
@@ -156,4 +125,4 @@ bool initializes(const ir::Function& function, BlockId block, const Field& field
   return false;
 }
 
-}  // namespace jescape::alloc_model::c2
+}  // namespace jescape::alloc_model::forecasting

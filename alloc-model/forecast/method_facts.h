@@ -1,11 +1,11 @@
 // What the interpreter needs to know about a method, worked out once.
 #pragma once
 
-#include "alloc-model/forecast/jdk_table.h"
-#include "alloc-model/forecast/value.h"
+#include "alloc-model/forecast/jdk/methods.h"
+#include "alloc-model/forecast/run/value.h"
 #include "ir/functions.h"
 
-namespace jescape::alloc_model::c2 {
+namespace jescape::alloc_model::forecasting {
 
 struct BlockFacts {
   /// Of a loop header: the last block of a range that holds the loop. Ranges nest. Else `none`.
@@ -19,8 +19,9 @@ struct BlockFacts {
 struct MethodFacts {
   /// Null without code.
   const ir::Function* function = nullptr;
-  Intrinsic intrinsic = Intrinsic::None;
+  jdk::Intrinsic intrinsic = jdk::Intrinsic::None;
   bool is_jdk = false;
+  bool returns_object = false;
   bool force_inline = false;
   bool dont_inline = false;
   /// Its loops nest too deep to be followed.
@@ -39,4 +40,4 @@ std::int64_t counter_step(const ir::Function& function, ir::BlockId header, ir::
 /// Whether the block makes a value and stores it in that field, as a lazy getter does.
 bool initializes(const ir::Function& function, ir::BlockId block, const Field& field);
 
-}  // namespace jescape::alloc_model::c2
+}  // namespace jescape::alloc_model::forecasting

@@ -1,0 +1,56 @@
+// What C2 needs in order to replace an object with scalars. It is told of each allocation and access, and
+// records what stands in the way.
+#pragma once
+
+#include "alloc-model/forecast/c2/inliner.h"
+#include "alloc-model/forecast/c2/merges.h"
+
+namespace jescape::alloc_model::forecasting {
+
+class Replacement {
+ public:
+  Replacement(Run& run, MachineCode& code, const Inliner& inliner, Merges& merges)
+      : run_(run), code_(code), inliner_(inliner), merges_(merges) {}
+  void start() { states_.reset(); }
+  void add_node() {
+    states_.add({});
+    merges_.add_node();
+  }
+
+  /// Any object that has just been made in this run; and then, what is particular to its kind.
+  void allocate(const Object& object, analysis::SiteKind kind);
+  void allocate_instance(const Object& object, const ClassFacts& facts);
+  void allocate_array(const Object& array);
+
+  /// Any use of an object.
+  void touch(const Object& object) {
+    if (object.is_fresh() && object.safepoints != code_.safepoints() && states_[object.node].unless_unused)
+      run_.recorder.obstruct(object, states_[object.node].unless_unused);
+  }
+  /// Gives the value that was read from a cell of `holder`, as C2 knows it.
+  Value load(const Object& holder, Value value);
+  void store(const Value& base, const Value& value);
+  void index(const Value& array, const Value& index, bool is_store);
+  /// `is_fixed`: C2 knows both offsets and the count.
+  void copy(const Value& source, const Value& target, bool is_fixed, std::int64_t count);
+  void lock(const Value& value, ScopeId held_in);
+
+ private:
+  struct State {
+    /// Keeps it on the heap unless all its uses come before the next safepoint.
+    Cause unless_unused = {};
+    /// How many memory barriers the run had passed when it was stored in an older temporary.
+    std::uint32_t barriers_at_store = none;
+  };
+
+  bool is_enabled() const { return run_.rules.escape_analysis && run_.rules.eliminate_allocations; }
+  void store_in_temporary(const Value& base, const Value& value);
+
+  Run& run_;
+  MachineCode& code_;
+  const Inliner& inliner_;
+  Merges& merges_;
+  IdVector<NodeId, State> states_;
+};
+
+}  // namespace jescape::alloc_model::forecasting

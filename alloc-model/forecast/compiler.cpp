@@ -1,0 +1,39 @@
+#include "alloc-model/forecast/compiler.h"
+
+#include "alloc-model/forecast/interpreter/machine.h"
+
+namespace jescape::alloc_model::forecasting {
+
+Compiler::Compiler(Knowledge& knowledge, const Profile& profile)
+    : knowledge_(knowledge),
+      profile_(profile),
+      statics_(knowledge,
+               [this](const Method& initializer, unsigned level, llvm::function_ref<void(Values)> use) {
+                 std::unique_ptr<Machine> machine = borrow();
+                 if (const std::optional<Values> cells = machine->initialize(initializer, level)) use(*cells);
+                 give_back(std::move(machine));
+               }) {}
+
+Compiler::~Compiler() = default;
+
+std::unique_ptr<Machine> Compiler::borrow() {
+  const std::scoped_lock guard(mutex_);
+  if (idle_.empty()) return std::make_unique<Machine>(knowledge_, profile_, statics_);
+  std::unique_ptr<Machine> machine = std::move(idle_.back());
+  idle_.pop_back();
+  return machine;
+}
+
+void Compiler::give_back(std::unique_ptr<Machine> machine) {
+  const std::scoped_lock guard(mutex_);
+  idle_.push_back(std::move(machine));
+}
+
+Compilation Compiler::compile(const Method& root, Mode mode) {
+  std::unique_ptr<Machine> machine = borrow();
+  Compilation compilation = decide_fates(knowledge_.rules, root, machine->compile(root, mode));
+  give_back(std::move(machine));
+  return compilation;
+}
+
+}  // namespace jescape::alloc_model::forecasting

@@ -1,0 +1,36 @@
+// Compiles a method as C2 would: runs the interpreter on it, and decides the fates. Safe to use from any
+// thread.
+#pragma once
+
+#include <memory>
+#include <mutex>
+
+#include "alloc-model/forecast/fates/compilation.h"
+#include "alloc-model/forecast/objects/statics.h"
+#include "alloc-model/forecast/profile.h"
+#include "alloc-model/forecast/run/job.h"
+
+namespace jescape::alloc_model::forecasting {
+
+class Machine;
+
+class Compiler {
+ public:
+  Compiler(Knowledge& knowledge, const Profile& profile);
+  ~Compiler();
+
+  Compilation compile(const Method& root, Mode mode);
+
+ private:
+  /// A run that meets a static field starts another, so a thread may hold several machines.
+  std::unique_ptr<Machine> borrow();
+  void give_back(std::unique_ptr<Machine> machine);
+
+  Knowledge& knowledge_;
+  const Profile& profile_;
+  Statics statics_;
+  std::mutex mutex_;
+  std::vector<std::unique_ptr<Machine>> idle_;
+};
+
+}  // namespace jescape::alloc_model::forecasting

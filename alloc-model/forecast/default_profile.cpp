@@ -1,0 +1,106 @@
+#include "alloc-model/forecast/default_profile.h"
+
+#include <llvm/ADT/STLExtras.h>
+
+#include "alloc-model/forecast/jdk/classes.h"
+#include "analysis/classes/class_flow.h"
+
+namespace jescape::alloc_model::forecasting {
+namespace {
+
+constexpr std::size_t most_classes = 8, most_targets = 12;
+/// A value with more possibilities than this is not expected to hit one of them.
+constexpr std::uint64_t vast = 1U << 16;
+
+/// The JDK's special cases for one long among all: zero seconds, an inflated decimal.
+bool is_special_case(const Branch& branch) {
+  return branch.compares_longs && branch.frame.facts->is_jdk && branch.left.range.width() > vast &&
+         branch.frame.current_block().loop_depth == 0;
+}
+
+/// Such as `(n & 15) == 0`, where each outcome is taken to be as likely as any other.
+bool samples_small_range(const Branch& branch) {
+  const ir::Function& function = *branch.frame.function;
+  return !branch.frame.facts->is_jdk && branch.left.range.width() < vast &&
+         function[function.operands(branch.frame.current()).front()].op == ir::Op::Arithmetic;
+}
+
+bool guards_lazy_getter(const Branch& branch) {
+  const Frame& frame = branch.frame;
+  return frame.facts->is_jdk && branch.left.source && branch.left.object_count == 0 &&
+         initializes(*frame.function, frame.current_block().successors[*branch.equal_side],
+                     *branch.left.source);
+}
+
+}  // namespace
+
+/// In a long-lived concurrent or sorted map, such a key may have been there all along.
+bool DefaultProfile::looks_up_lasting_key(const Frame& frame) const {
+  return knowledge_.facts(*frame.method->owner).keeps_keys && !frame.method->is_static() &&
+         frame.function->parameter_count > 2 && !frame.values[0].has_fresh_object() &&
+         !frame.values[1].has_fresh_object();
+}
+
+Odds DefaultProfile::odds(const Branch& branch) const {
+  const Value &left = branch.left, &right = branch.right;
+  Odds odds{.rests_on_state = (left.taint | right.taint) == from_state};
+  if (!branch.equal_side) return odds;
+  if (!left.is_reference()) {
+    if (!right.range.is_exact()) return odds;
+    if (is_special_case(branch)) odds.if_equal = Odds::Frequency::Rare;
+    if (samples_small_range(branch)) odds.rarity = std::max<std::int64_t>(left.range.high, 0) + 1;
+  } else if (!right.may_be_object()) {
+    if (guards_lazy_getter(branch)) odds.if_equal = Odds::Frequency::WarmUp;
+    // It asks whether something long-lived is there yet, as a cache does.
+    odds.rests_on_state |=
+        (left.taint & from_state) && (!branch.frame.facts->is_jdk || looks_up_lasting_key(branch.frame));
+  }
+  return odds;
+}
+
+/// The classes that the field or parameter from which it came can hold.
+std::optional<Receivers> DefaultProfile::by_origin(const Method& root, const Value& receiver) const {
+  if (!receiver.source && receiver.parameter == 0) return std::nullopt;
+  analysis::ClassFlow& flow = analysis_.class_flow();
+  const analysis::ClassSet& set =
+      receiver.source ? flow.of_field(*receiver.source) : flow.of_parameter(root, receiver.parameter - 1);
+  if (!set.known || set.classes.size() > most_classes) return std::nullopt;
+  const Class* bound = receiver.bound();
+  Receivers found;
+  for (const Class* type : set.classes)
+    if (classfile::may_be_instance(*type, *bound)) found.classes.push_back(type);
+  if (found.classes.empty() && receiver.object_count == 0) return std::nullopt;
+  // A concrete class of the JDK is taken for itself: the map in a HashSet is not a LinkedHashMap.
+  if (receiver.source && is_jdk(*receiver.source->owner) && bound != &knowledge_.object_class &&
+      (llvm::is_contained(found.classes, bound) ||
+       llvm::is_contained(receiver.objects(), &knowledge_.facts(*bound).any)))
+    found.classes = {bound};
+  return found;
+}
+
+llvm::SmallVector<const Method*, 4> DefaultProfile::by_hierarchy(const Class& bound,
+                                                                 const Method& resolved) const {
+  if (const Class* only = jdk::only_implementation(knowledge_.program, bound))
+    return {classfile::select_method(*only, resolved)};
+  const classfile::Targets* found = &analysis_.hierarchy().targets(bound, resolved);
+  // A class that others could extend is taken for what is in sight. An interface or an abstract method
+  // is there to be implemented elsewhere.
+  const auto is_open = [&] { return found->open && !found->by_proxy; };
+  if (is_open() && !found->missing && !bound.is_interface() && &bound != &knowledge_.object_class) {
+    const Method* own = classfile::select_method(bound, resolved);
+    if (!own || own->is_abstract()) return {nullptr};
+    if (bound.origin == classfile::Origin::Jdk) return {bound.is_abstract() ? nullptr : own};
+    found = &in_sight_.targets(bound, resolved);
+    if (found->methods.empty()) return {own};
+  }
+  if (is_open() || found->methods.empty() || found->methods.size() > most_targets) return {nullptr};
+  return {found->methods.begin(), found->methods.end()};
+}
+
+Receivers DefaultProfile::receivers(const Frame& /*frame*/, const Method& root, const Value& receiver,
+                                    const Method& resolved) const {
+  if (std::optional<Receivers> found = by_origin(root, receiver)) return std::move(*found);
+  return {.targets = by_hierarchy(*receiver.bound(), resolved)};
+}
+
+}  // namespace jescape::alloc_model::forecasting

@@ -1,0 +1,30 @@
+// The profile of a program that nobody has recorded: guesses from its code. docs/forecast.md lists them.
+#pragma once
+
+#include "alloc-model/forecast/knowledge.h"
+#include "alloc-model/forecast/profile.h"
+#include "analysis/analysis.h"
+
+namespace jescape::alloc_model::forecasting {
+
+class DefaultProfile : public Profile {
+ public:
+  DefaultProfile(Knowledge& knowledge, analysis::Analysis& analysis)
+      : knowledge_(knowledge), analysis_(analysis), in_sight_(knowledge.program, classfile::World::Closed) {}
+
+  Receivers receivers(const Frame& frame, const Method& root, const Value& receiver,
+                      const Method& resolved) const override;
+  Odds odds(const Branch& branch) const override;
+
+ private:
+  std::optional<Receivers> by_origin(const Method& root, const Value& receiver) const;
+  llvm::SmallVector<const Method*, 4> by_hierarchy(const Class& bound, const Method& resolved) const;
+  bool looks_up_lasting_key(const Frame& frame) const;
+
+  Knowledge& knowledge_;
+  analysis::Analysis& analysis_;
+  /// What C2 sees once all classes are loaded. It only caches.
+  mutable classfile::Hierarchy in_sight_;
+};
+
+}  // namespace jescape::alloc_model::forecasting

@@ -1,0 +1,354 @@
+#include "alloc-model/forecast/fates/compilation.h"
+
+#include <llvm/ADT/STLExtras.h>
+
+#include "alloc-model/forecast/fates/path_sums.h"
+
+namespace jescape::alloc_model::forecasting {
+namespace {
+
+using Kind = Event::Kind;
+
+bool is_call_obstacle(Obstacle obstacle) {
+  return obstacle >= Obstacle::CalleeTooLarge && obstacle <= Obstacle::NotInlinable;
+}
+
+/// C2 looks into a callee that it does not inline only if it knows which one runs.
+bool escapes_for_locks(Obstacle obstacle) {
+  return obstacle == Obstacle::Escapes || obstacle == Obstacle::SpecialClass ||
+         obstacle == Obstacle::MethodTooLarge || obstacle == Obstacle::TooComplex ||
+         (obstacle >= Obstacle::ManyReceivers && obstacle <= Obstacle::NotInlinable);
+}
+
+struct NodeState {
+  /// The gravest obstacle so far, with the doubt on it.
+  Cause cause = {};
+  DoubtId doubt = DoubtId::None;
+  bool is_shared = false;
+  /// Over its Allocate events; there is no doubt if any of them is sure.
+  std::optional<Range> bytes = {};
+  DoubtId reached_doubt = DoubtId::None;
+  llvm::SmallVector<EventId, 2> events = {};
+  std::uint32_t elided_locks = 0;
+
+  bool stays() const { return cause.obstacle != Obstacle::None; }
+};
+
+int gravity(const Cause& cause, DoubtId doubt) {
+  if (cause.obstacle == Obstacle::None) return 0;
+  return doubt != DoubtId::None ? 1 : cause.obstacle == Obstacle::Escapes ? 3 : 2;
+}
+
+class FateFinder {
+ public:
+  Compilation run(const C2Rules& rules, const Method& root, Trace& trace) {
+    rules_ = &rules;
+    trace_ = &trace;
+    Compilation result;
+    result.forecast.method = &root;
+    result.forecast.bytes_per_call = 0;
+    if (trace.end == EventId::None || trace.end == EventId::Start) return result;
+    find_live_events();
+    settle_doubts();
+    keep_loops_with_calls();
+    apply_events();
+    if (!rules_->repeats_analysis) obstruct_nested();
+    obstruct_cycles();
+    spread_to_held();
+    sums_.reset(trace, live_);
+    callers_.reset(trace.scopes.size());
+    list_locks(result.forecast);
+    list_allocations(result.forecast);
+    list_calls(result);
+    conclude(result.forecast);
+    // Most compilations are kept to the end.
+    result.forecast.allocations.shrink_to_fit();
+    result.calls.shrink_to_fit();
+    return result;
+  }
+
+ private:
+  auto live_events(Kind kind) const {
+    return llvm::make_filter_range(
+        llvm::map_range(live_, [this](EventId id) -> const Event& { return trace_->events[id]; }),
+        [kind](const Event& event) { return event.kind == kind; });
+  }
+
+  void find_live_events() {
+    is_live_.reset(trace_->events.size());
+    live_.assign(1, trace_->end);
+    while (!live_.empty()) {
+      EventId id = live_.back();
+      live_.pop_back();
+      for (; !is_live_[id]; id = trace_->events[id].previous) {
+        is_live_[id] = true;
+        const Event& event = trace_->events[id];
+        if ((event.kind == Kind::Join || event.kind == Kind::Repeat) && event.other != EventId::None)
+          live_.push_back(event.other);
+      }
+    }
+    for (const EventId id : llvm::drop_begin(is_live_.ids()))
+      if (is_live_[id]) live_.push_back(id);
+  }
+
+  /// Gives each event the outermost of its doubts that is not void.
+  void settle_doubts() {
+    settled_.reset(trace_->doubts.size());
+    sides_.reset(trace_->doubts.size());
+    for (const Event& side : live_events(Kind::Side)) ++sides_[side.doubt];
+    for (const DoubtId id : llvm::drop_begin(settled_.ids())) {
+      const NestedDoubt& doubt = trace_->doubts[id];
+      const bool holds = !doubt.needs_two_sides || sides_[id] >= 2;
+      settled_[id] = settled_[doubt.outer] != DoubtId::None ? settled_[doubt.outer]
+                     : holds                                ? id
+                                                            : DoubtId::None;
+    }
+    for (const EventId id : live_)
+      if (Event& event = trace_->events[id]; event.kind != Kind::Unknown) event.doubt = settled_[event.doubt];
+  }
+
+  /// C2 does not unroll a loop that holds a real call, or another loop that stays.
+  void keep_loops_with_calls() {
+    holds_call_.reset(trace_->scopes.size());
+    for (const ScopeId id : llvm::reverse(trace_->scopes.ids())) {
+      Scope& scope = trace_->scopes[id];
+      if (holds_call_[id] && !scope.callee) scope.dissolved = false;
+      if (holds_call_[id] || !scope.dissolved) holds_call_[scope.parent] = true;
+    }
+  }
+
+  bool obstruct(NodeId node, const Cause& cause, DoubtId doubt) {
+    NodeState& state = nodes_[node];
+    state.is_shared |= escapes_for_locks(cause.obstacle);
+    if (gravity(cause, doubt) <= gravity(state.cause, state.doubt)) return false;
+    state.cause = cause;
+    state.doubt = doubt;
+    return true;
+  }
+
+  void apply_events() {
+    nodes_.reset(trace_->nodes.size());
+    holds_.clear();
+    for (const EventId id : live_) {
+      const Event& event = trace_->events[id];
+      const Scope& scope = trace_->scopes[event.scope];
+      if (event.kind == Kind::Allocate) {
+        NodeState& state = nodes_[event.node];
+        if (!state.bytes || event.doubt == DoubtId::None) state.reached_doubt = event.doubt;
+        state.events.push_back(id);
+        state.bytes = state.bytes.value_or(event.amount).hull(event.amount);
+      } else if (event.kind == Kind::Obstruct && (event.scope == ScopeId::Root || !scope.dissolved)) {
+        obstruct(event.node, trace_->causes[event.cause], event.doubt);
+      } else if (event.kind == Kind::Cross && !scope.dissolved) {
+        obstruct(event.node, scope.cause, event.doubt);
+      } else if (event.kind == Kind::Hold) {
+        holds_.push_back(&event);
+      }
+    }
+    llvm::stable_sort(holds_,
+                      [](const Event* left, const Event* right) { return left->holder < right->holder; });
+  }
+
+  llvm::ArrayRef<const Event*> held_by(NodeId holder) const {
+    const auto found =
+        std::ranges::equal_range(holds_, holder, {}, [](const Event* hold) { return hold->holder; });
+    return {holds_.data() + (found.begin() - holds_.begin()), found.size()};
+  }
+
+  Cause cause_at(const Event& hold, Obstacle obstacle) const {
+    return {obstacle, trace_->causes[hold.cause].place};
+  }
+
+  // In `new Outer(new Middle(leaf))` the store into Outer comes after its allocation, so C2 sees through it
+  // only once Outer is gone. Without a second analysis that is too late for what Middle holds, as measured.
+  void obstruct_nested() {
+    for (const Event* outer : holds_) {
+      if (outer->node <= outer->holder) continue;
+      for (const Event* inner : held_by(outer->node)) {
+        obstruct(inner->node, cause_at(*inner, Obstacle::NestedTooDeep), inner->doubt);
+        if (inner->node > outer->holder)
+          obstruct(outer->node, cause_at(*outer, Obstacle::NestedTooDeep), inner->doubt);
+      }
+    }
+  }
+
+  /// C2 removes an object only after all that hold it, so what holds itself, directly or not, stays.
+  void obstruct_cycles() {
+    if (holds_.empty()) return;
+    IdVector<NodeId, std::uint32_t> holders;
+    holders.reset(nodes_.size());
+    for (const Event* hold : holds_) ++holders[hold->node];
+    llvm::SmallVector<NodeId, 32> removable;
+    for (const NodeId node : nodes_.ids())
+      if (holders[node] == 0) removable.push_back(node);
+    while (!removable.empty()) {
+      for (const Event* hold : held_by(removable.pop_back_val()))
+        if (--holders[hold->node] == 0) removable.push_back(hold->node);
+    }
+    for (const Event* hold : holds_)
+      if (holders[hold->holder] > 0)
+        obstruct(hold->node, cause_at(*hold, Obstacle::HeldByHeapObject), hold->doubt);
+  }
+
+  /// Ends because a node is queued again only when its state has grown graver.
+  void spread_to_held() {
+    if (holds_.empty()) return;
+    llvm::SmallVector<NodeId, 32> pending;
+    for (const NodeId node : nodes_.ids())
+      if (nodes_[node].stays()) pending.push_back(node);
+    while (!pending.empty()) {
+      const NodeId id = pending.pop_back_val();
+      const NodeState& holder = nodes_[id];
+      const bool travels =
+          holder.cause.obstacle == Obstacle::Escapes || is_call_obstacle(holder.cause.obstacle);
+      for (const Event* hold : held_by(id)) {
+        const bool newly_shared = holder.is_shared && !std::exchange(nodes_[hold->node].is_shared, true);
+        const Cause cause = travels ? holder.cause : cause_at(*hold, Obstacle::HeldByHeapObject);
+        if (obstruct(hold->node, cause, holder.doubt != DoubtId::None ? holder.doubt : hold->doubt) ||
+            newly_shared)
+          pending.push_back(hold->node);
+      }
+    }
+  }
+
+  /// Without the frames of lambdas' classes, which have no source.
+  CallStack stack_of(Place place, ScopeId scope) const {
+    const bool is_shown =
+        !place.method->owner->lambda || place.method == trace_->scopes[ScopeId::Root].callee;
+    return is_shown ? CallStack(place, callers_of(scope)) : callers_of(scope);
+  }
+
+  const CallStack& callers_of(ScopeId id) const {
+    while (id != ScopeId::Root && !trace_->scopes[id].callee) id = trace_->scopes[id].parent;
+    const Scope& scope = trace_->scopes[id];
+    if (id != ScopeId::Root && callers_[id].size() == 0) callers_[id] = stack_of(scope.place, scope.parent);
+    return callers_[id];
+  }
+
+  /// The scope of the method that is compiled with this one in it.
+  ScopeId unit_of(ScopeId id) const {
+    while (id != ScopeId::Root && (trace_->scopes[id].dissolved || !trace_->scopes[id].callee))
+      id = trace_->scopes[id].parent;
+    return id;
+  }
+
+  bool is_in_loop(ScopeId id) const {
+    while (id != ScopeId::Root && trace_->scopes[id].callee) id = trace_->scopes[id].parent;
+    return id != ScopeId::Root;
+  }
+
+  void list_locks(MethodForecast& forecast) {
+    IdVector<LockId, std::size_t> listed_at;
+    listed_at.reset(trace_->locks.size(), none);
+    const bool enabled = rules_->compiles && rules_->escape_analysis && rules_->eliminate_locks;
+    for (const Event& event : live_events(Kind::Lock)) {
+      const LockSite& site = trace_->locks[event.lock];
+      const bool elided = enabled && event.node != NodeId::None && !nodes_[event.node].is_shared &&
+                          unit_of(trace_->nodes[event.node].scope) == unit_of(site.held_in);
+      if (listed_at[event.lock] == none) {
+        listed_at[event.lock] = forecast.locks.size();
+        forecast.locks.push_back({stack_of(site.place, site.scope), elided});
+        if (elided) ++nodes_[event.node].elided_locks;
+      }
+      forecast.locks[listed_at[event.lock]].elided &= elided;
+    }
+  }
+
+  void list_allocations(MethodForecast& forecast) {
+    for (const NodeId id : nodes_.ids()) {
+      const NodeState& state = nodes_[id];
+      const Node& node = trace_->nodes[id];
+      if (!state.bytes) continue;
+      Allocation& allocation = forecast.allocations.emplace_back();
+      allocation.stack = stack_of(node.place, node.scope);
+      allocation.kind = node.kind;
+      allocation.type = node.summary->type;
+      // A box that may come from the cache takes nothing or all of its size.
+      const bool may_be_cached = node.kind == analysis::SiteKind::Box && !state.bytes->is_exact();
+      if (state.bytes->is_exact() || may_be_cached) allocation.bytes = state.bytes->high;
+      if (!may_be_cached) allocation.count = sums_.count(state.events);
+      allocation.in_loop = node.in_loop;
+      allocation.fate = state.stays() ? Fate::Heap : Fate::ScalarReplaced;
+      allocation.cause = state.cause;
+      allocation.doubt =
+          trace_->doubts[state.reached_doubt != DoubtId::None ? state.reached_doubt : state.doubt].doubt;
+      allocation.elided_locks = state.elided_locks;
+    }
+  }
+
+  void list_calls(Compilation& result) {
+    llvm::SmallVector<EventId> calls;
+    llvm::copy_if(live_, std::back_inserter(calls),
+                  [&](EventId id) { return trace_->events[id].kind == Kind::Call; });
+    const auto scope_of = [&](EventId id) { return trace_->events[id].scope; };
+    std::ranges::stable_sort(calls, {}, scope_of);
+    for (llvm::ArrayRef<EventId> rest = calls; !rest.empty();) {
+      const ScopeId id = scope_of(rest.front());
+      const llvm::ArrayRef<EventId> events =
+          rest.take_while([&](EventId event) { return scope_of(event) == id; });
+      rest = rest.drop_front(events.size());
+      DoubtId doubt = trace_->events[events.front()].doubt;
+      for (const EventId event : events) doubt = std::min(doubt, trace_->events[event].doubt);
+      const Scope& scope = trace_->scopes[id];
+      result.calls.push_back({scope.callee, callers_of(id), sums_.count(events), is_in_loop(id),
+                              trace_->doubts[doubt].doubt, scope.cause});
+    }
+    for (const Event& event : live_events(Kind::Unknown))
+      result.unknown_calls.emplace_back(event.root_bci, trace_->doubts[event.doubt].doubt);
+    for (const Event& event : live_events(Kind::Result)) {
+      const NodeState& state = nodes_[event.node];
+      result.results.push_back(
+          {trace_->scopes[event.scope].place.bci,
+           {state.stays() ? Fate::Heap : Fate::ScalarReplaced, state.cause, state.elided_locks}});
+    }
+  }
+
+  Sum heap_bytes(bool only_sure) {
+    return sums_.total([&](EventId id) {
+      const Event& event = trace_->events[id];
+      const bool counts = event.kind == Kind::Allocate && nodes_[event.node].stays() &&
+                          (!only_sure || nodes_[event.node].doubt == DoubtId::None);
+      return counts ? event.amount : Range::of(0);
+    });
+  }
+
+  void conclude(MethodForecast& forecast) {
+    const auto unknown = live_events(Kind::Unknown);
+    if (!unknown.empty()) forecast.doubt = trace_->doubts[(*unknown.begin()).doubt].doubt;
+    const Allocation* culprit = forecast.culprit();
+    if (culprit && !forecast.doubt) forecast.doubt = culprit->doubt;
+    // Tests of long-lived state raise no doubt if every side of them allocates.
+    if (culprit && (!culprit->doubt || heap_bytes(true).least > 0))
+      forecast.allocates = Allocates::Yes;
+    else if (forecast.doubt)
+      forecast.allocates = Allocates::Depends;
+    if (forecast.allocates == Allocates::Yes) forecast.doubt = {};
+    if (!unknown.empty() || forecast.doubt)
+      forecast.bytes_per_call = std::nullopt;
+    else if (culprit)
+      forecast.bytes_per_call = heap_bytes(false).exact();
+  }
+
+  const C2Rules* rules_ = nullptr;
+  Trace* trace_ = nullptr;
+  IdVector<EventId, char> is_live_;
+  IdVector<ScopeId, char> holds_call_;
+  std::vector<EventId> live_;
+  IdVector<DoubtId, unsigned> sides_;
+  IdVector<DoubtId, DoubtId> settled_;
+  IdVector<NodeId, NodeState> nodes_;
+  /// Sorted by holder.
+  std::vector<const Event*> holds_;
+  /// For each scope of a call, once it is asked for.
+  mutable IdVector<ScopeId, CallStack> callers_;
+  PathSums sums_;
+};
+
+}  // namespace
+
+Compilation decide_fates(const C2Rules& rules, const Method& root, Trace& trace) {
+  thread_local FateFinder finder;
+  return finder.run(rules, root, trace);
+}
+
+}  // namespace jescape::alloc_model::forecasting

@@ -1,0 +1,224 @@
+#include "alloc-model/forecast/interpreter/calls.h"
+
+#include "alloc-model/forecast/interpreter/interpreter.h"
+#include "classfile/descriptor.h"
+#include "classfile/opcodes.h"
+#include "ir/linker.h"
+
+namespace jescape::alloc_model::forecasting {
+namespace {
+
+namespace op = classfile::opcode;
+
+/// What a callee that is not run gives back depends on its arguments, or else on long-lived state.
+Taint result_taint(Values arguments) {
+  const Taint taint = taint_of(arguments);
+  return taint != 0 ? taint : from_state;
+}
+
+}  // namespace
+
+Value Calls::invoke_unknown(Doubt::Kind kind, const Method* callee, Values arguments,
+                            llvm::StringRef descriptor) {
+  const DoubtId doubt = run_.recorder.make_doubt(kind, callee), before = run_.path.doubt;
+  run_.recorder.record_unknown(doubt, run_.cursor.root().bci);
+  // With one or two classes in its profile, C2 would inline the call.
+  const bool may_be_inlined = kind == Doubt::Kind::UnknownReceiver;
+  if (may_be_inlined) run_.path.doubt = doubt;
+  for (const Value& argument : arguments)
+    run_.recorder.obstruct(argument, may_be_inlined ? Obstacle::UnknownReceiver : Obstacle::NotInlinable,
+                           callee);
+  run_.path.doubt = before;
+  c2_.code.pass_safepoint();
+  heap_.forget(arguments);
+  return run_.knowledge.unknown(classfile::return_type(descriptor), result_taint(arguments));
+}
+
+Value Calls::invoke(const ir::Instruction& at, Values arguments) {
+  Knowledge& knowledge = run_.knowledge;
+  const auto [kind, target, named] = ir::link(knowledge.program, *run_.cursor.frame().method, at);
+  if (kind == ir::Link::Kind::Broken)
+    return invoke_unknown(Doubt::Kind::UnknownCode, target, arguments, at.member->descriptor);
+  if (kind == ir::Link::Kind::Handle) {
+    if (knowledge.facts(*target).intrinsic != jdk::Intrinsic::Raw)
+      return invoke_unknown(Doubt::Kind::UnknownCode, target, arguments, at.member->descriptor);
+    intrinsics_.run_opaque(*target, arguments, Obstacle::RawAccess);
+    return knowledge.unknown(classfile::return_type(at.member->descriptor), taint_of(arguments));
+  }
+  if (at.opcode == op::invokestatic) return call(*target, arguments, {});
+  if (!arguments.front().may_be_object()) return run_.contradict();
+  if (at.opcode == op::invokespecial) return call(*target, arguments, {});
+  return call_virtual(named, *target, arguments);
+}
+
+Value Calls::invoke(const jdk::MethodName& name, Values arguments) {
+  const Class& type = run_.knowledge.program.find(name.owner);
+  const Method* method = type.declared_method(name.name, name.descriptor);
+  if (!method) return invoke_unknown(Doubt::Kind::UnknownCode, nullptr, arguments, name.descriptor);
+  return method->is_static() ? call(*method, arguments, {}) : call_virtual(type, *method, arguments);
+}
+
+/// Replaces the unknown part of a receiver by its classes, or else gives the methods that this part may run.
+llvm::SmallVector<const Method*, 4> Calls::guess_receivers(Value& receiver, const Method& resolved) {
+  Receivers found = profile_.receivers(run_.cursor.frame(), *run_.job.root, receiver, resolved);
+  if (!found.targets.empty()) return std::move(found.targets);
+  llvm::SmallVector<const Object*, 8> objects(receiver.objects());
+  for (const Class* type : found.classes) add_once(objects, &run_.knowledge.facts(*type).any);
+  run_.lattice.set_objects(receiver, objects);
+  receiver.referents.bound = nullptr;
+  return {};
+}
+
+/// With no object, for the unknown instances that run `target`.
+void Calls::add_case(llvm::SmallVectorImpl<Case>& cases, const Method* target, const Value& receiver,
+                     const Object* object) {
+  if (target && target->is_abstract()) return;
+  Value part = receiver;
+  run_.lattice.set_objects(part, object ? llvm::ArrayRef(object) : llvm::ArrayRef<const Object*>());
+  if (object)
+    part.referents.bound = nullptr;
+  else if (target && classfile::is_subtype(*target->owner, *receiver.bound()))
+    part.referents.bound = target->owner;
+  auto* found = llvm::find_if(cases, [&](const Case& known) { return known.target == target; });
+  if (found == cases.end())
+    cases.push_back({target, part});
+  else
+    run_.lattice.join(found->receiver, part);
+}
+
+Value Calls::call_virtual(const Class& owner, const Method& resolved, Values arguments) {
+  Value receiver = arguments.front();
+  receiver.may_be_null = false;
+  if (resolved.is_final() || resolved.is_private() || resolved.owner->is_final() || owner.is_array())
+    return call_cases({{&resolved, receiver}}, resolved, arguments, {}, false);
+
+  // Compiled by itself, the caller checks the class here even if its own caller would know it.
+  c2_.code.emit(resolved.is_abstract() ? code_bytes::class_check : code_bytes::null_check);
+  c2_.merges.use(receiver, Use::Dispatch);
+  const bool guessed = receiver.bound();
+  llvm::SmallVector<const Method*, 4> targets;
+  if (guessed) {
+    if (!classfile::is_subtype(*receiver.bound(), owner)) receiver.referents.bound = &owner;
+    targets = guess_receivers(receiver, resolved);
+  }
+  llvm::SmallVector<Case, 4> cases;
+  for (const Object* object : receiver.objects()) {
+    if (classfile::may_be_instance(*object->type, owner))
+      add_case(cases, classfile::select_method(*object->type, resolved), receiver, object);
+    else if (object->is_guess)
+      add_case(cases, nullptr, receiver, object);
+  }
+  for (const Method* target : targets) add_case(cases, target, receiver, nullptr);
+  if (cases.empty()) return run_.contradict();
+
+  targets.clear();
+  for (const Case& known : cases) targets.push_back(known.target);
+  const Dispatch dispatch = guessed ? c2_.inliner.dispatch_on_guess(resolved, targets.size())
+                                    : c2_.inliner.dispatch(resolved, receiver, targets);
+  return call_cases(cases, resolved, arguments, dispatch, guessed);
+}
+
+Value Calls::call_cases(llvm::ArrayRef<Case> cases, const Method& resolved, Values arguments,
+                        const Dispatch& dispatch, bool guessed) {
+  llvm::SmallVector<Value, 8> narrowed(arguments);
+  const auto run_case = [&](const Case& known) {
+    narrowed.front() = known.receiver;
+    if (!known.target)
+      return invoke_unknown(Doubt::Kind::UnknownReceiver, &resolved, narrowed, resolved.descriptor);
+    return call(*known.target, narrowed, dispatch);
+  };
+  if (cases.size() == 1) return run_case(cases.front());
+
+  Path& path = run_.path;
+  c2_.code.pass_test();
+  const DoubtId doubt = path.doubt;
+  if (guessed) path.doubt = run_.recorder.make_doubt(Doubt::Kind::UnknownReceiver, &resolved);
+  path.fork = arguments.front().taint;
+  Path before;
+  run_.paths.copy(before, path);
+  Outcome outcome;
+  for (const Case& known : cases) {
+    run_.paths.copy(path, before);
+    path.live = run_.budget.spend(before.cells.size() / copied_cells_per_step);
+    if (path.live) run_.paths.merge(outcome, path, run_case(known));
+  }
+  run_.paths.move(path, outcome.path);
+  run_.paths.release(before);
+  Value result = outcome.value;
+  // A real run may see only one of the guesses, and then what they return would not meet.
+  if (guessed && path.live && result.has_fresh_object() && !result.sole_object()) {
+    path.doubt = run_.recorder.make_doubt(Doubt::Kind::UnknownReceiver, &resolved);
+    run_.recorder.obstruct(result, Obstacle::UnknownReceiver, &resolved);
+    const Frame& frame = run_.cursor.frame();
+    const bool is_returned =
+        run_.cursor.depth() == 1 && (*frame.function)[frame.instruction + 1].op == ir::Op::Return;
+    if (!is_returned)
+      result = run_.knowledge.unknown_result(resolved, result.taint | arguments.front().taint);
+  }
+  path.doubt = doubt;
+  c2_.merges.note(result);
+  return result;
+}
+
+Value Calls::call(const Method& target, Values arguments, const Dispatch& dispatch) {
+  const MethodFacts& facts = run_.knowledge.facts(target);
+  if (facts.intrinsic != jdk::Intrinsic::None)
+    if (const std::optional<Value> result = intrinsics_.run(target, facts.intrinsic, arguments))
+      return *result;
+  if (!facts.function || facts.function->parameter_count != arguments.size()) {
+    // The JDK's natives that give no object make none.
+    if (target.is_native() && facts.is_jdk && !facts.returns_object)
+      return intrinsics_.run_opaque(target, arguments, Obstacle::NotInlinable);
+    return invoke_unknown(Doubt::Kind::UnknownCode, &target, arguments, target.descriptor);
+  }
+  if (facts.function->blocks.front().ends_in_throw && !run_.cursor.follows_throws_in(facts))
+    return run_.abandon();
+
+  const auto [scope, is_new] = run_.recorder.find_scope(&target);
+  if (run_.budget.gave_up_at()) return run_.abandon();
+  const Effort effort = run_.budget.effort_for(target, facts, arguments, run_.trace);
+  const bool is_inlined = c2_.inliner.decide(scope, is_new, facts, dispatch, effort);
+
+  const DoubtId doubt = run_.path.doubt;
+  if (run_.trace.scopes[scope].cause.obstacle == Obstacle::TooComplex)
+    run_.path.doubt = run_.recorder.make_doubt(Doubt::Kind::TooComplex, &target);
+  cross(arguments, scope);
+  run_.path.doubt = doubt;
+  if (target.is_synchronized())
+    c2_.replacement.lock(
+        target.is_static() ? Value::of(run_.knowledge.facts(*target.owner).mirror) : arguments.front(),
+        scope);
+  if (effort == Effort::Enter && (is_inlined || run_.budget.should_explore(target, arguments)))
+    return enter(target, facts, arguments, scope);
+  return pass_over(target, arguments, scope);
+}
+
+void Calls::cross(Values values, ScopeId scope) {
+  if (!run_.job.is_initializer()) run_.recorder.record_objects(Event::Kind::Cross, values, scope);
+}
+
+Value Calls::pass_over(const Method& target, Values arguments, ScopeId scope) {
+  run_.recorder.record({.kind = Event::Kind::Call, .scope = scope});
+  heap_.forget(arguments, target.is_constructor());
+  return run_.knowledge.unknown_result(target, result_taint(arguments));
+}
+
+Value Calls::enter(const Method& target, const MethodFacts& facts, Values arguments, ScopeId scope) {
+  const std::uint32_t code_before = c2_.code.bytes();
+  // No constant crosses a call that stays.
+  llvm::SmallVector<Value, 8> unfolded;
+  if (!run_.trace.scopes[scope].dissolved) {
+    unfolded.assign(arguments.begin(), arguments.end());
+    for (Value& argument : unfolded) argument.folded = false;
+    arguments = unfolded;
+  }
+  Value result = interpreter_.run_method(target, facts, arguments, scope);
+  if (!c2_.inliner.review(scope, facts, code_before)) result.folded = false;
+  if (!run_.path.live) return {};
+  cross(result, scope);
+  c2_.merges.note(result);
+  if (run_.cursor.depth() == 1) run_.recorder.record_objects(Event::Kind::Result, result, scope);
+  return result;
+}
+
+}  // namespace jescape::alloc_model::forecasting

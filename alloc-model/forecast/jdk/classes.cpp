@@ -1,0 +1,83 @@
+#include "alloc-model/forecast/jdk/classes.h"
+
+#include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/StringSwitch.h>
+
+#include "classfile/attributes.h"
+#include "classfile/hierarchy.h"
+#include "support/glob.h"
+
+namespace jescape::alloc_model::forecasting::jdk {
+namespace {
+
+struct ClassRow {
+  Trait trait;
+  llvm::StringLiteral pattern;
+};
+
+constexpr ClassRow class_rows[] = {
+    {Trait::Throwable, "java/lang/Throwable"},
+    {Trait::NeverRemoved, "java/lang/Thread"},
+    {Trait::NeverRemoved, "java/lang/ref/Reference"},
+    {Trait::Record, "java/lang/Record"},
+    {Trait::Immutable, "java/lang/String"},
+    {Trait::Immutable, "java/util/ImmutableCollections*"},
+    {Trait::Immutable, "java/math/Big*"},
+    {Trait::Builder, "java/lang/StringBuilder"},
+    {Trait::Builder, "java/lang/StringBuffer"},
+    {Trait::KeepsKeys, "java/util/concurrent/ConcurrentHashMap"},
+    {Trait::KeepsKeys, "java/util/TreeMap"},
+    {Trait::SetByJvm, "jdk/internal/misc/UnsafeConstants"},
+};
+
+}  // namespace
+
+bool has(const Class& type, Trait trait) {
+  return llvm::any_of(class_rows, [&](const ClassRow& row) {
+    return row.trait == trait && glob_matches(row.pattern, type.name);
+  });
+}
+
+const Field* text_of(const Class& string) {
+  const Field* bytes = string.declared_field("value", "[B");
+  return bytes ? bytes : string.declared_field("value", "[C");
+}
+
+std::optional<int> assumed_value(const Field& field) {
+  if (field.is_reference()) return std::nullopt;
+  if (field.name == "$assertionsDisabled") return 1;
+  if (!is_core(*field.owner)) return std::nullopt;
+  if (field.name == "COMPACT_STRINGS") return 1;
+  return field.name == "coder" ? std::optional(0) : std::nullopt;
+}
+
+bool holds_enum_constants(const Field& field) {
+  return field.is_static() && field.has(classfile::access::synthetic) && field.name.ends_with("$VALUES");
+}
+
+Range cached_boxes(const Class& box, const C2Rules& rules) {
+  return llvm::StringSwitch<Range>(box.name)
+      .Cases("java/lang/Float", "java/lang/Double", {1, 0})
+      .Case("java/lang/Byte", any_long)
+      .Case("java/lang/Integer", {INT8_MIN, rules.largest_cached_integer})
+      .Default({INT8_MIN, INT8_MAX});
+}
+
+const Class* only_implementation(classfile::Program& program, const Class& type) {
+  // Its package differs between releases.
+  if (!type.name.ends_with("/JavaLangAccess") || !is_jdk(type)) return nullptr;
+  for (const llvm::StringRef name : classfile::nest_members(program.find("java/lang/System")))
+    if (const Class& member = program.find(name); classfile::is_subtype(member, type)) return &member;
+  return nullptr;
+}
+
+std::array<BacktraceArray, 5> backtrace_arrays(const C2Rules& rules) {
+  constexpr std::uint32_t frames = 32;
+  return {{{"[Ljava/lang/Object;", rules.backtrace_slots},
+           {"[S", frames},
+           {"[I", frames},
+           {"[Ljava/lang/Class;", frames},
+           {"[J", frames}}};
+}
+
+}  // namespace jescape::alloc_model::forecasting::jdk

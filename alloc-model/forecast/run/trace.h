@@ -1,0 +1,97 @@
+// What one run of the interpreter saw, before any fate is decided.
+//
+// Events form a graph that leads backwards from the end of the run to its start. Only those that the end
+// reaches count, which drops whatever happened on the way to a throw or down a rare path.
+#pragma once
+
+#include "alloc-model/forecast/forecast.h"
+#include "alloc-model/forecast/run/value.h"
+
+namespace jescape::alloc_model::forecasting {
+
+/// A call or a loop, within the scope around it.
+struct Scope {
+  ScopeId parent = ScopeId::Root;
+  /// C2 inlines the call, or unrolls the loop. It may turn false until the run ends.
+  bool dissolved = true;
+  /// Null for a loop.
+  const Method* callee = nullptr;
+  Place place = {};
+  /// Why a call is not inlined.
+  Cause cause = {};
+
+  void refuse(const Cause& refusal) {
+    dissolved = false;
+    cause = refusal;
+  }
+};
+
+/// An allocation in the compiled code. All the objects that it makes in a loop share its fate.
+struct Node {
+  ScopeId scope = ScopeId::Root;
+  Place place = {};
+  analysis::SiteKind kind = analysis::SiteKind::New;
+  bool in_loop = false;
+  /// Some path has put it on the heap. That path may yet throw, so this only steers effort.
+  bool seems_kept = false;
+  const Object* summary = nullptr;
+};
+
+struct LockSite {
+  /// The scope of the instruction, and that in which the lock is held: the callee's, for a synchronized
+  /// method.
+  ScopeId scope = ScopeId::Root;
+  ScopeId held_in = ScopeId::Root;
+  Place place = {};
+};
+
+struct Event {
+  enum class Kind : std::uint8_t {
+    Start,
+    Join,      ///< `other` is the second way here.
+    Repeat,    ///< A loop's body runs from here to `other`, `amount` times over.
+    Side,      ///< One side of the test that raised `doubt` begins.
+    Allocate,  ///< `node` takes `amount` bytes.
+    Obstruct,  ///< `cause` keeps `node` on the heap; if `scope` is a loop, unless that dissolves.
+    Cross,     ///< `node` enters or leaves the call `scope`.
+    Hold,      ///< `node` is stored in `holder`, at the place of `cause`.
+    Call,      ///< The callee of `scope` runs, and is not explored.
+    Unknown,   ///< Code runs that may allocate, for `doubt`. If that is a call, `root_bci` leads to it.
+    Lock,      ///< `lock` locks `node`, which is None for a long-lived object.
+    Result,    ///< The root's call `scope` returns `node`.
+  };
+  Kind kind = Kind::Start;
+  ScopeId scope = ScopeId::Root;
+  EventId previous = EventId::Start;
+  NodeId node = NodeId::None;
+  NodeId holder = NodeId::None;
+  EventId other = EventId::None;
+  LockId lock = {};
+  std::uint32_t root_bci = none;
+  CauseId cause = {};
+  DoubtId doubt = DoubtId::None;
+  Range amount = {};
+};
+
+/// A doubt within another. One that a test raised is void unless two sides of the test reach the end.
+struct NestedDoubt {
+  Doubt doubt = {};
+  DoubtId outer = DoubtId::None;
+  bool needs_two_sides = false;
+  /// It ends at this block of the frame at this depth.
+  std::uint32_t depth = 0;
+  std::uint32_t until = none;
+};
+
+struct Trace {
+  IdVector<EventId, Event> events;
+  IdVector<ScopeId, Scope> scopes;
+  IdVector<NodeId, Node> nodes;
+  IdVector<CauseId, Cause> causes;
+  IdVector<DoubtId, NestedDoubt> doubts;
+  IdVector<LockId, LockSite> locks;
+  /// None if no call of the root comes to a normal end.
+  EventId end = EventId::None;
+};
+
+}  // namespace jescape::alloc_model::forecasting
