@@ -18,7 +18,9 @@ Compiler::~Compiler() = default;
 
 std::unique_ptr<Machine> Compiler::borrow() {
   const std::scoped_lock guard(mutex_);
-  if (idle_.empty()) return std::make_unique<Machine>(knowledge_, profile_, statics_);
+  if (idle_.empty())
+    return std::make_unique<Machine>(knowledge_, profile_, statics_,
+                                     std::bind_front(&Compiler::size_of, this));
   std::unique_ptr<Machine> machine = std::move(idle_.back());
   idle_.pop_back();
   return machine;
@@ -29,9 +31,18 @@ void Compiler::give_back(std::unique_ptr<Machine> machine) {
   idle_.push_back(std::move(machine));
 }
 
-Compilation Compiler::compile(const Method& root, Mode mode) {
+std::uint32_t Compiler::size_of(const Method& method) {
+  return *sizes_.get_or_make(method.id, [&] {
+    std::unique_ptr<Machine> machine = borrow();
+    const std::uint32_t size = machine->measure(method);
+    give_back(std::move(machine));
+    return knowledge_.arena.make<std::uint32_t>(size);
+  });
+}
+
+Compilation Compiler::compile(const Method& root) {
   std::unique_ptr<Machine> machine = borrow();
-  Compilation compilation = decide_fates(knowledge_.rules, root, machine->compile(root, mode));
+  Compilation compilation = decide_fates(knowledge_.rules, root, machine->compile(root));
   give_back(std::move(machine));
   return compilation;
 }

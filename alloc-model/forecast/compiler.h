@@ -8,7 +8,6 @@
 #include "alloc-model/forecast/fates/compilation.h"
 #include "alloc-model/forecast/objects/statics.h"
 #include "alloc-model/forecast/profile.h"
-#include "alloc-model/forecast/run/job.h"
 
 namespace jescape::alloc_model::forecasting {
 
@@ -19,9 +18,10 @@ class Compiler {
   Compiler(Knowledge& knowledge, const Profile& profile);
   ~Compiler();
 
-  Compilation compile(const Method& root, Mode mode);
+  Compilation compile(const Method& root);
 
  private:
+  std::uint32_t size_of(const Method& method);
   /// A run that meets a static field starts another, so a thread may hold several machines.
   std::unique_ptr<Machine> borrow();
   void give_back(std::unique_ptr<Machine> machine);
@@ -29,6 +29,7 @@ class Compiler {
   Knowledge& knowledge_;
   const Profile& profile_;
   Statics statics_;
+  SideTable<const std::uint32_t> sizes_;
   std::mutex mutex_;
   std::vector<std::unique_ptr<Machine>> idle_;
 };

@@ -7,23 +7,35 @@
 #include "alloc-model/forecast/compiler.h"
 #include "alloc-model/forecast/default_profile.h"
 #include "alloc-model/forecast/fates/call_closure.h"
+#include "alloc-model/forecast/fates/site_fates.h"
+#include "analysis/analysis.h"
 
 namespace jescape::alloc_model {
 namespace {
 
 using classfile::Method;
 using forecasting::Compilation;
-using forecasting::Mode;
 
-bool needs_compiling(const analysis::Site& site) {
-  return site.verdict == analysis::Verdict::NoEscape || site.extent == analysis::Extent::ThrowOnly;
-}
-
+/// Nothing comes to it but on the way to a throw, and the method catches none of the program's own
+/// exceptions.
 bool leads_to_throw(const ir::Function& function, Place place) {
-  return llvm::any_of(function.blocks, [&](const ir::Block& block) {
+  const auto holds_it = [&](const ir::Block& block) {
     return block.ends_in_throw && function[block.begin].bci <= place.bci &&
            place.bci <= function[block.terminator()].bci && block.begin != block.terminator();
-  });
+  };
+  const auto catches_own = [](const ir::Block& block) {
+    return llvm::any_of(block.handlers, [](const ir::Handler& handler) {
+      return handler.caught && !is_jdk(*handler.caught);
+    });
+  };
+  return llvm::any_of(function.blocks, holds_it) && llvm::none_of(function.blocks, catches_own);
+}
+
+/// What a call gives back is made elsewhere, and the array of a concatenation always stays. For any other
+/// site the verdict does not settle it: the forecast may see a receiver that the analysis cannot prove.
+bool is_settled_by_verdict(const analysis::Site& site) {
+  return site.verdict != analysis::Verdict::NoEscape && site.extent != analysis::Extent::ThrowOnly &&
+         (site.kind == analysis::SiteKind::Call || site.kind == analysis::SiteKind::Concat);
 }
 
 auto distance_of(const Allocation& allocation) {
@@ -49,48 +61,6 @@ bool keep_nearest(std::vector<Item>& items, std::size_t count) {
   return true;
 }
 
-void worsen(SiteFate& known, const SiteFate& other) {
-  if (other.fate > known.fate) known = other;
-}
-
-SiteFate fate_of(const Allocation& allocation) {
-  return {allocation.fate, allocation.cause, allocation.elided_locks};
-}
-
-/// A site is as costly as the costliest of the objects that it gives: a string may go while its array stays.
-SiteFate find_fate(const Compilation& compilation, const analysis::Site& site) {
-  SiteFate fate{Fate::NotReached};
-  if (compilation.forecast.doubt.kind == Doubt::Kind::TooComplex && compilation.forecast.allocations.empty())
-    fate = {Fate::Heap, {Obstacle::TooComplex, compilation.forecast.doubt.place}};
-  for (const Allocation& allocation : compilation.forecast.allocations)
-    if (allocation.stack.size() == 1 && allocation.stack.innermost() == site.place)
-      worsen(fate, fate_of(allocation));
-  if (site.kind != analysis::SiteKind::Call) return fate;
-  for (const forecasting::CallResult& result : compilation.results)
-    if (result.bci == site.place.bci) worsen(fate, result.fate);
-  if (fate.fate != Fate::NotReached) return fate;
-  // The object is made in a call that stays, or in one whose receiver is unknown.
-  for (const forecasting::OpenCall& call : compilation.calls)
-    if (call.stack.outermost() == site.place && call.refusal.obstacle != Obstacle::None)
-      worsen(fate, {Fate::Heap, call.refusal});
-  for (const auto& [bci, doubt] : compilation.unknown_calls)
-    if (bci == site.place.bci)
-      worsen(fate, {Fate::Heap, {Obstacle::UnknownReceiver, doubt.place, doubt.callee}});
-  return fate;
-}
-
-/// The allocation that a sample stands for. The sample may go on into the method that an intrinsic replaces.
-const Allocation* find_sampled(const MethodForecast& forecast, llvm::ArrayRef<Place> sample) {
-  const Allocation* best = nullptr;
-  for (const Allocation& allocation : forecast.allocations) {
-    const std::size_t size = allocation.stack.size();
-    if (!allocation.stack.is_outer_part_of(sample)) continue;
-    if (!best || std::pair(size, allocation.fate) > std::pair(best->stack.size(), best->fate))
-      best = &allocation;
-  }
-  return best;
-}
-
 }  // namespace
 
 const Allocation* MethodForecast::culprit() const {
@@ -105,21 +75,30 @@ struct Forecaster::State {
   State(analysis::Analysis& its_analysis, const C2Rules& rules)
       : analysis(its_analysis), knowledge(analysis.functions(), rules) {}
 
-  const Compilation& compiled(const Method& method, Mode mode) {
-    return *(mode == Mode::Calls ? with_calls : inlined).get_or_make(method.id, [&] {
-      Compilation made = compiler.compile(method, mode);
-      if (mode == Mode::Calls) forecasting::abridge(made);
-      const std::scoped_lock guard(mutex);
-      return &compilations.emplace_back(std::move(made));
+  const Compilation* keep(Compilation made) {
+    const std::scoped_lock guard(mutex);
+    return &compilations.emplace_back(std::move(made));
+  }
+
+  /// With no more than its callers need.
+  const Compilation& as_callee(const Method& method) {
+    return *callees.get_or_make(method.id, [&] {
+      Compilation made = compiler.compile(method);
+      forecasting::abridge(made);
+      return keep(std::move(made));
     });
+  }
+
+  const Compilation& in_full(const Method& method) {
+    return *roots.get_or_make(method.id, [&] { return keep(compiler.compile(method)); });
   }
 
   analysis::Analysis& analysis;
   forecasting::Knowledge knowledge;
   forecasting::DefaultProfile profile{knowledge, analysis};
   forecasting::Compiler compiler{knowledge, profile};
-  SideTable<const Compilation> inlined;
-  SideTable<const Compilation> with_calls;
+  SideTable<const Compilation> callees;
+  SideTable<const Compilation> roots;
   std::mutex mutex;
   std::deque<Compilation> compilations;
 };
@@ -135,15 +114,12 @@ std::vector<MethodForecast> Forecaster::forecast(llvm::ArrayRef<const Method*> m
                                                  const Progress& progress, std::size_t most_listed) {
   std::vector<MethodForecast> forecasts(methods.size());
   std::atomic<std::size_t> done = 0;
-  const auto compile = [&](const Method& method) -> const Compilation& {
-    return state_->compiled(method, Mode::Calls);
-  };
+  const auto compile = [&](const Method& method) -> const Compilation& { return state_->as_callee(method); };
   parallel_for(methods.size(), [&](std::size_t index) {
     const Compilation& known = compile(*methods[index]);
-    forecasts[index] =
-        known.is_abridged
-            ? forecasting::follow_calls(state_->compiler.compile(*methods[index], Mode::Calls), compile)
-            : forecasting::follow_calls(known, compile);
+    forecasts[index] = known.is_abridged
+                           ? forecasting::follow_calls(state_->compiler.compile(*methods[index]), compile)
+                           : forecasting::follow_calls(known, compile);
     forecasts[index].has_more_allocations |= keep_nearest(forecasts[index].allocations, most_listed);
     keep_nearest(forecasts[index].locks, most_listed);
     if (progress) progress(++done, methods.size());
@@ -156,7 +132,7 @@ void Forecaster::judge(llvm::MutableArrayRef<MethodForecast> forecasts) {
   std::vector<std::vector<Place>> stacks;
   for (MethodForecast& forecast : forecasts) {
     for (Allocation& allocation : forecast.allocations) {
-      if (allocation.fate != Fate::Heap || allocation.cause.obstacle == Obstacle::Escapes) continue;
+      if (!forecasting::awaits_proof(forecasting::fate_of(allocation))) continue;
       kept.push_back(&allocation);
       stacks.push_back(allocation.stack.frames());
     }
@@ -167,28 +143,23 @@ void Forecaster::judge(llvm::MutableArrayRef<MethodForecast> forecasts) {
 
 MethodFates Forecaster::fates_of(const analysis::MethodResult& result) {
   MethodFates fates;
-  std::optional<Compilation> made;
-  const auto compilation = [&]() -> const Compilation& {
-    if (!made) made = state_->compiler.compile(*result.method, Mode::Inlined);
-    return *made;
+  std::optional<forecasting::OwnFates> own;
+  const auto compiled = [&]() -> const forecasting::OwnFates& {
+    return own ? *own : own.emplace(state_->compiler.compile(*result.method));
   };
   const ir::Function* function = state_->analysis.functions().of(*result.method);
   for (const analysis::Site& site : result.sites) {
     SiteFate fate{Fate::Heap, {Obstacle::Escapes}};
     if (function && leads_to_throw(*function, site.place))
       fate = {Fate::NotReached};
-    else if (needs_compiling(site))
-      fate = find_fate(compilation(), site);
-    if (fate.fate == Fate::Heap && site.verdict == analysis::Verdict::NoEscape)
+    else if (!is_settled_by_verdict(site))
+      fate = compiled().of(site);
+    if (forecasting::awaits_proof(fate) && site.verdict == analysis::Verdict::NoEscape)
       fate.fate = Fate::CouldBeOnStack;
     fates.sites.push_back(fate);
   }
-  for (const analysis::Lock& lock : result.locks) {
-    fates.locks_elided.push_back(
-        lock.elidable && llvm::any_of(compilation().forecast.locks, [&](const LockForecast& other) {
-          return other.elided && other.stack.size() == 1 && other.stack.innermost() == lock.place;
-        }));
-  }
+  for (const analysis::Lock& lock : result.locks)
+    fates.locks_elided.push_back(lock.elidable && compiled().is_elided(lock));
   return fates;
 }
 
@@ -209,9 +180,9 @@ SiteFate Forecaster::fate_under(llvm::ArrayRef<Place> stack) {
   SiteFate fate{Fate::Heap, {Obstacle::Escapes}};
   for (std::size_t size = 1; size <= std::min<std::size_t>(stack.size(), rules().inline_depth + 2); ++size) {
     const llvm::ArrayRef<Place> sample = stack.take_front(size);
-    const Compilation& compilation = state_->compiled(*sample.back().method, Mode::Inlined);
-    if (const Allocation* allocation = find_sampled(compilation.forecast, sample)) {
-      fate = fate_of(*allocation);
+    const Compilation& compilation = state_->in_full(*sample.back().method);
+    if (const Allocation* allocation = forecasting::find_sampled(compilation, sample)) {
+      fate = forecasting::fate_of(*allocation);
       // Only a caller can keep it from escaping, or tell the class of a receiver.
       if (fate.cause.obstacle != Obstacle::Escapes && fate.cause.obstacle != Obstacle::UnknownReceiver) break;
     }
@@ -223,10 +194,6 @@ SiteFate Forecaster::fate_under(llvm::ArrayRef<Place> stack) {
     }
   }
   return fate;
-}
-
-std::vector<LockForecast> Forecaster::locks_of(const Method& method) {
-  return state_->compiled(method, Mode::Inlined).forecast.locks;
 }
 
 }  // namespace jescape::alloc_model

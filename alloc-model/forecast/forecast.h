@@ -5,6 +5,7 @@
 #pragma once
 
 #include <llvm/ADT/ArrayRef.h>
+#include <llvm/ADT/STLExtras.h>
 
 #include <cstdint>
 #include <memory>
@@ -92,6 +93,13 @@ struct Doubt {
   explicit operator bool() const { return kind != Kind::None; }
 };
 
+/// When an allocation runs.
+enum class Condition : std::uint8_t {
+  EveryCall,
+  SomeCalls,  ///< The arguments decide, or the turns of a loop.
+  InDoubt,    ///< A steady state may never come to it, or may have it removed.
+};
+
 struct Allocation {
   /// The allocating instruction, then each call above it; the last is in the method that was asked about.
   CallStack stack;
@@ -101,9 +109,13 @@ struct Allocation {
   std::optional<std::uint64_t> bytes;
   /// How often it runs in one call, where that is a constant.
   std::optional<std::uint64_t> count;
-  bool in_loop = false;
+
+  /// No call that returns avoids it, if `doubt` is left aside.
+  bool is_unavoidable = false;
   /// CouldBeOnStack is Heap until `Forecaster::judge` has told them apart.
   Fate fate = Fate::Heap;
+  /// The loops around it, in all methods of `stack`.
+  std::uint16_t loop_depth = 0;
   Cause cause = {};
   /// If set, a steady state may never come here.
   Doubt doubt = {};
@@ -111,6 +123,11 @@ struct Allocation {
   std::uint32_t elided_locks = 0;
 
   bool costs_heap() const { return fate >= Fate::CouldBeOnStack; }
+  /// It costs heap on the steady path.
+  bool is_known() const { return costs_heap() && !doubt; }
+  Condition condition() const {
+    return doubt ? Condition::InDoubt : is_unavoidable ? Condition::EveryCall : Condition::SomeCalls;
+  }
 };
 
 struct LockForecast {
@@ -119,6 +136,7 @@ struct LockForecast {
   bool elided = false;
 };
 
+/// The cost record of a method.
 struct MethodForecast {
   const classfile::Method* method = nullptr;
   Allocates allocates = Allocates::No;
@@ -131,6 +149,10 @@ struct MethodForecast {
   bool has_more_allocations = false;
   std::vector<LockForecast> locks;
 
+  /// What it and its callees leave on the heap on the steady path. A doubt elsewhere hides none of them.
+  auto known_allocations() const {
+    return llvm::make_filter_range(allocations, std::mem_fn(&Allocation::is_known));
+  }
   /// For Yes: the allocation that is most to blame, which is the surest and then the nearest. Else null.
   const Allocation* culprit() const;
 };
@@ -164,9 +186,8 @@ class Forecaster {
   /// Turns Heap into CouldBeOnStack where the escape analysis proves that the object dies within the call.
   void judge(llvm::MutableArrayRef<MethodForecast> forecasts);
 
-  /// The fates of a method's own sites and locks. It is far cheaper than a forecast: a site that escapes is
-  /// Heap, a method with nothing else costs nothing, and calls that are not inlined are not explored.
-  /// Safe to use from any thread.
+  /// The fates of a method's own sites and locks, as `forecast` and `judge` give them. It compiles the method
+  /// only if the verdicts leave a fate open. Safe to use from any thread.
   MethodFates fates_of(const analysis::MethodResult& result);
   std::vector<MethodFates> fates_of(llvm::ArrayRef<analysis::MethodResult> results,
                                     const Progress& progress = {});
@@ -175,9 +196,6 @@ class Forecaster {
   /// callers are hot: ScalarReplaced if C2 removes it when it compiles one of them, else Heap with the cause.
   /// Safe to use from any thread.
   SiteFate fate_under(llvm::ArrayRef<Place> stack);
-
-  /// The locks in a method and in what C2 inlines into it. Safe to use from any thread.
-  std::vector<LockForecast> locks_of(const classfile::Method& method);
 
  private:
   struct State;

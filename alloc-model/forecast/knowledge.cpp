@@ -30,6 +30,12 @@ Knowledge::Knowledge(ir::Functions& its_functions, const C2Rules& c2_rules)
       string_value(jdk::text_of(string_class)),
       class_class_(program.find(jdk::class_class)) {}
 
+const MethodFacts* Knowledge::make_facts(const Method& method) {
+  MethodFacts* made = find_facts(method, functions, arena);
+  made->is_of_throwable = facts(*method.owner).is_throwable;
+  return made;
+}
+
 const ClassFacts* Knowledge::make_facts(const Class& type) {
   ClassFacts& made = *arena.make<ClassFacts>();
   llvm::SmallVector<const Field*, 16> fields;

@@ -31,7 +31,7 @@ class Knowledge {
   Knowledge(ir::Functions& its_functions, const C2Rules& c2_rules);
 
   const MethodFacts& facts(const Method& method) {
-    return *methods_.get_or_make(method.id, [&] { return find_facts(method, functions, arena); });
+    return *methods_.get_or_make(method.id, [&] { return make_facts(method); });
   }
   const ClassFacts& facts(const Class& type) {
     return *classes_.get_or_make(type.id, [&] { return make_facts(type); });
@@ -56,6 +56,7 @@ class Knowledge {
   const Field* const string_value;
 
  private:
+  const MethodFacts* make_facts(const Method& method);
   const ClassFacts* make_facts(const Class& type);
 
   const Class& class_class_;

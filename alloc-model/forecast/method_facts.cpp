@@ -74,7 +74,7 @@ void find_rejoins(const ir::Function& function, llvm::MutableArrayRef<BlockFacts
 
 }  // namespace
 
-const MethodFacts* find_facts(const Method& method, ir::Functions& functions, Arena& arena) {
+MethodFacts* find_facts(const Method& method, ir::Functions& functions, Arena& arena) {
   MethodFacts& facts =
       *arena.make<MethodFacts>(functions.of(method), jdk::intrinsic_of(method), is_jdk(*method.owner),
                                classfile::is_reference_type(classfile::return_type(method.descriptor)));

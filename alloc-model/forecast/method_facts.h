@@ -22,6 +22,7 @@ struct MethodFacts {
   jdk::Intrinsic intrinsic = jdk::Intrinsic::None;
   bool is_jdk = false;
   bool returns_object = false;
+  bool is_of_throwable = false;
   bool force_inline = false;
   bool dont_inline = false;
   /// Its loops nest too deep to be followed.
@@ -32,7 +33,7 @@ struct MethodFacts {
   llvm::ArrayRef<ir::ValueId> fused_builders = {};
 };
 
-const MethodFacts* find_facts(const Method& method, ir::Functions& functions, Arena& arena);
+MethodFacts* find_facts(const Method& method, ir::Functions& functions, Arena& arena);
 
 /// What an int phi of a loop header gains in each turn, if `value` is such a phi or its increment. Else 0.
 std::int64_t counter_step(const ir::Function& function, ir::BlockId header, ir::ValueId value);

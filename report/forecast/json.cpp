@@ -52,7 +52,7 @@ class MethodWriter {
     json.attribute("type", classfile::java_name(*allocation.type));
     json.attribute("bytes", allocation.bytes);
     json.attribute("count", allocation.count);
-    json.attribute("in_loop", allocation.in_loop);
+    json.attribute("in_loop", allocation.loop_depth > 0);
     json.attribute("fate", name_of(allocation.fate));
     json.attribute("cause",
                    allocation.costs_heap() ? llvm::json::Value(name_of(allocation.cause.obstacle)) : nullptr);

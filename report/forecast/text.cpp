@@ -25,7 +25,7 @@ std::string subject_text(const Allocation& allocation, const classfile::Method& 
   if (allocation.bytes) text += " (" + format_bytes(static_cast<double>(*allocation.bytes)) + ")";
   if (allocation.count > 1U)
     text += ", " + count_of(*allocation.count, "time");
-  else if (allocation.in_loop)
+  else if (allocation.loop_depth > 0)
     text += " in a loop";
   const classfile::Method& maker = *allocation.stack.innermost().method;
   return &maker == &context ? text : text + ", made in `" + member_label(maker) + "`";

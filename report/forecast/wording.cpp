@@ -26,8 +26,10 @@ Words words_for(Obstacle obstacle) {
       return {"{callee} is {amount} bytes; at a call that seldom runs, C2 inlines up to {limit}",
               "pass {callee} the values that it needs instead of the object"};
     case Obstacle::CalleeCompiledLarge:
-      return {"{callee} compiles to an estimated {amount} bytes of machine code; C2 inlines up to {limit}",
-              "shrink {callee} or what it inlines, or raise -XX:InlineSmallCode"};
+      return {
+          "{callee} compiles to an estimated {amount} bytes of machine code or more; C2 inlines up to "
+          "{limit}",
+          "shrink {callee} or what it inlines, or raise -XX:InlineSmallCode"};
     case Obstacle::InliningTooDeep:
       return {"{callee} is {amount} calls deep; C2 inlines {limit}",
               "shorten the chain of calls, or raise -XX:MaxInlineLevel"};

@@ -6,8 +6,11 @@
 namespace jescape::alloc_model::forecasting {
 
 struct C2 {
-  explicit C2(Run& run)
-      : code(run.cursor), inliner(run, code), merges(run, code), replacement(run, code, inliner, merges) {}
+  C2(Run& run, Inliner::Measure measure)
+      : code(run.cursor),
+        inliner(run, code, std::move(measure)),
+        merges(run, code),
+        replacement(run, code, inliner, merges) {}
 
   void start() {
     code.start();

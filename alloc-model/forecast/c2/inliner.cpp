@@ -14,6 +14,7 @@ constexpr std::uint32_t always_unrolled = 3, unrolled_bytes = 1100, turn_overhea
 }  // namespace
 
 void Inliner::enter(const Method& method, ScopeId scope) {
+  starts_.push_back(code_.bytes());
   if (!units_.empty() && run_.trace.scopes[scope].dissolved)
     ++units_.back().level;
   else
@@ -21,6 +22,7 @@ void Inliner::enter(const Method& method, ScopeId scope) {
 }
 
 void Inliner::leave() {
+  starts_.pop_back();
   if (units_.back().level-- == 0) units_.pop_back();
 }
 
@@ -64,8 +66,7 @@ Cause Inliner::refusal_to_inline(const Method& callee, const MethodFacts& facts)
   if (facts.force_inline) return {};
 
   const std::uint32_t size = callee.bytecode.size();
-  if (unit.level > 0 && run_.knowledge.facts(*callee.owner).is_throwable &&
-      !run_.knowledge.facts(*unit.method->owner).is_throwable)
+  if (unit.level > 0 && facts.is_of_throwable && !run_.knowledge.facts(*unit.method->owner).is_throwable)
     return refuse(Obstacle::NotInlinable);
   if (size > rules.hot_inline_size) return refuse(Obstacle::CalleeTooLarge, size, rules.hot_inline_size);
   if (is_cold(callee)) {
@@ -97,12 +98,21 @@ bool Inliner::decide(ScopeId scope, bool is_new, const MethodFacts& facts, const
   return false;
 }
 
-// A hot callee is compiled before its caller, and is not inlined if it came out large.
-bool Inliner::review(ScopeId scope, const MethodFacts& facts, std::uint32_t code_before) {
+// A hot callee is compiled before its caller, and is not inlined if it came out large. C2 compiles only the
+// paths that have run, so one of which this caller needs little is inlined whatever its size.
+bool Inliner::review(ScopeId scope, const MethodFacts& facts, std::uint32_t code_before, bool takes_object) {
   Scope& call = run_.trace.scopes[scope];
-  const std::uint32_t size = code_.bytes() - code_before;
-  if (call.dissolved && !facts.force_inline && size > run_.rules.compiled_size)
-    call.refuse({Obstacle::CalleeCompiledLarge, run_.here(), call.callee, size, run_.rules.compiled_size});
+  const std::uint32_t limit = run_.rules.compiled_size;
+  if (call.dissolved && !facts.force_inline && code_.bytes() - code_before > limit) {
+    // Its own size matters if an object crosses the call, or may in a later turn. A measurement asks for no
+    // other, so none depends on where a cycle of calls is entered.
+    const bool decides_fates =
+        run_.job.purpose == Purpose::Forecast && (takes_object || facts.returns_object || run_.cursor.loop);
+    if (!decides_fates)
+      call.dissolved = false;
+    else if (const std::uint32_t size = measure_(*call.callee); size > limit)
+      call.refuse({Obstacle::CalleeCompiledLarge, run_.here(), call.callee, size, limit});
+  }
   if (!call.dissolved) code_.resize(code_before);
   return call.dissolved;
 }

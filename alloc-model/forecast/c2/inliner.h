@@ -3,6 +3,8 @@
 // Invariant: a scope that has stopped being dissolved never dissolves again.
 #pragma once
 
+#include <functional>
+
 #include "alloc-model/forecast/c2/machine_code.h"
 #include "alloc-model/forecast/run/run.h"
 
@@ -17,7 +19,11 @@ struct Dispatch {
 
 class Inliner {
  public:
-  Inliner(Run& run, MachineCode& code) : run_(run), code_(code) {}
+  /// Gives the bytes of machine code that a method compiles to by itself.
+  using Measure = std::function<std::uint32_t(const Method&)>;
+
+  Inliner(Run& run, MachineCode& code, Measure measure)
+      : run_(run), code_(code), measure_(std::move(measure)) {}
   void start() { seen_.clear(); }
 
   /// Around each frame of the run.
@@ -25,6 +31,9 @@ class Inliner {
   void leave();
   /// That of the method into which C2 compiles the current one.
   ScopeId unit_scope() const { return units_.back().scope; }
+
+  /// The current method is too large to inline already, whatever follows.
+  bool is_oversized() const { return code_.bytes() - starts_.back() > run_.rules.compiled_size; }
 
   /// Set if the current instruction is never compiled, as its method is too large.
   std::optional<Cause> refusal_to_compile() const {
@@ -41,7 +50,7 @@ class Inliner {
   /// Before the call `scope` runs. Says whether it is inlined so far.
   bool decide(ScopeId scope, bool is_new, const MethodFacts& facts, const Dispatch& dispatch, Effort effort);
   /// After it has run, from `code_before` on. Says whether it is still inlined.
-  bool review(ScopeId scope, const MethodFacts& facts, std::uint32_t code_before);
+  bool review(ScopeId scope, const MethodFacts& facts, std::uint32_t code_before, bool takes_object);
 
   /// After the turns that were run one by one, from `code_before` on.
   void review(const Loop& loop, bool has_ended, std::uint32_t code_before);
@@ -69,7 +78,10 @@ class Inliner {
 
   Run& run_;
   MachineCode& code_;
+  Measure measure_;
   std::vector<Unit> units_;
+  /// By frame: the bytes of code before it.
+  std::vector<std::uint32_t> starts_;
   llvm::DenseMap<const ir::Instruction*, Seen> seen_;
 };
 

@@ -42,7 +42,7 @@ class Closure {
     const OpenCall* call = nullptr;
     /// Over the chain of calls from the root.
     Doubt doubt = {};
-    bool in_loop = false;
+
     /// That chain, once it is asked for.
     CallStack callers = {};
   };
@@ -70,8 +70,7 @@ class Closure {
       return raise(Allocates::Depends, {Doubt::Kind::TooComplex, call.stack.innermost(), call.callee});
     }
     index_[call.callee] = visits_.size();
-    visits_.push_back(
-        {&compile_(*call.callee), caller, &call, doubt, visits_[caller].in_loop || call.in_loop});
+    visits_.push_back({&compile_(*call.callee), caller, &call, doubt});
     const MethodForecast& callee = visits_.back().compilation->forecast;
     if (callee.allocates == Allocates::No) return;
     raise(doubt ? Allocates::Depends : callee.allocates, doubt ? doubt : callee.doubt);
@@ -90,12 +89,14 @@ class Closure {
     Allocation& allocation = result_.allocations.emplace_back(inner);
     if (visit.doubt) allocation.doubt = visit.doubt;
     has_sure_ |= !allocation.doubt;
-    allocation.in_loop |= visit.in_loop;
+
     allocation.stack = inner.stack.under(callers_of(visit));
     for (const Visit* step = &visit; step->call; step = &visits_[step->caller]) {
       const OpenCall& call = *step->call;
       allocation.count =
           allocation.count && call.count ? std::optional(*allocation.count * *call.count) : std::nullopt;
+      allocation.loop_depth += call.loop_depth;
+      allocation.is_unavoidable &= call.is_unavoidable;
       // It leaves the callee, and it is the call that keeps C2 from following it.
       if (allocation.cause.obstacle == Obstacle::Escapes && allocation.cause.callee == call.callee &&
           call.refusal.obstacle != Obstacle::None)

@@ -232,9 +232,10 @@ class FateFinder {
     return id;
   }
 
-  bool is_in_loop(ScopeId id) const {
-    while (id != ScopeId::Root && trace_->scopes[id].callee) id = trace_->scopes[id].parent;
-    return id != ScopeId::Root;
+  std::uint16_t loop_depth(ScopeId id) const {
+    std::uint16_t depth = 0;
+    for (; id != ScopeId::Root; id = trace_->scopes[id].parent) depth += !trace_->scopes[id].callee;
+    return depth;
   }
 
   void list_locks(MethodForecast& forecast) {
@@ -267,7 +268,8 @@ class FateFinder {
       const bool may_be_cached = node.kind == analysis::SiteKind::Box && !state.bytes->is_exact();
       if (state.bytes->is_exact() || may_be_cached) allocation.bytes = state.bytes->high;
       if (!may_be_cached) allocation.count = sums_.count(state.events);
-      allocation.in_loop = node.in_loop;
+      allocation.loop_depth = loop_depth(node.scope);
+      allocation.is_unavoidable = !may_be_cached && sums_.is_unavoidable(state.events);
       allocation.fate = state.stays() ? Fate::Heap : Fate::ScalarReplaced;
       allocation.cause = state.cause;
       allocation.doubt =
@@ -290,8 +292,8 @@ class FateFinder {
       DoubtId doubt = trace_->events[events.front()].doubt;
       for (const EventId event : events) doubt = std::min(doubt, trace_->events[event].doubt);
       const Scope& scope = trace_->scopes[id];
-      result.calls.push_back({scope.callee, callers_of(id), sums_.count(events), is_in_loop(id),
-                              trace_->doubts[doubt].doubt, scope.cause});
+      result.calls.push_back({scope.callee, callers_of(id), sums_.count(events), loop_depth(id),
+                              sums_.is_unavoidable(events), trace_->doubts[doubt].doubt, scope.cause});
     }
     for (const Event& event : live_events(Kind::Unknown))
       result.unknown_calls.emplace_back(event.root_bci, trace_->doubts[event.doubt].doubt);

@@ -12,7 +12,8 @@ struct OpenCall {
   const Method* callee = nullptr;
   CallStack stack;
   std::optional<std::uint64_t> count;
-  bool in_loop = false;
+  std::uint16_t loop_depth = 0;
+  bool is_unavoidable = false;
   Doubt doubt = {};
   Cause refusal = {};
 };

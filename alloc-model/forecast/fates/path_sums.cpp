@@ -66,6 +66,10 @@ std::optional<std::uint64_t> PathSums::count(llvm::ArrayRef<EventId> events) {
   return total([&](EventId id) { return Range::of(llvm::is_contained(events, id)); }).exact();
 }
 
+bool PathSums::is_unavoidable(llvm::ArrayRef<EventId> events) const {
+  return llvm::any_of(events, [&](EventId id) { return steps_[step_of_[id]].is_on_every_path; });
+}
+
 void PathSums::accumulate() {
   for (Step& step : llvm::drop_begin(steps_)) {
     const Sum one = steps_[step.previous].so_far, other = steps_[step.other].so_far;

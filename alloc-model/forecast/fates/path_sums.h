@@ -30,6 +30,9 @@ class PathSums {
   /// How many of these events each call runs, if that is a constant.
   std::optional<std::uint64_t> count(llvm::ArrayRef<EventId> events);
 
+  /// Whether one of them lies on every path.
+  bool is_unavoidable(llvm::ArrayRef<EventId> events) const;
+
  private:
   /// An event that matters for sums. `previous` and `other` are steps too.
   struct Step {

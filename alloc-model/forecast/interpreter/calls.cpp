@@ -176,7 +176,9 @@ Value Calls::call(const Method& target, Values arguments, const Dispatch& dispat
 
   const auto [scope, is_new] = run_.recorder.find_scope(&target);
   if (run_.budget.gave_up_at()) return run_.abandon();
-  const Effort effort = run_.budget.effort_for(target, facts, arguments, run_.trace);
+  const bool is_measured = run_.job.purpose == Purpose::Measure && c2_.inliner.is_oversized();
+  const Effort effort =
+      is_measured ? Effort::PassOver : run_.budget.effort_for(target, facts, arguments, run_.trace);
   const bool is_inlined = c2_.inliner.decide(scope, is_new, facts, dispatch, effort);
 
   const DoubtId doubt = run_.path.doubt;
@@ -212,8 +214,11 @@ Value Calls::enter(const Method& target, const MethodFacts& facts, Values argume
     for (Value& argument : unfolded) argument.folded = false;
     arguments = unfolded;
   }
+  run_.budget.open_account();
   Value result = interpreter_.run_method(target, facts, arguments, scope);
-  if (!c2_.inliner.review(scope, facts, code_before)) result.folded = false;
+  run_.budget.close_account();
+  const bool takes_object = llvm::any_of(arguments, std::mem_fn(&Value::has_fresh_object));
+  if (!c2_.inliner.review(scope, facts, code_before, takes_object)) result.folded = false;
   if (!run_.path.live) return {};
   cross(result, scope);
   c2_.merges.note(result);

@@ -48,6 +48,10 @@ Test Conditions::test_numbers(const ir::Instruction& at) {
   Test test{.taint = static_cast<Taint>(left.taint | right.taint),
             .folded = left.folded && right.folded,
             .comparison = comparison};
+  if (left.range.is_exact() && right.range.is_exact()) {
+    test.sides[restrict(left.range, comparison.taken_if, right.range).is_empty() ? 0 : 1].possible = false;
+    return test;
+  }
   Branch branch{frame, left, right, std::nullopt, comparison.of_longs};
   for (const std::size_t index : {0, 1}) {
     const Relation relation = index == 0 ? comparison.taken_if : negated(comparison.taken_if);

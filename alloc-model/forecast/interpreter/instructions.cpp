@@ -62,7 +62,6 @@ inline Value Instructions::execute(ir::ValueId id, const ir::Instruction& at) {
   const Frame& frame = run_.cursor.frame();
   const auto operand = [&](std::size_t index) -> const Value& { return run_.operand(at, index); };
   switch (at.op) {
-    case Op::Parameter: return frame.values[id];
     case Op::Caught: return frame.incoming[id];
     case Op::Phi: {
       Value value = frame.incoming[id];
@@ -100,6 +99,7 @@ void Instructions::execute(const ir::Block& block) {
   for (ir::ValueId id = block.begin; id < block.terminator() && run_.path.live; ++id) {
     frame.move_to(id);
     const ir::Instruction& at = frame.current();
+    if (at.op == Op::Parameter) continue;
     c2_.code.emit(code_bytes::of(at.op));
     frame.values[id] = execute(id, at);
   }

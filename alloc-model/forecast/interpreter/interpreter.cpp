@@ -41,7 +41,7 @@ Value Interpreter::run_method(const Method& method, const MethodFacts& facts, Va
   cursor.pop();
 
   const auto resume = [&](Outcome& outcome) {
-    std::swap(path, outcome.path);
+    path.swap(outcome.path);
     path.refinements = frame.outer_refinements;
     path.rarity = rarity;
     path.doubt = doubt;
@@ -187,7 +187,7 @@ void Interpreter::branch(const ir::Instruction& at) {
     const bool raises_doubt = test.rests_on_state && !loops_.is_at_exit_test();
     begin_fork(test.taint, raises_doubt);
     for (const std::size_t side : {0, 1}) {
-      if (side == 1) std::swap(run_.path, frame.fork);
+      if (side == 1) run_.path.swap(frame.fork);
       if (raises_doubt) run_.recorder.record({.kind = Event::Kind::Side});
       run_.path.rarity = std::max(run_.path.rarity, test.sides[side].rarity);
       take_side(test.sides[side], targets[side]);

@@ -79,13 +79,15 @@ void Loops::run_turn(Loop& loop, Body body) {
 
   ++loop.turns;
   loop.repeats = true;
-  std::swap(path, head);
+  path.swap(head);
   path.doubt = loop.doubt;
   const ValueId first_value = frame.function->blocks[loop.header].begin;
   std::erase_if(path.refinements, [&](const Refinement& known) { return known.id >= first_value; });
   for (auto [next, previous] : llvm::zip(phis, loop.phis)) c2_.merges.carry(loop, next, previous);
-  for (auto [next, previous] : llvm::zip(path.cells, loop.cells)) c2_.merges.carry(loop, next, previous);
-  std::swap(path, head);
+  for_each_difference(path.cells, loop.cells, [&](std::size_t index) {
+    c2_.merges.carry(loop, path.cells[index], loop.cells[index]);
+  });
+  path.swap(head);
 }
 
 /// Objects that the turn made stand for those of all later turns, so they give way to their summaries.
@@ -114,7 +116,9 @@ void Loops::run_to_fixpoint(Loop& loop, Body body) {
     loop.cells.resize(older_cells);
     bool changed = pass == 0;
     for (auto [known, next] : llvm::zip(loop.phis, phis)) changed |= widen(loop, known, next);
-    for (auto [known, next] : llvm::zip(loop.cells, head.cells)) changed |= widen(loop, known, next);
+    for_each_difference(loop.cells, head.cells, [&](std::size_t index) {
+      changed |= widen(loop, loop.cells[index], head.cells[index]);
+    });
     if (!changed) break;
     llvm::copy(loop.phis, phis.begin());
     head.cells = loop.cells;

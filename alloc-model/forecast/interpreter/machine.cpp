@@ -4,9 +4,9 @@
 
 namespace jescape::alloc_model::forecasting {
 
-Machine::Machine(Knowledge& knowledge, const Profile& profile, Statics& statics)
+Machine::Machine(Knowledge& knowledge, const Profile& profile, Statics& statics, Inliner::Measure measure)
     : run_(knowledge),
-      c2_(run_),
+      c2_(run_, std::move(measure)),
       objects_(run_, c2_, statics),
       conditions_(run_, c2_, profile),
       loops_(run_, c2_, objects_.heap),
@@ -40,12 +40,20 @@ void Machine::run_root() {
   if (loops_.endless().live) run_.paths.merge(run_.path, loops_.endless());
 }
 
-Trace& Machine::compile(const Method& root, Mode mode) {
-  run_.job = {&root, mode, Statics::top_level};
+void Machine::run_to_end(const Job& job) {
+  run_.job = job;
   run_.rare_paths = {};
   do run_root();
   while (run_.rare_paths.reconsider(run_.path.live, run_.budget.gave_up_at().has_value()));
+}
 
+std::uint32_t Machine::measure(const Method& root) {
+  run_to_end({&root, Purpose::Measure, Statics::top_level});
+  return c2_.code.bytes();
+}
+
+Trace& Machine::compile(const Method& root) {
+  run_to_end({&root, Purpose::Forecast, Statics::top_level});
   Trace& trace = run_.trace;
   if (!run_.path.live && run_.confused_at) run_.budget.give_up(*run_.confused_at);
   if (const std::optional<Place>& place = run_.budget.gave_up_at()) {
@@ -58,7 +66,7 @@ Trace& Machine::compile(const Method& root, Mode mode) {
 }
 
 std::optional<Values> Machine::initialize(const Method& initializer, unsigned level) {
-  run_.job = {&initializer, Mode::Initializer, level};
+  run_.job = {&initializer, Purpose::Initialize, level};
   run_.rare_paths = {};
   run_root();
   if (!run_.path.live || run_.budget.gave_up_at()) return std::nullopt;

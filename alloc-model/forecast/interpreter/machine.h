@@ -10,14 +10,18 @@ namespace jescape::alloc_model::forecasting {
 
 class Machine {
  public:
-  Machine(Knowledge& knowledge, const Profile& profile, Statics& statics);
+  Machine(Knowledge& knowledge, const Profile& profile, Statics& statics, Inliner::Measure measure);
 
   /// The results of these two are valid until the next run.
-  Trace& compile(const Method& root, Mode mode);
+  Trace& compile(const Method& root);
   /// All cells at the end, the first of which are the fields of the class. Nothing if it never ends.
   std::optional<Values> initialize(const Method& initializer, unsigned level);
 
+  /// The bytes of machine code that it compiles to, counted in full up to the most that C2 inlines.
+  std::uint32_t measure(const Method& root);
+
  private:
+  void run_to_end(const Job& job);
   void run_root();
 
   Run run_;

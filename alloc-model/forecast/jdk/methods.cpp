@@ -2,6 +2,7 @@
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
+#include <llvm/ADT/StringMap.h>
 
 #include "ir/boxes.h"
 
@@ -106,6 +107,18 @@ bool matches(llvm::StringRef pattern, const classfile::Method& method) {
          (pattern.empty() || (pattern.front() == '(' && method.descriptor.starts_with(pattern)));
 }
 
+llvm::ArrayRef<const Row*> rows_of(llvm::StringRef owner) {
+  static const auto by_owner = [] {
+    llvm::StringMap<std::vector<const Row*>> index;
+    for (const Row& row : rows)
+      for (const llvm::StringRef name : llvm::split(row.owners, ' ')) index[name].push_back(&row);
+    return index;
+  }();
+  const auto found = by_owner.find(owner);
+  if (found == by_owner.end()) return {};
+  return found->second;
+}
+
 }  // namespace
 
 Intrinsic intrinsic_of(const classfile::Method& method) {
@@ -114,11 +127,10 @@ Intrinsic intrinsic_of(const classfile::Method& method) {
     const ir::Box* box = ir::find_box(method.owner->name);
     if (box && box->primitive != "Z" && method.descriptor == box->value_of_descriptor) return Box;
   }
-  for (const Row& row : rows) {
-    if (lists(row.owners, method.owner->name) &&
-        llvm::any_of(llvm::split(row.methods, ' '),
+  for (const Row* row : rows_of(method.owner->name)) {
+    if (llvm::any_of(llvm::split(row->methods, ' '),
                      [&](llvm::StringRef pattern) { return matches(pattern, method); }))
-      return row.intrinsic;
+      return row->intrinsic;
   }
   return None;
 }

@@ -1,7 +1,7 @@
 // Where a run is: its frames, and the loops, scopes and handlers around the current instruction.
 #pragma once
 
-#include <deque>
+#include <memory>
 #include <tuple>
 
 #include "alloc-model/forecast/run/frame.h"
@@ -16,7 +16,7 @@ class Cursor {
   Frame& frame() const { return *frame_; }
   /// 1 in the root.
   std::size_t depth() const { return depth_; }
-  const Frame& root() const { return frames_.front(); }
+  const Frame& root() const { return *frames_.front(); }
   Place here() const { return {frame_->method, frame_->bci}; }
   Position position(const void* detail) const { return {scope, frame_->instruction, detail}; }
 
@@ -24,7 +24,7 @@ class Cursor {
   std::size_t activations(const Method& method, std::size_t count) const {
     std::size_t found = 0;
     for (std::size_t index = depth_ - count; index < depth_; ++index)
-      found += frames_[index].method == &method;
+      found += frames_[index]->method == &method;
     return found;
   }
 
@@ -40,7 +40,7 @@ class Cursor {
 
   /// The frame stays readable after `pop`, until the next `push`.
   Frame& push(const Method& method, const MethodFacts& facts, Values arguments);
-  void pop() { frame_ = --depth_ > 0 ? &frames_[depth_ - 1] : nullptr; }
+  void pop() { frame_ = --depth_ > 0 ? frames_[depth_ - 1].get() : nullptr; }
 
   // Whoever enters one of these restores it on leaving.
   ScopeId scope = ScopeId::Root;
@@ -53,14 +53,14 @@ class Cursor {
 
  private:
   /// Kept from run to run for their memory.
-  std::deque<Frame> frames_;
+  std::vector<std::unique_ptr<Frame>> frames_;
   Frame* frame_ = nullptr;
   std::size_t depth_ = 0;
 };
 
 inline Frame& Cursor::push(const Method& method, const MethodFacts& facts, Values arguments) {
-  if (depth_ == frames_.size()) frames_.emplace_back();
-  Frame& frame = *(frame_ = &frames_[depth_++]);
+  if (depth_ == frames_.size()) frames_.push_back(std::make_unique<Frame>());
+  Frame& frame = *(frame_ = frames_[depth_++].get());
   const ir::Function& function = *facts.function;
   frame.method = &method;
   frame.facts = &facts;

@@ -29,6 +29,16 @@ struct Path {
   /// The fields and elements of the objects made so far. Unset for one that another path made.
   std::vector<Value> cells;
   std::vector<Refinement> refinements;
+
+  void swap(Path& other) noexcept {
+    std::swap(live, other.live);
+    std::swap(fork, other.fork);
+    std::swap(rarity, other.rarity);
+    std::swap(last_event, other.last_event);
+    std::swap(doubt, other.doubt);
+    cells.swap(other.cells);
+    refinements.swap(other.refinements);
+  }
 };
 
 struct Outcome {

@@ -5,19 +5,19 @@
 
 namespace jescape::alloc_model::forecasting {
 
-enum class Mode : std::uint8_t {
-  Inlined,      ///< Only what C2 inlines.
-  Calls,        ///< Also the calls that stay, where it knows something about their arguments.
-  Initializer,  ///< A class initialiser: all calls, and long loops turn by turn.
+enum class Purpose : std::uint8_t {
+  Forecast,
+  Measure,     ///< Only the size of the compiled method is wanted.
+  Initialize,  ///< A class initialiser: all calls, and long loops turn by turn.
 };
 
 struct Job {
   const Method* root = nullptr;
-  Mode mode = Mode::Inlined;
+  Purpose purpose = Purpose::Forecast;
   /// At which it sees the static fields of other classes; see Statics.
   unsigned level = 0;
 
-  bool is_initializer() const { return mode == Mode::Initializer; }
+  bool is_initializer() const { return purpose == Purpose::Initialize; }
 };
 
 }  // namespace jescape::alloc_model::forecasting

@@ -18,7 +18,7 @@ void Paths::copy(Path& into, const Path& from) {
 }
 
 void Paths::move(Path& into, Path& from) {
-  std::swap(into, from);
+  into.swap(from);
   release(from);
 }
 
@@ -31,7 +31,7 @@ void Paths::release(Path& path) {
 
 void Paths::merge(Path& into, Path& from) {
   if (!into.live) {
-    std::swap(into, from);
+    into.swap(from);
     return;
   }
   from.live = false;
@@ -43,11 +43,9 @@ void Paths::merge(Path& into, Path& from) {
         trace_.events.add({.kind = Event::Kind::Join, .previous = into.last_event, .other = from.last_event});
   budget_.charge(from.cells.size() / joined_cells_per_step);
   if (into.cells.size() < from.cells.size()) into.cells.resize(from.cells.size());
-  for (std::size_t index = 0; index < from.cells.size(); ++index) {
-    // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): a false difference only costs the join.
-    if (std::memcmp(&into.cells[index], &from.cells[index], sizeof(Value)) != 0)
-      lattice_.join(into.cells[index], from.cells[index], into.fork);
-  }
+  for_each_difference(into.cells, from.cells, [&](std::size_t index) {
+    lattice_.join(into.cells[index], from.cells[index], into.fork);
+  });
   std::erase_if(into.refinements, [&](const Refinement& known) {
     return llvm::none_of(from.refinements, [&](const Refinement& other) {
       return other.id == known.id && same_contents(other.value, known.value);

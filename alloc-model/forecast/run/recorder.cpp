@@ -73,9 +73,7 @@ std::pair<NodeId, bool> Recorder::find_node(const Class& type, analysis::SiteKin
   const NodeId fresh = trace_.nodes.next_id();
   const NodeId found =
       cursor_.loop ? nodes_.try_emplace(cursor_.position(&type), fresh).first->second : fresh;
-  if (found == fresh)
-    trace_.nodes.add(
-        {.scope = cursor_.scope, .place = cursor_.here(), .kind = kind, .in_loop = cursor_.loop != nullptr});
+  if (found == fresh) trace_.nodes.add({.scope = cursor_.scope, .place = cursor_.here(), .kind = kind});
   return {found, found == fresh};
 }
 

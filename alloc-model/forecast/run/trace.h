@@ -31,7 +31,7 @@ struct Node {
   ScopeId scope = ScopeId::Root;
   Place place = {};
   analysis::SiteKind kind = analysis::SiteKind::New;
-  bool in_loop = false;
+
   /// Some path has put it on the heap. That path may yet throw, so this only steers effort.
   bool seems_kept = false;
   const Object* summary = nullptr;

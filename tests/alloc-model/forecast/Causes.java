@@ -34,11 +34,23 @@ public class Causes {
   }
 
   /** Each store of a reference takes the collector's barrier, so this is short bytecode and long machine code. */
-  static int manyStores(Cell cell, Object o) {
+  static int manyStores(Cell cell, Object o, boolean all) {
+    if (all) { a = o; b = o; }
     a = o; b = o; c = o; a = o; b = o; c = o; a = o; b = o; c = o; a = o; b = o; c = o;
     a = o; b = o; c = o; a = o; b = o; c = o; a = o; b = o; c = o; a = o; b = o; c = o;
     return cell.value;
   }
 
-  static int viaManyStores(int n, Object o) { return manyStores(new Cell(n), o); }
+  static int viaManyStores(int n, Object o) { return manyStores(new Cell(n), o, true); }
+  static int viaMostStores(int n, Object o) { return manyStores(new Cell(n), o, false); }
+
+  static void fill(int n) { for (int i = 0; i < n; i++) { c = new long[2]; } }
+
+  static void mixed(int n, Runnable unknown) {
+    unknown.run();
+    if (a == null) { a = new byte[1]; }
+    b = new int[1];
+    if (n > 5) { b = new short[1]; }
+    for (int i = 0; i < n; i++) { fill(i); }
+  }
 }

@@ -213,6 +213,52 @@ TEST_F(Forecast, GivesTheFatesOfAMethodsOwnSites) {
   EXPECT_EQ(fates("fail").sites.at(0).fate, Fate::NotReached);
 }
 
+TEST_F(Forecast, GivesASiteOneFateWhoeverAsks) {
+  const std::vector methods = analysis::methods_of(code().program->classes_in_package("java/time/format"));
+  analysis::Analysis analysis(code().functions, classfile::World::Open);
+  const std::vector results = llvm::cantFail(analysis.scan(methods));
+  Forecaster forecaster(analysis, rules_for(17));
+  std::vector forecasts = forecaster.forecast(methods);
+  forecaster.judge(forecasts);
+  std::size_t compared = 0;
+  for (const auto& [result, whole, own] : llvm::zip_equal(results, forecasts, forecaster.fates_of(results))) {
+    for (const auto& [site, fate] : llvm::zip_equal(result.sites, own.sites)) {
+      for (const Allocation& allocation : whole.allocations) {
+        if (site.kind != analysis::SiteKind::New || allocation.stack.size() > 1 ||
+            allocation.stack.innermost() != site.place)
+          continue;
+        ++compared;
+        EXPECT_EQ(name_of(fate.fate), name_of(allocation.fate))
+            << result.method->name.str() << site.place.bci;
+      }
+    }
+  }
+  EXPECT_GT(compared, 100U);
+}
+
+TEST_F(Forecast, GivesACompiledMethodOneSizeWhoeverAsks) {
+  const Cause all = forecast(method("viaManyStores", "Causes")).allocations.at(0).cause;
+  const Cause most = forecast(method("viaMostStores", "Causes")).allocations.at(0).cause;
+  EXPECT_EQ(most.obstacle, Obstacle::CalleeCompiledLarge);
+  EXPECT_EQ(most.amount, all.amount);
+}
+
+TEST_F(Forecast, RecordsTheCostOfAMethodBesideItsDoubts) {
+  const MethodForecast cost = forecast(method("mixed", "Causes"));
+  std::vector<std::string> known;
+  for (const Allocation& each : cost.known_allocations()) {
+    known.push_back(fmt::format("{} {} B, {} loops, {} frames, {}", each.type->name.str(),
+                                each.bytes.value_or(0), each.loop_depth, each.stack.size(),
+                                each.condition() == Condition::EveryCall ? "always" : "sometimes"));
+  }
+  EXPECT_THAT(known, testing::UnorderedElementsAre("[I 24 B, 0 loops, 1 frames, always",
+                                                   "[S 24 B, 0 loops, 1 frames, sometimes",
+                                                   "[J 32 B, 2 loops, 2 frames, sometimes"));
+  EXPECT_EQ(llvm::count_if(cost.allocations,
+                           [](const Allocation& each) { return each.condition() == Condition::InDoubt; }),
+            1);
+}
+
 TEST_F(Forecast, JudgesASampleByItsCallers) {
   Forecaster forecaster(code().analysis, rules_for(17));
   const std::vector<Place> stack{{method("returned"), 0}, {method("captures"), 1}};

@@ -1,0 +1,42 @@
+// Reads the fate of a site, or of a sampled object, out of a compilation.
+#pragma once
+
+#include <llvm/ADT/DenseMap.h>
+#include <llvm/ADT/DenseSet.h>
+
+#include "alloc-model/forecast/fates/compilation.h"
+
+namespace jescape::alloc_model::forecasting {
+
+inline SiteFate fate_of(const Allocation& allocation) {
+  return {allocation.fate, allocation.cause, allocation.elided_locks};
+}
+
+/// Those of the root's own sites and locks.
+class OwnFates {
+ public:
+  explicit OwnFates(const Compilation& compilation);
+
+  SiteFate of(const analysis::Site& site) const;
+  bool is_elided(const analysis::Lock& lock) const { return elided_.contains(lock.place.bci); }
+
+ private:
+  /// By offset: of the objects that an instruction makes or gets back, and of a call that was not followed.
+  using Fates = llvm::DenseMap<std::uint32_t, SiteFate>;
+  Fates made_;
+  Fates returned_;
+  Fates not_followed_;
+  llvm::DenseSet<std::uint32_t> elided_;
+  /// Of a site that the run did not come to.
+  SiteFate otherwise_{Fate::NotReached};
+};
+
+/// The allocation that a sample stands for. The sample may go on into the method that an intrinsic replaces.
+const Allocation* find_sampled(const Compilation& compilation, llvm::ArrayRef<Place> sample);
+
+/// Whether a proof that the object dies within the call makes its fate CouldBeOnStack.
+inline bool awaits_proof(const SiteFate& fate) {
+  return fate.fate == Fate::Heap && fate.cause.obstacle != Obstacle::Escapes;
+}
+
+}  // namespace jescape::alloc_model::forecasting
