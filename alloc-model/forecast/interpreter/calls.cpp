@@ -2,6 +2,7 @@
 
 #include "alloc-model/forecast/interpreter/interpreter.h"
 #include "classfile/descriptor.h"
+#include "classfile/hierarchy.h"
 #include "classfile/opcodes.h"
 #include "ir/linker.h"
 

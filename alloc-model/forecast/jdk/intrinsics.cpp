@@ -257,6 +257,9 @@ std::optional<Value> Intrinsics::run(const Method& method, Intrinsic intrinsic, 
     }
     case Raw: return run_opaque(method, arguments, Obstacle::RawAccess);
     case ReturnsNull: return Value::null();
+    case Lookup:
+      return run_.job.is_initializer() ? std::optional(run_.knowledge.unknown_result(method, from_state))
+                                       : std::nullopt;
     case IdentityHash: return run_opaque(method, arguments, Obstacle::IdentityHash);
     case GetClass: return class_of(arguments.front());
     case Clone: return clone(arguments.front());

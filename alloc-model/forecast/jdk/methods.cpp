@@ -94,6 +94,13 @@ constexpr Row rows[] = {
     {"java/util/HashMap", "remove clear", Removal},
     {"java/util/ArrayList", "add(Ljava/lang/Object;[Ljava/lang/Object;I)", ListAdd},
     {"java/util/BitSet java/io/ByteArrayOutputStream", "ensureCapacity", CapacityCheck},
+
+    {"java/lang/Class", "forName getMethod getDeclaredMethod getField getDeclaredField getConstructor "
+     "getDeclaredConstructor", Lookup},
+    {"java/lang/invoke/MethodHandles$Lookup", "findVarHandle findStaticVarHandle findVirtual findStatic", Lookup},
+    {"java/lang/invoke/MethodHandles", "arrayElementVarHandle byteArrayViewVarHandle byteBufferViewVarHandle", Lookup},
+    {"java/util/logging/Logger", "getLogger", Lookup},
+    {"java/nio/charset/Charset", "forName", Lookup},
 };
 // clang-format on
 

@@ -16,6 +16,7 @@ enum class Intrinsic : std::uint8_t {
   BulkLoop,       ///< The same in a loop of its own, so the loop around it is not unrolled.
   Raw,            ///< Unsafe and VarHandle.
   ReturnsNull,
+  Lookup,  ///< What it finds by a name cannot be worked out, so a class initialiser does not try.
   IdentityHash,
   GetClass,
   Clone,
