@@ -42,7 +42,7 @@ Urgency urgency_of(const Finding& finding) {
 
 Urgency urgency_of(const Allocation* allocation) {
   return {allocation->fate,   *allocation->stack.outermost().method,
-          !allocation->doubt, allocation->loop_depth > 0,
+          !allocation->doubt, allocation->loop_depth,
           *allocation->type,  allocation->bytes};
 }
 

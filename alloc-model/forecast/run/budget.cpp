@@ -7,13 +7,13 @@ namespace jescape::alloc_model::forecasting {
 namespace {
 
 /// The steps of one method, its callees included, for which it is thorough, and after which it is sparing.
-constexpr std::uint32_t thorough_steps = 150, method_allowance = 2'000;
+constexpr std::uint32_t thorough_steps = 250, method_allowance = 2'000;
 /// It is sparing sooner once the bytes vary, and sooner still once only detail is left.
-constexpr std::uint32_t inexact_allowance = 500, settled_allowance = 250;
+constexpr std::uint32_t inexact_allowance = 500, settled_allowance = 150;
 /// A callee enters no more calls once it has taken its allowance this many times over.
-constexpr std::uint32_t most_overdraft = 4;
+constexpr std::uint32_t most_overdraft = 3;
 /// The nearest calls decide the fates of a method's own objects, so a sparing one still enters them.
-constexpr std::uint32_t sparing_depth = 1, sparing_depth_with_object = 3;
+constexpr std::uint32_t sparing_depth = 1, sparing_depth_with_object = 5;
 /// For each static field, and for all of them.
 constexpr std::uint32_t field_allowance = 12'000, initializer_allowance = 50'000;
 
