@@ -167,6 +167,9 @@ void Heap::forget(Values values, bool by_constructor) {
         cell = run_.knowledge.unknown_element(*object.type, taint);
       else if (is_unborn || !facts.fields[index]->is_final())
         cell = run_.knowledge.unknown(*facts.fields[index], taint);
+      // An exception is its own cause until it is given one, and no unknown value stands for a new object.
+      if (facts.is_throwable && cell.bound() && jdk::has(*cell.bound(), jdk::Trait::Throwable))
+        run_.lattice.join(cell, Value::of(object));
     }
   }
 }

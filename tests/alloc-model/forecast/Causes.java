@@ -44,6 +44,9 @@ public class Causes {
   static int viaManyStores(int n, Object o) { return manyStores(new Cell(n), o, true); }
   static int viaMostStores(int n, Object o) { return manyStores(new Cell(n), o, false); }
 
+  static Exception failure() { return new Exception(); }
+  static void givesCause(int n, Throwable cause) { a = new int[n]; b = failure().initCause(cause); }
+
   static void fill(int n) { for (int i = 0; i < n; i++) { c = new long[2]; } }
 
   static void mixed(int n, Runnable unknown) {

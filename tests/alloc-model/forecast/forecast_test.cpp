@@ -271,6 +271,7 @@ TEST_F(Forecast, NeverCallsFreeWhatItCouldNotFollow) {
   EXPECT_EQ(forecast(method("chain0", "Extremes")).doubt.kind, Doubt::Kind::TooComplex);
   EXPECT_EQ(forecast(method("nest", "Extremes")).doubt.kind, Doubt::Kind::TooComplex);
   EXPECT_EQ(forecast(method("tree", "Extremes")).allocates, Allocates::Yes);
+  EXPECT_EQ(forecast(method("givesCause", "Causes")).allocates, Allocates::Yes);
   const MethodForecast tangled = forecast(method("passedToNest", "Extremes"));
   EXPECT_EQ(tangled.allocates, Allocates::Depends);
   EXPECT_EQ(tangled.allocations.at(0).cause.obstacle, Obstacle::TooComplex);
