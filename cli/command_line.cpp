@@ -10,8 +10,8 @@
 #include <list>
 
 #include "cli/output.h"
-#include "driver/config.h"
-#include "driver/jvm_option.h"
+#include "driver/config/config.h"
+#include "driver/config/jvm_option.h"
 #include "support/error.h"
 #include "support/input_files.h"
 #include "support/suggestions.h"

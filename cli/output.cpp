@@ -16,8 +16,8 @@
 
 #include "support/error.h"
 #include "support/input_files.h"
-#include "support/interrupts.h"
-#include "support/thread_pool.h"
+#include "support/threads/interrupts.h"
+#include "support/threads/thread_pool.h"
 
 namespace jescape::cli {
 namespace {

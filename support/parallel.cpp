@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <atomic>
 
-#include "support/thread_pool.h"
+#include "support/threads/thread_pool.h"
 
 namespace jescape {
 namespace {

@@ -8,7 +8,7 @@
 #include "support/glob.h"
 #include "support/parallel.h"
 #include "support/side_table.h"
-#include "support/thread_pool.h"
+#include "support/threads/thread_pool.h"
 
 namespace jescape {
 namespace {

@@ -1,4 +1,4 @@
-#include "support/thread_pool.h"
+#include "support/threads/thread_pool.h"
 
 #include <llvm/Support/ErrorHandling.h>
 
@@ -8,7 +8,7 @@
 #include <system_error>
 #include <thread>
 
-#include "support/interrupts.h"
+#include "support/threads/interrupts.h"
 
 namespace jescape {
 namespace {

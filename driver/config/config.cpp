@@ -1,4 +1,4 @@
-#include "driver/config.h"
+#include "driver/config/config.h"
 
 #include <llvm/ADT/SmallString.h>
 #include <llvm/ADT/StringExtras.h>
@@ -6,7 +6,7 @@
 #include <llvm/Support/Path.h>
 #include <toml++/toml.h>
 
-#include "driver/jvm_option.h"
+#include "driver/config/jvm_option.h"
 #include "gate/rules/policy.h"
 #include "support/error.h"
 #include "support/input_files.h"

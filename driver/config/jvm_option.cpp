@@ -1,4 +1,4 @@
-#include "driver/jvm_option.h"
+#include "driver/config/jvm_option.h"
 
 #include "alloc-model/jvm_flags.h"
 #include "support/text.h"
