@@ -21,7 +21,7 @@ bool is_obstacle(llvm::StringRef text) {
              "it escapes",
              "it, or what holds it, is (stored in an older object|returned) at {0}",
              "{0} is {1} bytes; (at a call that seldom runs, )?C2 inlines up to {1}",
-             "{0} compiles to an estimated {1} bytes of machine code; C2 inlines up to {1}",
+             "{0} compiles to an estimated {1} bytes of machine code( or more)?; C2 inlines up to {1}",
              "{0} is {1} calls deep; C2 inlines {1}",
              "C2 has inlined its limit of {1} bytes before it comes to {0}",
              "{0} is recursive, and C2 does not inline it to the end",
