@@ -10,8 +10,8 @@ namespace jescape::classfile {
 
 /// The JDK's classes with a static method that makes a proxy of an interface that it is given.
 inline constexpr std::array<llvm::StringLiteral, 5> proxy_makers = {
-    "java/lang/reflect/Proxy", "java/lang/invoke/MethodHandleProxies", "java/beans/EventHandler", "javax/management/JMX",
-    "javax/management/MBeanServerInvocationHandler"};
+    "java/lang/reflect/Proxy", "java/lang/invoke/MethodHandleProxies", "java/beans/EventHandler",
+    "javax/management/JMX", "javax/management/MBeanServerInvocationHandler"};
 /// RMI makes a stub of each interface below this.
 inline constexpr llvm::StringLiteral remote_interface = "java/rmi/Remote";
 

@@ -51,8 +51,12 @@ class Subtypes::Search {
       });
     };
     const auto hands_it_over = [&](const Class& host) { return hands_over(host, type_); };
-    const auto proxies_any = [](const Class& host) { return host.origin == Origin::Input && !is_jdk(host) && proxies_any_interface(host); };
-    const auto is_used_for_any = [&](llvm::StringRef maker) { return any_host(index.mentioners_of(maker), proxies_any); };
+    const auto proxies_any = [](const Class& host) {
+      return host.origin == Origin::Input && !is_jdk(host) && proxies_any_interface(host);
+    };
+    const auto is_used_for_any = [&](llvm::StringRef maker) {
+      return any_host(index.mentioners_of(maker), proxies_any);
+    };
     const auto is_remote = [](const Class* type) { return type->name == remote_interface; };
     // What nothing in sight implements is there to be implemented at run time.
     result_.may_be_proxied |= classes_.empty() && type_.is_abstract();
@@ -60,7 +64,8 @@ class Subtypes::Search {
     result_.may_be_proxied = type_.has(access::annotation) || is_marked_for_framework(type_) ||
                              any_host(index.mentioners_of(type_.name), hands_it_over) ||
                              any_host(index.describers_of(type_.name), hands_it_over) ||
-                             llvm::any_of(proxy_makers, is_used_for_any) || llvm::any_of(type_.shortcuts.all_interfaces, is_remote);
+                             llvm::any_of(proxy_makers, is_used_for_any) ||
+                             llvm::any_of(type_.shortcuts.all_interfaces, is_remote);
   }
 
   void note_gap(bool has_gap) { result_.may_lack_some |= has_gap; }

@@ -209,8 +209,11 @@ TEST_F(AnalysisTest, AProxyOfTypesThatAreFoundByReflectionMayBeOfAny) {
       public interface Task { void on(Object event); }
       static final Task QUIET = event -> {};
       static void fire(Task task) { task.on(new int[1]); }
-      static Object wrap(Object bean) { return java.lang.reflect.Proxy.newProxyInstance(null, )" + interfaces + ", null); } }";
-    return Analysed(workspace->compile({{"Wrap.java", source}}, folder), classfile::World::Closed)["fire"].sites[0].verdict;
+      static Object wrap(Object bean) { return java.lang.reflect.Proxy.newProxyInstance(null, )" +
+                               interfaces + ", null); } }";
+    return Analysed(workspace->compile({{"Wrap.java", source}}, folder), classfile::World::Closed)["fire"]
+        .sites[0]
+        .verdict;
   };
   EXPECT_EQ(verdict_if_it_proxies("bean.getClass().getInterfaces()", "found"), Verdict::GlobalEscape);
   EXPECT_EQ(verdict_if_it_proxies("new Class<?>[] {Runnable.class}", "named"), Verdict::NoEscape);
