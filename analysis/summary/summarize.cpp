@@ -214,7 +214,28 @@ class Summarizer {
       }
     }
     llvm::stable_sort(origins, llvm::less_first());
+    forget_overflow(origins);
     return origins;
+  }
+
+  /// A place that one node has no room for is forgotten in all: the others would speak for its objects there.
+  static void forget_overflow(llvm::MutableArrayRef<std::pair<NodeId, Place>> origins) {
+    llvm::SmallVector<Place, max_origins> listed;
+    llvm::SmallVector<Place, 4> overflow;
+    NodeId current = none;
+    for (const auto& [leader, place] : origins) {
+      if (leader != current) listed.clear();
+      current = leader;
+      if (llvm::is_contained(listed, place)) continue;
+      if (listed.size() < max_origins) {
+        listed.push_back(place);
+      } else if (!llvm::is_contained(overflow, place)) {
+        overflow.push_back(place);
+      }
+    }
+    for (auto& origin : origins) {
+      if (llvm::is_contained(overflow, origin.second)) origin.second = Place{};
+    }
   }
 
   void write_nodes() {
