@@ -24,7 +24,7 @@ class BackwardWalk {
   }
 
  private:
-  std::vector<std::uint64_t> seen_;
+  IdVector<BlockId, std::uint64_t> seen_;
   std::vector<BlockId> pending_;
   std::uint64_t walk_ = 0;
 };
@@ -39,7 +39,7 @@ bool throws(const Draft& draft, const DraftBlock& block) {
 void mark_all_but_returning(Draft& draft, bool DraftBlock::* mark, bool any_block_throws) {
   BackwardWalk& walk = thread_walk;
   walk.start(draft);
-  for (BlockId id = 0; id < draft.blocks.size(); ++id) {
+  for (const BlockId id : draft.blocks.ids()) {
     DraftBlock& block = draft.blocks[id];
     block.*mark = true;
     // A loop may run for ever, as a server's does.
@@ -59,7 +59,7 @@ void mark_all_but_returning(Draft& draft, bool DraftBlock::* mark, bool any_bloc
 // irreducible loop too, whose header is the entry that comes first.
 bool find_loops(Draft& draft) {
   BackwardWalk& walk = thread_walk;
-  for (BlockId header = 1; header < draft.blocks.size(); ++header) {
+  for (const BlockId header : llvm::drop_begin(draft.blocks.ids())) {
     if (draft.blocks[header].is_handler || draft.predecessors(header).back() < header) continue;
     draft.blocks[header].is_loop_header = true;
     walk.start(draft);

@@ -14,8 +14,6 @@
 
 namespace jescape::ir {
 
-inline constexpr std::uint32_t none = UINT32_MAX;
-
 /// The type of a field descriptor, or Void for `V`.
 inline Type type_of(llvm::StringRef descriptor) {
   switch (descriptor.front()) {
@@ -62,9 +60,9 @@ struct DraftBlock {
 
 /// A load or store of a local that other blocks take part in. Those of one local form a list.
 struct Access {
-  BlockId block = 0;
+  BlockId block = {};
   /// The placeholder of a load, or the last value that the block stores.
-  ValueId value = 0;
+  ValueId value = {};
   std::uint32_t next = none;
   bool is_store = false;
 };
@@ -81,7 +79,7 @@ struct Draft {
   Arena* arena = nullptr;
 
   /// The reachable blocks in reverse postorder, and the pools of their Spans.
-  std::vector<DraftBlock> blocks;
+  IdVector<BlockId, DraftBlock> blocks;
   std::vector<BlockId> edges;
   std::vector<Handler> handlers;
   std::vector<ValueId> stacks;
@@ -89,8 +87,8 @@ struct Draft {
   std::vector<std::uint32_t> unreachable;
 
   /// In no order but that within a block. `replacement[value]` is itself unless another stands for it.
-  std::vector<Instruction> values;
-  std::vector<ValueId> replacement;
+  IdVector<ValueId, Instruction> values;
+  IdVector<ValueId, ValueId> replacement;
   std::vector<ValueId> operands;
   std::vector<ValueId> phis;
   std::vector<Instruction> unreachable_allocations;
@@ -118,7 +116,7 @@ struct Draft {
   }
 
   ValueId add(Op op, Type type, BlockId block, std::uint32_t bci) {
-    const auto value = static_cast<ValueId>(values.size());
+    const ValueId value = values.next_id();
     Instruction& instruction = values.emplace_back();
     instruction.op = op;
     instruction.type = type;

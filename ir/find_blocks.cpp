@@ -117,7 +117,7 @@ class BlockFinder {
         if (!(marks_[bci] & starts_instruction))
           return draft_->fail(bci, "a jump or a handler points into an instruction");
         if (bci > 0) blocks_.back().end = bci;
-        block_at_[bci] = blocks_.size();
+        block_at_[bci] = blocks_.next_id();
         blocks_.push_back({.begin = bci});
       }
       if (marks_[bci] & starts_instruction) blocks_.back().last = bci;
@@ -125,14 +125,14 @@ class BlockFinder {
     const auto size = static_cast<std::uint32_t>(code_.size());
     blocks_.back().end = size;
     // Reaching this block is an error; dead code may run into it.
-    past_end_ = block_at_[size] = blocks_.size();
+    past_end_ = block_at_[size] = blocks_.next_id();
     blocks_.push_back({.begin = size, .end = size});
     return true;
   }
 
   void link_jumps() {
     edges_.clear();
-    for (BlockId id = 0; id < past_end_; ++id) {
+    for (BlockId id = {}; id < past_end_; ++id) {
       DraftBlock& block = blocks_[id];
       block.successors.first = edges_.size();
       for_each_target(Bytecode(code_, block.last),
@@ -173,8 +173,9 @@ class BlockFinder {
   std::uint32_t return_slot(BlockId entry) const {
     const Bytecode first(code_, blocks_[entry].begin);
     if (first.opcode() == op::astore) return first.slot();
-    return first.opcode() >= op::astore_0 && first.opcode() <= op::astore_3 ? first.opcode() - op::astore_0
-                                                                            : none;
+    return first.opcode() >= op::astore_0 && first.opcode() <= op::astore_3
+               ? std::uint32_t(first.opcode() - op::astore_0)
+               : none;
   }
 
   /// Pairs each `ret` that the `jsr` ending `caller` can come to with the block after that `jsr`.
@@ -206,7 +207,7 @@ class BlockFinder {
     if (!has_subroutines_) return true;
     std::vector<std::pair<BlockId, BlockId>> returns;
     number_.assign(blocks_.size(), none);
-    for (BlockId id = 0; id < past_end_; ++id)
+    for (BlockId id = {}; id < past_end_; ++id)
       if (flow_of(blocks_[id]) == Flow::Jsr && !find_returns(id, returns)) return false;
     if (!draft_->spend(32 * returns.size())) return false;
     std::ranges::sort(returns);
@@ -225,14 +226,15 @@ class BlockFinder {
                        .last = bci,
                        .successors = {static_cast<std::uint32_t>(edges_.size()), 1}});
     edges_.push_back(target);
-    return blocks_.size() - 1;
+    return blocks_.last_id();
   }
 
   /// Gives blocks of their own to the parameters and to each caught exception, where jumps come in too.
   void separate_entries() {
-    entry_ = 0;
-    if (blocks_[0].is_handler || blocks_[0].handlers.count > 0 || std::ranges::count(edges_, 0U) > 0)
-      entry_ = insert_before(0);
+    entry_ = block_at_[0];
+    if (blocks_[entry_].is_handler || blocks_[entry_].handlers.count > 0 ||
+        llvm::is_contained(edges_, entry_))
+      entry_ = insert_before(entry_);
     if (handlers_.empty()) return;
     number_.assign(blocks_.size(), none);
     // NOLINTNEXTLINE(modernize-loop-convert): inserting a block adds an edge.
@@ -262,7 +264,7 @@ class BlockFinder {
     number_.assign(blocks_.size(), none);
     postorder_.clear();
     path_.assign(1, {entry_, 0});
-    number_[entry_] = 0;
+    number_[entry_] = entry_;
     while (!path_.empty()) {
       auto& [id, visited] = path_.back();
       const DraftBlock& block = blocks_[id];
@@ -270,12 +272,12 @@ class BlockFinder {
         postorder_.push_back(id);
         path_.pop_back();
       } else if (const BlockId next = child(block, visited++); number_[next] == none) {
-        number_[next] = 0;
+        number_[next] = next;
         path_.push_back({next, 0});
       }
     }
     for (std::size_t index = 0; index < postorder_.size(); ++index)
-      number_[postorder_[index]] = postorder_.size() - 1 - index;
+      number_[postorder_[index]] = BlockId(postorder_.size() - 1 - index);
   }
 
   bool order() {
@@ -293,7 +295,7 @@ class BlockFinder {
       for (const Handler& handler : old.handlers.in(handlers_))
         draft_->handlers.push_back({handler.caught, number_[handler.block]});
     }
-    for (BlockId id = 0; id < past_end_; ++id) {
+    for (BlockId id = {}; id < past_end_; ++id) {
       if (number_[id] != none) continue;
       for (std::uint32_t bci = blocks_[id].begin; bci < blocks_[id].end; ++bci)
         if (marks_[bci] & allocates) draft_->unreachable.push_back(bci);
@@ -304,7 +306,7 @@ class BlockFinder {
   template <typename Visit>
   void for_each_distinct_edge(Visit visit) {
     number_.assign(draft_->blocks.size(), none);
-    for (BlockId from = 0; from < draft_->blocks.size(); ++from) {
+    for (const BlockId from : draft_->blocks.ids()) {
       const auto once = [&](BlockId to) {
         if (std::exchange(number_[to], from) != from) visit(from, draft_->blocks[to].predecessors);
       };
@@ -333,15 +335,15 @@ class BlockFinder {
   std::vector<std::uint8_t> marks_;
   std::vector<BlockId> block_at_;
   /// In the order of the bytecode, with their own pools.
-  std::vector<DraftBlock> blocks_;
+  IdVector<BlockId, DraftBlock> blocks_;
   std::vector<BlockId> edges_;
   std::vector<Handler> handlers_;
-  /// A number for each block, whose meaning each step sets.
-  std::vector<std::uint32_t> number_;
+  /// Another block for each, whose meaning each step sets.
+  IdVector<BlockId, BlockId> number_;
   std::vector<std::pair<BlockId, std::uint32_t>> path_;
   std::vector<BlockId> postorder_;
-  BlockId entry_ = 0;
-  BlockId past_end_ = 0;
+  BlockId entry_ = {};
+  BlockId past_end_ = {};
   bool has_subroutines_ = false;
 };
 

@@ -15,13 +15,13 @@ class Finisher {
   Function* run(Draft& draft) {
     draft_ = &draft;
     if (!remove_trivial_phis() || !mark_needed()) return nullptr;
-    const llvm::MutableArrayRef<Block> blocks = copy_blocks();
+    const MutableIdArrayRef<BlockId, Block> blocks = copy_blocks();
     Function& function = *draft.arena->make<Function>();
     number_values(blocks);
-    copy_values(function, blocks.back().end);
+    copy_values(function, index_of(blocks.back().end));
     function.method = draft.method;
     function.parameter_count = draft.parameter_count;
-    function.blocks = blocks;
+    function.blocks = llvm::ArrayRef<Block>(blocks);
     if (!draft.unreachable_allocations.empty())
       function.unreachable_allocations = draft.arena->copy(draft.unreachable_allocations);
     if (draft.local_stores) renumber(*draft.local_stores);
@@ -29,6 +29,14 @@ class Finisher {
   }
 
  private:
+  /// In `new_id_`, until the values are numbered.
+  static constexpr ValueId needed{};
+
+  struct Buckets {
+    std::uint32_t opening = 0;
+    std::uint32_t rest = 0;
+  };
+
   llvm::MutableArrayRef<ValueId> operands(const Instruction& instruction) const {
     return {draft_->operands.data() + instruction.first_operand, instruction.operand_count};
   }
@@ -66,16 +74,16 @@ class Finisher {
       const Op op = draft_->values[operand].op;
       if (op == Op::Undefined && user.op != Op::Phi)
         draft_->fail(user.bci, "a local is used before it is set");
-      if (std::exchange(new_id_[operand], 0) == none && op == Op::Phi) pending_.push_back(operand);
+      if (std::exchange(new_id_[operand], needed) == none && op == Op::Phi) pending_.push_back(operand);
     }
   }
 
   bool mark_needed() {
     new_id_.assign(draft_->values.size(), none);
     operand_count_ = 0;
-    for (ValueId value = 0; value < draft_->values.size(); ++value) {
+    for (const ValueId value : draft_->values.ids()) {
       if (is_only_for_its_users(draft_->values[value].op)) continue;
-      new_id_[value] = 0;
+      new_id_[value] = needed;
       need_operands(draft_->values[value]);
     }
     while (!pending_.empty()) need_operands(draft_->values[pending_.pop_back_val()]);
@@ -101,37 +109,39 @@ class Finisher {
   }
 
   /// A counting sort, in which each block has two buckets: for its parameters and phis, and for the rest.
-  void number_values(llvm::MutableArrayRef<Block> blocks) {
-    const auto bucket = [&](ValueId value) -> ValueId& {
+  void number_values(MutableIdArrayRef<BlockId, Block> blocks) {
+    const auto bucket = [&](ValueId value) -> std::uint32_t& {
       const Instruction& instruction = draft_->values[value];
-      return buckets_[2 * instruction.block + (opens_block(instruction.op) ? 0 : 1)];
+      return opens_block(instruction.op) ? buckets_[instruction.block].opening
+                                         : buckets_[instruction.block].rest;
     };
-    buckets_.assign(2 * blocks.size(), 0);
-    for (ValueId value = 0; value < new_id_.size(); ++value)
+    buckets_.assign(blocks.size(), {});
+    for (const ValueId value : new_id_.ids())
       if (new_id_[value] != none) ++bucket(value);
-    ValueId total = 0;
-    for (BlockId id = 0; id < blocks.size(); ++id) {
-      blocks[id].begin = total;
-      total += std::exchange(buckets_[2 * id], total);
-      total += std::exchange(buckets_[2 * id + 1], total);
-      blocks[id].end = total;
+    std::uint32_t total = 0;
+    for (const BlockId id : blocks.ids()) {
+      blocks[id].begin = ValueId{total};
+      total += std::exchange(buckets_[id].opening, total);
+      total += std::exchange(buckets_[id].rest, total);
+      blocks[id].end = ValueId{total};
     }
-    for (ValueId value = 0; value < new_id_.size(); ++value)
-      if (new_id_[value] != none) new_id_[value] = bucket(value)++;
+    for (const ValueId value : new_id_.ids())
+      if (new_id_[value] != none) new_id_[value] = ValueId{bucket(value)++};
   }
 
   void copy_values(Function& function, std::size_t count) const {
-    const auto instructions = draft_->arena->make_array<Instruction>(count);
+    const MutableIdArrayRef<ValueId, Instruction> instructions =
+        draft_->arena->make_array<Instruction>(count);
     const auto pool = draft_->arena->make_array<ValueId>(operand_count_);
     std::uint32_t used = 0;
-    for (ValueId value = 0; value < new_id_.size(); ++value) {
+    for (const ValueId value : new_id_.ids()) {
       if (new_id_[value] == none) continue;
       const Instruction& from = draft_->values[value];
       instructions[new_id_[value]] = from;
       instructions[new_id_[value]].first_operand = used;
       for (const ValueId operand : operands(from)) pool[used++] = new_id_[operand];
     }
-    function.instructions = instructions;
+    function.instructions = llvm::ArrayRef<Instruction>(instructions);
     function.operand_pool = pool;
   }
 
@@ -142,8 +152,8 @@ class Finisher {
 
   Draft* draft_ = nullptr;
   /// `none` for a value that is dropped.
-  std::vector<ValueId> new_id_;
-  std::vector<ValueId> buckets_;
+  IdVector<ValueId, ValueId> new_id_;
+  IdVector<BlockId, Buckets> buckets_;
   llvm::SmallVector<ValueId> pending_;
   std::size_t operand_count_ = 0;
 };

@@ -15,12 +15,16 @@
 #include <cstdint>
 
 #include "classfile/class.h"
+#include "support/ids.h"
 
 namespace jescape::ir {
 
 /// The index of an instruction in its function, and the value that it defines.
-using ValueId = std::uint32_t;
-using BlockId = std::uint32_t;
+enum class ValueId : std::uint32_t {};
+enum class BlockId : std::uint32_t { Entry };
+
+/// Where `this` is 0.
+constexpr ValueId parameter_value(std::uint32_t index) { return ValueId{index}; }
 
 /// Booleans, bytes, chars and shorts are Int.
 enum class Type : std::uint8_t { Void, Int, Long, Float, Double, Reference };
@@ -69,7 +73,7 @@ struct Instruction {
   std::uint16_t operand_count = 0;
   /// Index into Function::operand_pool.
   std::uint32_t first_operand = 0;
-  BlockId block = 0;
+  BlockId block = {};
   union {
     std::int64_t number = 0;
     const classfile::Constant* constant;
@@ -83,12 +87,12 @@ struct Instruction {
 struct Handler {
   /// Null catches everything.
   const classfile::Class* caught = nullptr;
-  BlockId block = 0;
+  BlockId block = {};
 };
 
 struct Block {
-  ValueId begin = 0;
-  ValueId end = 0;
+  ValueId begin = {};
+  ValueId end = {};
   /// Each block once and in order, whether it comes by a jump or by an exception; the order of a phi's
   /// operands.
   llvm::ArrayRef<BlockId> predecessors;
@@ -113,8 +117,8 @@ struct Block {
 struct Function {
   const classfile::Method* method = nullptr;
   std::uint32_t parameter_count = 0;
-  llvm::ArrayRef<Instruction> instructions;
-  llvm::ArrayRef<Block> blocks;
+  IdArrayRef<ValueId, Instruction> instructions;
+  IdArrayRef<BlockId, Block> blocks;
   llvm::ArrayRef<ValueId> operand_pool;
   /// New, NewArray and InvokeDynamic in unreachable code, which are in no block and have no operands.
   llvm::ArrayRef<Instruction> unreachable_allocations;
@@ -127,6 +131,15 @@ struct Function {
     return operand_pool.slice(instruction.first_operand, instruction.operand_count);
   }
   llvm::ArrayRef<ValueId> operands(ValueId value) const { return operands(instructions[value]); }
+  llvm::ArrayRef<Instruction> instructions_of(const Block& block) const {
+    return instructions.slice(index_of(block.begin), block.end - block.begin);
+  }
+  /// The exception with which a handler starts; `none` for any other block.
+  ValueId caught_in(BlockId block) const {
+    ValueId value = blocks[block].begin;
+    while (instructions[value].op == Op::Phi) ++value;
+    return instructions[value].op == Op::Caught ? value : none;
+  }
 };
 
 }  // namespace jescape::ir

@@ -17,7 +17,7 @@ struct LocalStore {
   std::uint16_t bci = 0;
   std::uint16_t next_bci = 0;
   std::uint16_t slot = 0;
-  ValueId value = 0;
+  ValueId value = {};
 };
 
 class Functions {

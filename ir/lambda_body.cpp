@@ -50,9 +50,9 @@ class LambdaWriter {
     }
     for (std::size_t index = 0; index < wanted.size(); ++index) {
       const std::size_t own = index - type_.fields.size();
-      arguments.push_back(index < type_.fields.size()
-                              ? load_capture(type_.fields[index])
-                              : convert(own + 1, declared[own], instantiated[own], wanted[index]));
+      arguments.push_back(index < type_.fields.size() ? load_capture(type_.fields[index])
+                                                      : convert(parameter_value(own + 1), declared[own],
+                                                                instantiated[own], wanted[index]));
       if (draft_.values[arguments.back()].type != type_of(wanted[index])) return mismatch();
     }
     const ValueId call = invoke(call_opcode(), target_, arguments);
@@ -73,7 +73,7 @@ class LambdaWriter {
   }
 
   ValueId emit(Op kind, std::uint8_t opcode, Type type, llvm::ArrayRef<ValueId> operands = {}) {
-    const ValueId value = draft_.add(kind, type, 0, 0);
+    const ValueId value = draft_.add(kind, type, BlockId::Entry, 0);
     draft_.values[value].opcode = opcode;
     draft_.values[value].operand_count = static_cast<std::uint16_t>(operands.size());
     draft_.operands.insert(draft_.operands.end(), operands.begin(), operands.end());
@@ -90,7 +90,7 @@ class LambdaWriter {
     ref->resolved_owner = &type_;
     ref->resolved = &field;
     ref->is_resolved = true;
-    const ValueId value = emit(Op::GetField, op::getfield, type_of(field.descriptor), {0});
+    const ValueId value = emit(Op::GetField, op::getfield, type_of(field.descriptor), {parameter_value(0)});
     draft_.values[value].member = ref;
     return value;
   }

@@ -17,16 +17,16 @@ bool write_outline(Draft& draft) {
   // With no blocks, that declares the parameters and decodes the allocations.
   if (!translate_bytecode(draft)) return false;
   draft.blocks.emplace_back();
-  const ValueId unknown_length = draft.add(Op::Number, Type::Int, 0, 0);
+  const ValueId unknown_length = draft.add(Op::Number, Type::Int, BlockId::Entry, 0);
   draft.values[unknown_length].number = -1;
   for (Instruction allocation : std::exchange(draft.unreachable_allocations, {})) {
-    const ValueId value = draft.add(allocation.op, allocation.type, 0, allocation.bci);
+    const ValueId value = draft.add(allocation.op, allocation.type, BlockId::Entry, allocation.bci);
     allocation.first_operand = draft.operands.size();
     allocation.operand_count = allocation.op == Op::NewArray ? 1 : 0;
     draft.operands.insert(draft.operands.end(), allocation.operand_count, unknown_length);
     draft.values[value] = allocation;
   }
-  draft.add(Op::Return, Type::Void, 0, code.size() - 1);
+  draft.add(Op::Return, Type::Void, BlockId::Entry, code.size() - 1);
   return true;
 }
 

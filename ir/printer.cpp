@@ -67,6 +67,9 @@ const char* mnemonic(const Instruction& instruction) {
   }
 }
 
+std::string name_of(BlockId block) { return fmt::format("b{}", index_of(block)); }
+std::string name_of(ValueId value) { return fmt::format("v{}", index_of(value)); }
+
 class Printer {
  public:
   Printer(const Function& function, llvm::raw_ostream& out) : function_(function), out_(out) {}
@@ -74,7 +77,7 @@ class Printer {
   void run() {
     member(function_.method->owner->name, function_.method->name, function_.method->descriptor);
     out_ << '\n';
-    for (const auto [id, block] : llvm::enumerate(function_.blocks)) {
+    for (const auto [id, block] : function_.blocks.entries()) {
       heading(id, block);
       for (ValueId value = block.begin; value < block.end; ++value) instruction(value);
     }
@@ -91,20 +94,21 @@ class Printer {
             .str());
   }
 
-  void list(const char* opening, char prefix, llvm::ArrayRef<std::uint32_t> ids) {
-    for (const std::uint32_t id : ids) out_ << std::exchange(opening, ", ") << prefix << id;
+  template <Id I>
+  void list(const char* opening, llvm::ArrayRef<I> ids) {
+    for (const I id : ids) out_ << std::exchange(opening, ", ") << name_of(id);
   }
 
-  void heading(std::size_t id, const Block& block) {
-    out_ << 'b' << id << ':';
-    list(" from ", 'b', block.predecessors);
+  void heading(BlockId id, const Block& block) {
+    out_ << name_of(id) << ':';
+    list(" from ", block.predecessors);
     if (block.loop_depth > 0)
       out_ << (block.is_loop_header ? " [loop header, depth " : " [depth ") << block.loop_depth << ']';
     if (block.ends_in_throw) out_ << " [throws]";
     for (const Handler& handler : block.handlers) {
       out_ << " [catch ";
       text(handler.caught ? handler.caught->name : "any");
-      out_ << " -> b" << handler.block << ']';
+      out_ << " -> " << name_of(handler.block) << ']';
     }
     out_ << '\n';
   }
@@ -149,17 +153,17 @@ class Printer {
     const Instruction& at = function_[value];
     out_ << fmt::format("{:>7}  ", at.bci);
     if (at.type != Type::Void)
-      out_ << type_names[static_cast<std::size_t>(at.type)] << " v" << value << " = ";
+      out_ << type_names[static_cast<std::size_t>(at.type)] << ' ' << name_of(value) << " = ";
     out_ << mnemonic(at);
     payload(at);
-    list(" ", 'v', function_.operands(at));
+    list(" ", function_.operands(at));
     const llvm::ArrayRef<BlockId> successors = function_.blocks[at.block].successors;
     if (at.op == Op::Switch) {
       for (const auto [index, target] : llvm::enumerate(successors.drop_back()))
-        out_ << ", " << at.keys[index] << " -> b" << target;
-      out_ << ", default -> b" << successors.back();
+        out_ << ", " << at.keys[index] << " -> " << name_of(target);
+      out_ << ", default -> " << name_of(successors.back());
     } else if (at.op >= Op::Goto) {
-      list(" -> ", 'b', successors);
+      list(" -> ", successors);
     }
     out_ << '\n';
   }

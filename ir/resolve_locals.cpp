@@ -75,10 +75,10 @@ class LocalResolver {
     for (const Access* load : loads_) add(load->block);
     for (std::size_t index = 0; index < live_.size(); ++index) {  // NOLINT(modernize-loop-convert): it grows.
       const BlockId block = live_[index];
-      if (block == 0) {
-        states_[0].at_start =
-            local.parameter != none ? local.parameter : draft_->add(Op::Undefined, type(), 0, 0);
-        reach(states_[0].at_start);
+      if (block == BlockId::Entry) {
+        states_[block].at_start =
+            local.parameter != none ? local.parameter : draft_->add(Op::Undefined, type(), block, 0);
+        reach(states_[block].at_start);
       }
       if (!draft_->spend(draft_->predecessors(block).size())) break;
       for (const BlockId previous : draft_->predecessors(block)) {
@@ -104,7 +104,7 @@ class LocalResolver {
     std::ranges::sort(live_);
     const std::size_t first_phi = draft_->phis.size();
     for (const BlockId block : live_) {
-      if (block == 0) continue;
+      if (block == BlockId::Entry) continue;
       const ValueId common = common_value(block);
       states_[block].at_start = common != none ? common : draft_->add_phi(type(), block);
     }
@@ -119,7 +119,7 @@ class LocalResolver {
 
   Draft* draft_ = nullptr;
   std::uint64_t stamp_ = 0;
-  std::vector<State> states_;
+  IdVector<BlockId, State> states_;
   std::vector<const Access*> loads_;
   std::vector<BlockId> live_;
 };

@@ -74,12 +74,14 @@ class Translator {
     pool_ = draft.method->owner->pool;
     code_ = draft.method->bytecode;
     stack_.clear();
-    block_ = bci_ = 0;
+    block_ = BlockId::Entry;
+    bci_ = 0;
     opcode_ = op::nop;
     declare_parameters();
-    for (block_ = 0; block_ < draft.blocks.size() && !draft.failed(); ++block_) translate_block();
-    for (block_ = 1; block_ < draft.blocks.size() && !draft.failed(); ++block_) check_stacks();
-    for (const std::uint32_t phi : draft.phis)
+    for (; block_ < draft.blocks.next_id() && !draft.failed(); ++block_) translate_block();
+    for (block_ = BlockId::Entry + 1; block_ < draft.blocks.next_id() && !draft.failed(); ++block_)
+      check_stacks();
+    for (const ValueId phi : draft.phis)
       if (!draft.failed()) fill_stack_phi(phi);
     for (const std::uint32_t bci : draft.unreachable) describe_unreachable(bci);
     for (const std::uint32_t key : used_keys_) local_index_[key] = none;
@@ -108,7 +110,7 @@ class Translator {
       }
     }
     fail("the operand stack does not hold what the instruction takes");
-    return 0;
+    return {};
   }
 
   ValueId define(Op kind, Type type) {
@@ -156,7 +158,7 @@ class Translator {
   void load(std::uint32_t slot, Type type) {
     Local& variable = local(slot, type);
     if (const Access* access = access_in_block(variable)) return push(access->value);
-    if (block_ == 0 && variable.parameter != none) return push(variable.parameter);
+    if (block_ == BlockId::Entry && variable.parameter != none) return push(variable.parameter);
     const ValueId placeholder = define(Op::Undefined, type);
     add_access(variable, placeholder, false);
     push(placeholder);
@@ -349,7 +351,7 @@ class Translator {
 
   void enter_block() {
     stack_.clear();
-    if (block_ == 0) return;
+    if (block_ == BlockId::Entry) return;
     if (draft_->blocks[block_].is_handler) {
       emit(Op::Caught, Type::Reference);
       return;
@@ -429,7 +431,7 @@ class Translator {
   const classfile::ConstantPool* pool_ = nullptr;
   classfile::Bytes code_;
   Type result_ = Type::Void;
-  BlockId block_ = 0;
+  BlockId block_ = {};
   std::uint32_t bci_ = 0;
   std::uint32_t next_bci_ = 0;
   std::uint8_t opcode_ = 0;

@@ -18,17 +18,17 @@ class Verifier {
   explicit Verifier(const Function& function) : function_(function), used_(function.instructions.size()) {}
 
   llvm::Error run() {
-    require(!function_.blocks.empty() && function_.blocks.back().end == function_.instructions.size(),
+    require(!function_.blocks.empty() && function_.blocks.back().end == function_.instructions.next_id(),
             "the blocks do not cover the instructions");
-    for (block_ = 0; block_ < function_.blocks.size() && fault_.empty(); ++block_) check_layout();
+    for (block_ = {}; block_ < function_.blocks.next_id() && fault_.empty(); ++block_) check_layout();
     if (fault_.empty()) check_edges();
-    for (block_ = 0; block_ < function_.blocks.size() && fault_.empty(); ++block_) {
+    for (block_ = {}; block_ < function_.blocks.next_id() && fault_.empty(); ++block_) {
       for (ValueId value = block().begin; value < block().end; ++value) {
         check_dominance(value);
         check_types(function_[value]);
       }
     }
-    for (ValueId value = 0; value < used_.size() && fault_.empty(); ++value) {
+    for (ValueId value = {}; value < used_.next_id() && fault_.empty(); ++value) {
       block_ = function_[value].block;
       require(function_[value].op != Op::Phi || used_[value], "a phi is unused");
     }
@@ -40,53 +40,50 @@ class Verifier {
 
   const Block& block() const { return function_.blocks[block_]; }
   void require(bool holds, const char* otherwise) {
-    if (!holds && fault_.empty()) fault_ = "b" + std::to_string(block_) + ": " + otherwise;
+    if (!holds && fault_.empty()) fault_ = "b" + std::to_string(index_of(block_)) + ": " + otherwise;
   }
 
-  bool is_handler(BlockId id) const {
-    ValueId value = function_.blocks[id].begin;
-    while (function_[value].op == Op::Phi) ++value;
-    return function_[value].op == Op::Caught;
-  }
+  bool is_handler(BlockId id) const { return function_.caught_in(id) != none; }
 
   void check_layout() {
     const ValueId begin = block().begin, end = block().end;
-    require(
-        begin == (block_ == 0 ? 0 : function_.blocks[block_ - 1].end) && begin < end && end <= used_.size(),
-        "the instructions are not contiguous");
+    require(begin == (block_ == BlockId::Entry ? ValueId{} : function_.blocks[block_ - 1].end) &&
+                begin < end && end <= used_.next_id(),
+            "the instructions are not contiguous");
     for (ValueId value = begin; value < end && fault_.empty(); ++value) {
       const Instruction& at = function_[value];
       require(at.block == block_, "an instruction names another block");
       require((at.op >= Op::Goto) == (value == end - 1), "the terminator is not last");
-      require((at.op == Op::Parameter) == (value < function_.parameter_count),
+      require((at.op == Op::Parameter) == (index_of(value) < function_.parameter_count),
               "the parameters are not first");
-      require(at.op != Op::Parameter || at.number == value, "the parameters are out of order");
+      require(at.op != Op::Parameter || at.number == index_of(value), "the parameters are out of order");
       if (at.op == Op::Phi || at.op == Op::Caught)
         require(value == begin || function_[value - 1].op == Op::Phi, "a phi or `caught` comes late");
       for (const ValueId operand : function_.operands(at))
-        require(operand < used_.size(), "an operand is no value");
+        require(operand < used_.next_id(), "an operand is no value");
     }
   }
 
   void check_edges() {
     const std::size_t count = function_.blocks.size();
     Graph graph(count);
-    std::vector<std::vector<BlockId>> incoming(count);
+    IdVector<BlockId, std::vector<BlockId>> incoming(count);
     const auto add = [&](BlockId to, bool by_exception) {
-      require(to > 0 && to < count && is_handler(to) == by_exception, "an edge has the wrong target");
+      require(to != BlockId::Entry && to < incoming.next_id() && is_handler(to) == by_exception,
+              "an edge has the wrong target");
       if (!fault_.empty() || (!incoming[to].empty() && incoming[to].back() == block_)) return;
       incoming[to].push_back(block_);
-      boost::add_edge(block_, to, graph);
+      boost::add_edge(index_of(block_), index_of(to), graph);
     };
-    for (block_ = 0; block_ < count; ++block_) {
-      require(block_ == 0 || !incoming[block_].empty(), "no earlier block leads here");
+    for (block_ = {}; block_ < incoming.next_id(); ++block_) {
+      require(block_ == BlockId::Entry || !incoming[block_].empty(), "no earlier block leads here");
       for (const BlockId to : block().successors) add(to, false);
       for (const Handler& handler : block().handlers) add(handler.block, true);
     }
-    for (block_ = 0; block_ < count; ++block_) {
+    for (block_ = {}; block_ < incoming.next_id(); ++block_) {
       require(std::ranges::equal(incoming[block_], block().predecessors), "the predecessors are wrong");
-      const bool jumped_back_to =
-          block_ > 0 && fault_.empty() && incoming[block_].back() >= block_ && !is_handler(block_);
+      const bool jumped_back_to = block_ != BlockId::Entry && fault_.empty() &&
+                                  incoming[block_].back() >= block_ && !is_handler(block_);
       require(block().is_loop_header == jumped_back_to && (!jumped_back_to || block().loop_depth > 0),
               "a loop is marked wrongly");
     }
@@ -94,8 +91,8 @@ class Verifier {
     if (count > 1 && fault_.empty()) boost::lengauer_tarjan_dominator_tree(graph, 0, dominator_.data());
   }
 
-  bool dominates(std::size_t above, std::size_t below) const {
-    while (below > above) below = dominator_[below];
+  bool dominates(BlockId above, BlockId below) const {
+    while (below > above) below = BlockId(dominator_[index_of(below)]);
     return below == above;
   }
 
@@ -179,8 +176,8 @@ class Verifier {
   }
 
   const Function& function_;
-  BlockId block_ = 0;
-  std::vector<bool> used_;
+  BlockId block_ = {};
+  IdVector<ValueId, bool> used_;
   std::vector<std::size_t> dominator_;
   std::string fault_;
 };

@@ -2,6 +2,7 @@
 // tables.
 #pragma once
 
+#include <llvm/ADT/ArrayRef.h>
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/Sequence.h>
 #include <llvm/ADT/SmallVector.h>
@@ -31,6 +32,25 @@ struct NoId {
     return id == I{~0U};
   }
 };
+inline constexpr NoId none;
+
+// Ids of one kind step as pointers do.
+template <Id I>
+constexpr I operator+(I id, std::uint32_t steps) {
+  return I{index_of(id) + steps};
+}
+template <Id I>
+constexpr I operator-(I id, std::uint32_t steps) {
+  return I{index_of(id) - steps};
+}
+template <Id I>
+constexpr std::uint32_t operator-(I later, I earlier) {
+  return index_of(later) - index_of(earlier);
+}
+template <Id I>
+constexpr I& operator++(I& id) {
+  return id = id + 1;
+}
 
 /// The first `count` ids, in order.
 template <Id I>
@@ -38,22 +58,33 @@ auto ids_below(std::uint32_t count) {
   return llvm::enum_seq(I{0}, I{count}, llvm::force_iteration_on_noniterable_enum);
 }
 
-template <Id I, typename T, unsigned Inline = 0>
-class IdVector : public llvm::SmallVector<T, Inline> {
-  using Base = llvm::SmallVector<T, Inline>;
-
+/// A container or view that only ids of one kind can index.
+template <Id I, typename Base>
+class IndexedBy : public Base {
  public:
   using Base::Base;
+  IndexedBy() = default;
+  IndexedBy(const Base& items) : Base(items) {}
 
-  T& operator[](I id) { return Base::operator[](index_of(id)); }
-  const T& operator[](I id) const { return Base::operator[](index_of(id)); }
+  decltype(auto) operator[](I id) { return Base::operator[](index_of(id)); }
+  decltype(auto) operator[](I id) const { return Base::operator[](index_of(id)); }
   /// Those that it has now.
   auto ids() const { return ids_below<I>(this->size()); }
+  /// Each id with its item.
+  auto entries() const { return llvm::zip_first(ids(), *this); }
   I next_id() const { return I(this->size()); }
-  I add(const T& item) {
+  I last_id() const { return I(this->size() - 1); }
+  I add(const typename Base::value_type& item) {
     this->push_back(item);
-    return I(this->size() - 1);
+    return last_id();
   }
 };
+
+template <Id I, typename T, unsigned Inline = 0>
+using IdVector = IndexedBy<I, llvm::SmallVector<T, Inline>>;
+template <Id I, typename T>
+using IdArrayRef = IndexedBy<I, llvm::ArrayRef<T>>;
+template <Id I, typename T>
+using MutableIdArrayRef = IndexedBy<I, llvm::MutableArrayRef<T>>;
 
 }  // namespace jescape

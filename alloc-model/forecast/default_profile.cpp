@@ -37,8 +37,8 @@ bool guards_lazy_getter(const Branch& branch) {
 /// In a long-lived concurrent or sorted map, such a key may have been there all along.
 bool DefaultProfile::looks_up_lasting_key(const Frame& frame) const {
   return knowledge_.facts(*frame.method->owner).keeps_keys && !frame.method->is_static() &&
-         frame.function->parameter_count > 2 && !frame.values[0].has_fresh_object() &&
-         !frame.values[1].has_fresh_object();
+         frame.function->parameter_count > 2 && !frame.values[ir::parameter_value(0)].has_fresh_object() &&
+         !frame.values[ir::parameter_value(1)].has_fresh_object();
 }
 
 Odds DefaultProfile::odds(const Branch& branch) const {

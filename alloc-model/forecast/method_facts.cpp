@@ -17,9 +17,10 @@ using ir::ValueId;
 constexpr unsigned deepest_loop = 16;
 
 /// For each block, the header of the innermost range around it; for a header, that around its loop.
-std::vector<BlockId> find_loop_ranges(const ir::Function& function, llvm::MutableArrayRef<BlockFacts> facts) {
-  std::vector<BlockId> outer(facts.size(), none);
-  for (BlockId header = facts.size(); header-- > 0;) {
+jescape::IdVector<BlockId, BlockId> find_loop_ranges(const ir::Function& function,
+                                                     MutableIdArrayRef<BlockId, BlockFacts> facts) {
+  jescape::IdVector<BlockId, BlockId> outer(facts.size(), none);
+  for (const BlockId header : llvm::reverse(facts.ids())) {
     if (!function.blocks[header].is_loop_header) continue;
     BlockId& end = facts[header].loop_end = function.blocks[header].predecessors.back();
     for (BlockId inner = header + 1; inner <= end; ++inner) {
@@ -31,8 +32,9 @@ std::vector<BlockId> find_loop_ranges(const ir::Function& function, llvm::Mutabl
   return outer;
 }
 
-void find_loop_results(const ir::Function& function, llvm::MutableArrayRef<BlockFacts> facts, Arena& arena) {
-  const std::vector<BlockId> outer = find_loop_ranges(function, facts);
+void find_loop_results(const ir::Function& function, MutableIdArrayRef<BlockId, BlockFacts> facts,
+                       Arena& arena) {
+  const auto outer = find_loop_ranges(function, facts);
   std::vector<std::pair<BlockId, ValueId>> results;
   for (const ir::Instruction& user : function.instructions) {
     for (const auto [index, value] : llvm::enumerate(function.operands(user))) {
@@ -56,8 +58,8 @@ void find_loop_results(const ir::Function& function, llvm::MutableArrayRef<Block
 }
 
 /// Post-dominators of the graph without its cycles, by one pass backwards.
-void find_rejoins(const ir::Function& function, llvm::MutableArrayRef<BlockFacts> facts) {
-  for (BlockId id = facts.size(); id-- > 0;) {
+void find_rejoins(const ir::Function& function, MutableIdArrayRef<BlockId, BlockFacts> facts) {
+  for (const BlockId id : llvm::reverse(facts.ids())) {
     std::optional<BlockId> meeting;
     for (BlockId next : function.blocks[id].successors) {
       if (next <= id || function.blocks[next].ends_in_throw) continue;
@@ -93,7 +95,7 @@ MethodFacts* find_facts(const Method& method, ir::Functions& functions, Arena& a
   if (function.blocks.size() == 1) return &facts;
 
   const auto blocks = arena.make_array<BlockFacts>(function.blocks.size());
-  facts.blocks = blocks;
+  facts.blocks = llvm::ArrayRef<BlockFacts>(blocks);
   facts.too_complex =
       llvm::any_of(function.blocks, [](const ir::Block& block) { return block.loop_depth > deepest_loop; });
   if (facts.too_complex) return &facts;

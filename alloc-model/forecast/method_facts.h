@@ -28,7 +28,7 @@ struct MethodFacts {
   /// Its loops nest too deep to be followed.
   bool too_complex = false;
   /// Empty for a method of one block.
-  llvm::ArrayRef<BlockFacts> blocks = {};
+  IdArrayRef<ir::BlockId, BlockFacts> blocks = {};
   /// The `new` of each chain of appends that C2 can fuse, in order.
   llvm::ArrayRef<ir::ValueId> fused_builders = {};
 };

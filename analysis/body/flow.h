@@ -23,10 +23,8 @@ using classfile::Method;
 /// would replace the one in LLVM's library, and poison memory that the library does not unpoison.
 using Scratch = llvm::BumpPtrAllocatorImpl<llvm::MallocAllocator, 8192>;
 
-/// A set of objects. In a Body, the parameters come first.
+/// A set of objects. In a Body, the parameters come first. `none` is always null, or no reference.
 enum class Var : std::uint32_t {};
-/// For ids of all kinds. As a Var it is always null, or no reference.
-inline constexpr NoId none;
 
 /// Stands for all the elements of an array.
 extern const Field array_elements;
@@ -148,7 +146,7 @@ struct Body {
 
   /// In a Body made from SSA: the function, and the Var of each of its values.
   const ir::Function* function = nullptr;
-  llvm::ArrayRef<Var> var_of = {};
+  IdArrayRef<ir::ValueId, Var> var_of = {};
 };
 
 }  // namespace jescape::analysis

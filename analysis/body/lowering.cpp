@@ -30,13 +30,15 @@ class Lowering {
         var_of_(memory.Allocate<Var>(function.instructions.size()), function.instructions.size()) {}
 
   Body run() {
-    for (ValueId value = 0; value < var_of_.size(); ++value) {
+    for (const ValueId value : var_of_.ids()) {
       const ir::Instruction& instruction = function_[value];
       const bool holds_objects = instruction.type == ir::Type::Reference && instruction.op != Op::Null &&
                                  instruction.op != Op::Undefined && relevance_.is_relevant(value);
-      var_of_[value] = !holds_objects ? none : instruction.op == Op::Parameter ? Var{value} : out_.new_var();
+      var_of_[value] = !holds_objects                    ? none
+                       : instruction.op == Op::Parameter ? Var{index_of(value)}
+                                                         : out_.new_var();
     }
-    for (const auto& [id, block] : llvm::enumerate(function_.blocks)) {
+    for (const auto& [id, block] : function_.blocks.entries()) {
       if (!relevance_.is_live(id)) continue;
       block_ = &block;
       for (value_ = block.begin; value_ < block.end; ++value_) {
@@ -48,7 +50,7 @@ class Lowering {
     Body body = out_.finish();
 
     body.function = &function_;
-    body.var_of = var_of_;
+    body.var_of = llvm::ArrayRef<Var>(var_of_);
     return body;
   }
 
@@ -167,7 +169,7 @@ class Lowering {
     if (handlers_.empty()) return thrown_ = none;
     Var uncaught = thrown_ = out_.new_var();
     for (const ir::Handler& handler : handlers_) {
-      const ValueId caught = caught_value(function_, handler.block);
+      const ValueId caught = function_.caught_in(handler.block);
       const Var target = caught == none ? none : var_of_[caught];
       out_.cast(target, uncaught, handler.caught ? *handler.caught : types_.object);
       if (!handler.caught) return thrown_;
@@ -308,9 +310,9 @@ class Lowering {
   Goal goal_;
   Relevance relevance_;
   BodyBuilder<Scratch> out_;
-  llvm::MutableArrayRef<Var> var_of_;
+  MutableIdArrayRef<ValueId, Var> var_of_;
   const ir::Block* block_ = nullptr;
-  ValueId value_ = 0;
+  ValueId value_ = {};
   /// The handlers to which `thrown_` leads.
   llvm::ArrayRef<ir::Handler> handlers_;
   Var thrown_ = none;

@@ -2,8 +2,6 @@
 
 #include <llvm/ADT/STLExtras.h>
 
-#include <numeric>
-
 #include "classfile/descriptor.h"
 #include "classfile/opcodes.h"
 
@@ -34,9 +32,9 @@ Relevance::Relevance(const ir::Function& function, Goal goal, Constants constant
       uses_(function.instructions.size()) {
   find_live_blocks();
   groups_.resize_for_overwrite(function.instructions.size());
-  std::iota(groups_.begin(), groups_.end(), 0);
+  for (const ir::ValueId value : groups_.ids()) groups_[value] = value;
   llvm::SmallVector<ir::ValueId, 32> anchors;
-  for (const auto& [id, block] : llvm::enumerate(function.blocks)) {
+  for (const auto& [id, block] : function.blocks.entries()) {
     if (!live_[id]) continue;
     for (ir::ValueId value = block.begin; value < block.end; ++value) {
       const ir::Instruction& instruction = function[value];
@@ -46,8 +44,7 @@ Relevance::Relevance(const ir::Function& function, Goal goal, Constants constant
     }
   }
   for (const ir::ValueId anchor : anchors) relevant_[group_of(anchor)] = true;
-  for (ir::ValueId value = 0; value < relevant_.size(); ++value)
-    relevant_[value] = relevant_[group_of(value)];
+  for (const ir::ValueId value : relevant_.ids()) relevant_[value] = relevant_[group_of(value)];
 }
 
 std::optional<bool> Relevance::is_zero(ir::ValueId value) const {
@@ -63,12 +60,12 @@ std::optional<bool> Relevance::is_zero(ir::ValueId value) const {
 
 void Relevance::find_live_blocks() {
   live_.assign(function_.blocks.size(), constants_ == Constants{});
-  if (live_[0]) return;
+  if (live_.front()) return;
   llvm::SmallVector<ir::BlockId, 16> work;
   const auto reach = [&](ir::BlockId block) {
     if (!std::exchange(live_[block], true)) work.push_back(block);
   };
-  reach(0);
+  reach(ir::BlockId::Entry);
   while (!work.empty()) {
     const ir::Block& block = function_.blocks[work.pop_back_val()];
     for (const ir::Handler& handler : block.handlers) reach(handler.block);
@@ -98,7 +95,7 @@ void Relevance::connect(ir::ValueId value, const ir::Block& block) {
   }
   if (op != Op::Invoke && op != Op::InvokeDynamic && op != Op::Throw) return;
   for (const ir::Handler& handler : block.handlers) {
-    const ir::ValueId caught = caught_value(function_, handler.block);
+    const ir::ValueId caught = function_.caught_in(handler.block);
     if (caught != none) join(value, caught);
   }
 }
@@ -118,12 +115,6 @@ ir::ValueId Relevance::group_of(ir::ValueId value) {
   return value;
 }
 
-ir::ValueId caught_value(const ir::Function& function, ir::BlockId handler) {
-  ir::ValueId value = function.blocks[handler].begin;
-  while (function[value].op == Op::Phi) ++value;
-  return function[value].op == Op::Caught ? value : none;
-}
-
 std::uint16_t find_tested_parameters(const ir::Function& function) {
   const Method& method = *function.method;
   unsigned booleans = 0;
@@ -138,9 +129,10 @@ std::uint16_t find_tested_parameters(const ir::Function& function) {
     const bool tests = jumps_on_zero(instruction).has_value();
     if (!tests && !(booleans != 0 && instruction.op == Op::Invoke)) continue;
     for (const ir::ValueId operand : function.operands(instruction)) {
-      if (operand >= parameters) continue;
+      if (index_of(operand) >= parameters) continue;
+      const unsigned bit = 1U << index_of(operand);
       const bool tests_null = tests && function[operand].type == ir::Type::Reference;
-      tested |= tests_null ? 1U << operand : booleans & 1U << operand;
+      tested |= tests_null ? bit : booleans & bit;
     }
   }
   return tested;

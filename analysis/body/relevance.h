@@ -1,8 +1,6 @@
 // Which parts of a function the analysis has to look at.
 #pragma once
 
-#include <llvm/ADT/SmallVector.h>
-
 #include "analysis/body/lowering.h"
 
 namespace jescape::analysis {
@@ -34,13 +32,10 @@ class Relevance {
 
   const ir::Function& function_;
   Constants constants_;
-  llvm::SmallVector<bool, 64> live_;
-  llvm::SmallVector<bool, 256> relevant_;
-  llvm::SmallVector<std::uint8_t, 256> uses_;
-  llvm::SmallVector<ir::ValueId, 256> groups_;
+  IdVector<ir::BlockId, bool, 64> live_;
+  IdVector<ir::ValueId, bool, 256> relevant_;
+  IdVector<ir::ValueId, std::uint8_t, 256> uses_;
+  IdVector<ir::ValueId, ir::ValueId, 256> groups_;
 };
-
-/// The Caught instruction of a handler, or `none`.
-ir::ValueId caught_value(const ir::Function& function, ir::BlockId handler);
 
 }  // namespace jescape::analysis

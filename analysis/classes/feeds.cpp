@@ -53,7 +53,7 @@ const llvm::ArrayRef<Feed>* Feeds::list(const MemberUses* scope, llvm::StringRef
   for (const Method* user : users) {
     const ir::Function* function = functions_.of(*user);
     if (!function || function->is_outline) return &unknown_;
-    for (ir::ValueId value = 0; value < function->instructions.size(); ++value) {
+    for (const ir::ValueId value : function->instructions.ids()) {
       if (feeds((*function)[value])) found.push_back({function, value});
     }
   }

@@ -35,7 +35,6 @@ class MemberUses {
   bool is_named_indirectly(llvm::StringRef name) const;
 
  private:
-  static constexpr std::uint32_t none = ~0U;
   struct Name {
     std::uint32_t last_use = none;
     bool is_named_indirectly = false;

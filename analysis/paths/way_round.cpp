@@ -2,7 +2,6 @@
 
 #include <llvm/ADT/SetVector.h>
 
-#include "analysis/body/relevance.h"
 #include "analysis/environment.h"
 #include "classfile/opcodes.h"
 
@@ -71,9 +70,10 @@ class WaySearch {
       const BlockId id = reached_[next++];
       if (marks_[id].is_doomed) continue;
       const ir::Block& block = function_.blocks[id];
-      marks_[id].throws = llvm::any_of(instructions_of(block), [&](const ir::Instruction& instruction) {
-        return always_throws(solution_.environment, instruction);
-      });
+      marks_[id].throws =
+          llvm::any_of(function_.instructions_of(block), [&](const ir::Instruction& instruction) {
+            return always_throws(solution_.environment, instruction);
+          });
       if (!marks_[id].throws) llvm::for_each(block.successors, reach);
       for (const ir::Handler& handler : block.handlers) reach(handler.block);
     }
@@ -98,11 +98,8 @@ class WaySearch {
     }
   }
 
-  bool is_handler(BlockId id) const { return caught_value(function_, id) != none; }
+  bool is_handler(BlockId id) const { return function_.caught_in(id) != none; }
   bool is_lost(BlockId id) const { return marks_[id].leads_out && !marks_[id].is_free; }
-  llvm::ArrayRef<ir::Instruction> instructions_of(const ir::Block& block) const {
-    return function_.instructions.slice(block.begin, block.end - block.begin);
-  }
 
   /// What keeps a run in this free block from the lost ones next to it; nothing if there are none.
   std::optional<Condition> choice_in(const ir::Block& block) const {
@@ -153,7 +150,7 @@ class WaySearch {
   const ir::Function& function_;
   const NodeId node_;
   const BlockId start_;
-  llvm::SmallVector<Marks, 64> marks_;
+  IdVector<BlockId, Marks, 64> marks_;
   llvm::SmallVector<BlockId, 32> reached_;
 };
 

@@ -44,7 +44,7 @@ void Solver::start(const SummaryKey& key, Goal goal) {
   solution_.exhausted = body.function && body.function->is_outline;
   if (body.flows.empty() || solution_.exhausted) return;
   for (const auto [index, declared] : llvm::enumerate(environment_.types.of_parameters(*key.method))) {
-    if (!declared || (body.function && body.var_of[index] == none)) continue;
+    if (!declared || (body.function && body.var_of[ir::parameter_value(index)] == none)) continue;
     const Class* exact = index < SummaryKey::max_classes ? key.classes[index] : nullptr;
     const Class* type = exact ? exact : index == 0 && key.bound ? key.bound : declared;
     graph_.add(parameters[index], graph_.new_node(Node::Kind::Parameter, {type, exact != nullptr}, index));

@@ -60,7 +60,7 @@ bool Solver::wake_for_extent() {
             : node.kind == Node::Kind::Parameter && (node.index > 0 || function->method->is_static());
     return is_asked_about && llvm::none_of(solution_.sinks, [&](const Sink& sink) {
              return !sink.cold && graph_.holds(sink.var, id) &&
-                    (*function)[solution_.root_flow(sink.op).value].block == 0 &&
+                    (*function)[solution_.root_flow(sink.op).value].block == ir::BlockId::Entry &&
                     !solution_.flow_of(sink.op).branch;
            });
   };

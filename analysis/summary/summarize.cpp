@@ -271,7 +271,7 @@ class Summarizer {
     if (graph_[node].kind != Node::Kind::Parameter || !is_detailed()) return nullptr;
     const auto outlives = [&](NodeId holder) { return part_.marks[holder].kept || part_.marks[holder].gone; };
     if (!branches_) branches_.emplace(solution_, outlives, false);
-    return branches_->avoiding(node, 0);
+    return branches_->avoiding(node, ir::BlockId::Entry);
   }
 
   void write_escapes() {

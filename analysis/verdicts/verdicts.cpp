@@ -54,7 +54,7 @@ class Judge {
   MethodVerdicts run(bool all_deliveries) {
     llvm::SmallVector<Site, 8> sites;
     llvm::SmallVector<Lock, 4> locks;
-    for (ir::ValueId value = 0; value < function_.instructions.size(); ++value) {
+    for (const ir::ValueId value : function_.instructions.ids()) {
       const ir::Op op = function_[value].op;
       if (op == ir::Op::New || op == ir::Op::NewArray || op == ir::Op::Invoke ||
           op == ir::Op::InvokeDynamic) {

@@ -113,11 +113,11 @@ Shapes::Shapes(const ir::Function& function, unsigned captures) : function_(func
 /// A parameter is the nth of its type, which survives most changes of a signature.
 void Shapes::name_parameters(unsigned captures) {
   const classfile::Method& method = *function_.method;
-  ValueId parameter = method.is_static() ? 0 : 1;
+  std::uint32_t parameter = method.is_static() ? 0 : 1;
   llvm::SmallDenseMap<Hash, unsigned, 8> seen;
   for (const llvm::StringRef type : classfile::parameter_types(method.descriptor)) {
     const Hash kind = mix(hash_name(type), parameter < captures ? 1 : 0) >> 1;
-    levels_[0][parameter++] = mix(kind, seen[kind]++);
+    levels_[0][ir::parameter_value(parameter++)] = mix(kind, seen[kind]++);
   }
 }
 
@@ -136,10 +136,10 @@ std::optional<ValueId> Shapes::constructed_by(ValueId call) const {
 }
 
 void Shapes::deepen(unsigned level) {
-  const std::vector<Hash>& below = levels_[level - 1];
+  const auto& below = levels_[level - 1];
   levels_[level] = levels_[0];
   llvm::SmallVector<Hash, 8> parts;
-  for (ValueId value = 0; value < function_.instructions.size(); ++value) {
+  for (const ValueId value : function_.instructions.ids()) {
     parts.clear();
     for (const ValueId operand : function_.operands(value)) parts.push_back(below[without_casts(operand)]);
     if (function_[value].op == Op::Phi) {
@@ -155,8 +155,8 @@ void Shapes::deepen(unsigned level) {
 std::uint32_t Shapes::body() const {
   Hash sum = may_be_overridden_elsewhere(*function_.method) ? mix(1, 1) : 0;
   // Whole expressions: operands come before their users, but for those of a phi, which stays shallow.
-  std::vector<Hash> whole = levels_[1];
-  for (const auto [value, instruction] : llvm::enumerate(function_.instructions)) {
+  auto whole = levels_[1];
+  for (const auto [value, instruction] : function_.instructions.entries()) {
     if (instruction.op == Op::Phi) continue;
     Hash& shape = whole[value] = mix(levels_[0][value], detail_of(instruction));
     for (const ValueId operand : function_.operands(instruction))
@@ -176,19 +176,19 @@ std::uint64_t Shapes::effect_of(ValueId value) const {
 
 std::uint64_t Shapes::effects() const {
   std::uint64_t filter = 0;
-  for (ValueId value = 0; value < function_.instructions.size(); ++value) filter |= effect_of(value);
+  for (const ValueId value : function_.instructions.ids()) filter |= effect_of(value);
   return filter;
 }
 
 std::uint64_t Shapes::effect_at(std::uint32_t bci) const {
-  for (const auto [value, instruction] : llvm::enumerate(function_.instructions)) {
+  for (const auto [value, instruction] : function_.instructions.entries()) {
     if (instruction.bci == bci && is_effect(instruction)) return effect_of(value);
   }
   return 0;
 }
 
 void Shapes::add_traits(TokenSet& traits) const {
-  for (const auto [value, instruction] : llvm::enumerate(function_.instructions)) {
+  for (const auto [value, instruction] : function_.instructions.entries()) {
     if (is_noise(instruction.op) || instruction.op == Op::Return || is_constructor_call(instruction))
       continue;
     traits.insert(token_of(levels_[0][value]));
@@ -203,7 +203,7 @@ void Shapes::index_uses() {
   }
   std::partial_sum(first_use_.begin(), first_use_.end(), first_use_.begin());
   uses_.resize(first_use_.back());
-  for (ValueId user = 0; user < function_.instructions.size(); ++user) {
+  for (const ValueId user : function_.instructions.ids()) {
     std::uint32_t position = 0;
     for (const ValueId operand : function_.operands(user))
       uses_[first_use_[operand + 1]++] = {user, position++};
@@ -290,7 +290,7 @@ TokenSet Shapes::context(ValueId object) {
 }
 
 Allocations::Allocations(const ir::Function& function) {
-  for (const auto [value, instruction] : llvm::enumerate(function.instructions)) {
+  for (const auto [value, instruction] : function.instructions.entries()) {
     if (instruction.type == ir::Type::Reference && is_effect(instruction))
       by_bci_.emplace_back(instruction.bci, value);
   }

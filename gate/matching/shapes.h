@@ -68,8 +68,8 @@ class Shapes {
 
   const ir::Function& function_;
   /// Level 0 is the instruction alone; each further level takes in its operands at the level before.
-  std::array<std::vector<Hash>, depth + 1> levels_;
-  std::vector<std::uint32_t> first_use_;
+  std::array<IdVector<ir::ValueId, Hash>, depth + 1> levels_;
+  IdVector<ir::ValueId, std::uint32_t> first_use_;
   std::vector<Use> uses_;
 };
 

@@ -114,7 +114,7 @@ class ClassRecorder {
  private:
   struct LambdaSite {
     const Method* creator = nullptr;
-    ir::ValueId value = 0;
+    ir::ValueId value = {};
     unsigned captures = 0;
     TokenSet context = {};
   };
@@ -143,16 +143,15 @@ class ClassRecorder {
   void find_lambdas(const Method& method) {
     const ir::Function* function = functions_.of(method);
     if (!function) return;
-    for (const auto [value, instruction] : llvm::enumerate(function->instructions)) {
+    for (const auto [value, instruction] : function->instructions.entries()) {
       if (const classfile::MemberRef* body = lambda_body(instruction)) {
-        lambdas_.try_emplace(body->name,
-                             LambdaSite{&method, static_cast<ir::ValueId>(value), instruction.operand_count});
+        lambdas_.try_emplace(body->name, LambdaSite{&method, value, instruction.operand_count});
       }
     }
   }
 
   void record_contexts(const ir::Function& function, Shapes& shapes) {
-    for (const auto [value, instruction] : llvm::enumerate(function.instructions)) {
+    for (const auto [value, instruction] : function.instructions.entries()) {
       if (const classfile::MemberRef* body = lambda_body(instruction)) {
         LambdaSite& lambda = lambdas_[body->name];
         if (lambda.creator == function.method && lambda.value == value)

@@ -57,7 +57,7 @@ class Origins {
     return callee && (is_bound || callee->is_final() || callee->is_private()) ? callee : nullptr;
   }
 
-  std::optional<ValueId> returned_argument(const ir::Instruction& call, unsigned depth) {
+  std::optional<std::uint32_t> returned_argument(const ir::Instruction& call, unsigned depth) {
     const classfile::Method* callee = depth < max_depth ? sole_target(call) : nullptr;
     const ir::Function* function = callee ? functions_.of(*callee) : nullptr;
     if (!function) return std::nullopt;
@@ -68,12 +68,12 @@ class Origins {
       for (const ValueId origin : of(*function, function->operands(instruction)[0], depth + 1))
         results.insert(origin);
     }
-    const bool is_parameter = results.size() == 1 && results[0] < function->parameter_count;
-    return returned_[{callee, depth}] = is_parameter ? std::optional(results[0]) : std::nullopt;
+    const bool is_parameter = results.size() == 1 && index_of(results[0]) < function->parameter_count;
+    return returned_[{callee, depth}] = is_parameter ? std::optional(index_of(results[0])) : std::nullopt;
   }
 
   ir::Functions& functions_;
-  llvm::DenseMap<std::pair<const classfile::Method*, unsigned>, std::optional<ValueId>> returned_;
+  llvm::DenseMap<std::pair<const classfile::Method*, unsigned>, std::optional<std::uint32_t>> returned_;
 };
 
 std::string declared_type(const ir::Function& function, const ir::Instruction& value) {

@@ -27,7 +27,7 @@ class Search {
  private:
   llvm::ArrayRef<ir::Instruction> code_of(const classfile::Method& method) const {
     const ir::Function* function = functions_.of(method);
-    return function ? function->instructions : llvm::ArrayRef<ir::Instruction>();
+    return function ? function->instructions : IdArrayRef<ir::ValueId, ir::Instruction>();
   }
 
   /// The class, or those of its supertypes that are missing.

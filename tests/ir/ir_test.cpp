@@ -243,7 +243,7 @@ TEST_F(Ir, MutatedCodeIsRefusedOrWellFormed) {
 TEST_F(Ir, VerifierRejectsAUseBeforeItsDefinition) {
   Function broken = verified(method("sum"));
   std::vector<ValueId> operands(broken.operand_pool.begin(), broken.operand_pool.end());
-  operands[broken.instructions.back().first_operand] = 7;
+  operands[broken.instructions.back().first_operand] = ValueId{7};
   broken.operand_pool = operands;
   EXPECT_THAT(llvm::toString(verify(broken)), HasSubstr("does not dominate"));
 }
@@ -261,7 +261,7 @@ TEST_F(Ir, EveryMethodOfJavaBaseIsWellFormed) {
       EXPECT_EQ(llvm::toString(verify(*function)), "") << text(*function);
     }
     checked += function != nullptr;
-    return function ? function->instructions : llvm::ArrayRef<Instruction>();
+    return function ? function->instructions : IdArrayRef<ValueId, Instruction>();
   };
   parallel_for(classes.size(), [&](std::size_t index) {
     for (const Method& each : classes[index]->methods)

@@ -25,15 +25,16 @@ Link link_at(const ir::Instruction& at) {
 // A chain is fused if each link is used only by the next, up to its end.
 std::vector<ir::ValueId> find_fused_builders(const ir::Function& function) {
   if (llvm::none_of(function.instructions, is_new_builder)) return {};
-  constexpr ir::ValueId misused = none - 1;
-  std::vector<ir::ValueId> next(function.instructions.size(), none), fused;
-  for (const auto [id, user] : llvm::enumerate(function.instructions)) {
+  constexpr ir::ValueId misused = ir::ValueId{UINT32_MAX} - 1;
+  jescape::IdVector<ir::ValueId, ir::ValueId> next(function.instructions.size(), none);
+  std::vector<ir::ValueId> fused;
+  for (const auto [id, user] : function.instructions.entries()) {
     for (const auto [index, value] : llvm::enumerate(function.operands(user))) {
       const Link link = index == 0 ? link_at(user) : Link::None;
       if (link != Link::Start) next[value] = link != Link::None && next[value] == none ? id : misused;
     }
   }
-  for (const auto [id, at] : llvm::enumerate(function.instructions)) {
+  for (const auto [id, at] : function.instructions.entries()) {
     if (!is_new_builder(at)) continue;
     ir::ValueId link = next[id];
     while (link < misused && link_at(function[link]) != Link::End) link = next[link];

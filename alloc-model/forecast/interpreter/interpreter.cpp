@@ -34,8 +34,8 @@ Value Interpreter::run_method(const Method& method, const MethodFacts& facts, Va
   const DoubtId doubt = path.doubt;
   frame.outer_refinements.swap(path.refinements);
   path.refinements.clear();
-  run_block(0);
-  run_blocks(1, frame.function->blocks.size() - 1);
+  run_block(BlockId::Entry);
+  run_blocks(BlockId::Entry + 1, frame.function->blocks.last_id());
   cursor.scope = outer_scope;
   c2_.inliner.leave();
   cursor.pop();
@@ -134,8 +134,7 @@ void Interpreter::raise(const Value& exception) {
   for (const ir::Handler& handler : frame.current_block().handlers) {
     if (!carries_on(frame, handler) || conditions_.instance_of(exception, *handler.caught).range.high == 0)
       continue;
-    ValueId caught = frame.function->blocks[handler.block].begin;
-    while ((*frame.function)[caught].op != Op::Caught) ++caught;
+    const ValueId caught = frame.function->caught_in(handler.block);
     if (!frame.waiting[handler.block].live) frame.incoming[caught] = {};
     run_.lattice.join(frame.incoming[caught], exception);
     return jump(handler.block);

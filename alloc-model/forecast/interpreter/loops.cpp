@@ -12,7 +12,7 @@ llvm::MutableArrayRef<Value> incoming_phis(Frame& frame, BlockId header) {
   const ValueId begin = frame.function->blocks[header].begin;
   ValueId end = begin;
   while ((*frame.function)[end].op == ir::Op::Phi) ++end;
-  return llvm::MutableArrayRef(frame.incoming).slice(begin, end - begin);
+  return {&frame.incoming[begin], end - begin};
 }
 
 }  // namespace
@@ -142,7 +142,7 @@ void Loops::run(BlockId header, Body body) {
   const BlockFacts& facts = frame.facts->blocks[header];
   Path& head = frame.waiting[header];
   // An irreducible loop may be entered elsewhere than at its header.
-  const auto entries = llvm::MutableArrayRef(frame.waiting).slice(header, facts.loop_end - header + 1);
+  const llvm::MutableArrayRef<Path> entries(&head, facts.loop_end - header + 1);
   if (llvm::none_of(entries, std::mem_fn(&Path::live))) return;
   frame.move_to(frame.function->blocks[header].begin);
   Loop loop{.outer = cursor.loop,

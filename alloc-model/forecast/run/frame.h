@@ -13,7 +13,7 @@ namespace jescape::alloc_model::forecasting {
 
 /// What a test has shown about a value of the current method.
 struct Refinement {
-  ir::ValueId id = 0;
+  ir::ValueId id = {};
   Value value = {};
 };
 
@@ -50,17 +50,17 @@ struct Frame {
   const Method* method = nullptr;
   const MethodFacts* facts = nullptr;
   const ir::Function* function = nullptr;
-  ir::BlockId block = 0;
-  ir::ValueId instruction = 0;
+  ir::BlockId block = {};
+  ir::ValueId instruction = {};
   std::uint32_t bci = 0;
   /// A block to run as the warm-up of a lazy getter.
   ir::BlockId warm_up = none;
 
-  std::vector<Value> values;
+  jescape::IdVector<ir::ValueId, Value> values;
   /// For phis and caught exceptions, joined over the edges that have come so far.
-  std::vector<Value> incoming;
+  jescape::IdVector<ir::ValueId, Value> incoming;
   /// By block: the paths that wait to enter it.
-  std::vector<Path> waiting;
+  jescape::IdVector<ir::BlockId, Path> waiting;
   Outcome returned;
   Outcome thrown;
   /// Room for the path at a fork, and for the caller's refinements.
@@ -80,8 +80,8 @@ struct Loop {
   Frame* frame = nullptr;
   unsigned depth = 0;
   ScopeId scope = ScopeId::Root;
-  ir::BlockId header = 0;
-  ir::BlockId end = 0;
+  ir::BlockId header = {};
+  ir::BlockId end = {};
   unsigned turns = 0;
   /// Of the path into the loop, to which each turn returns.
   DoubtId doubt = DoubtId::None;

@@ -6,9 +6,9 @@
 #include <cstdint>
 #include <vector>
 
-namespace jescape::alloc_model::forecasting {
+#include "support/ids.h"
 
-inline constexpr std::uint32_t none = UINT32_MAX;
+namespace jescape::alloc_model::forecasting {
 
 /// Where a loop is asked for, Root stands for none.
 enum class ScopeId : std::uint16_t { Root };

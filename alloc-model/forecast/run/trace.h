@@ -6,6 +6,7 @@
 
 #include "alloc-model/forecast/forecast.h"
 #include "alloc-model/forecast/run/value.h"
+#include "ir/function.h"
 
 namespace jescape::alloc_model::forecasting {
 
@@ -80,7 +81,7 @@ struct NestedDoubt {
   bool needs_two_sides = false;
   /// It ends at this block of the frame at this depth.
   std::uint32_t depth = 0;
-  std::uint32_t until = none;
+  ir::BlockId until = none;
 };
 
 struct Trace {
