@@ -118,6 +118,20 @@ llvm::Error no_site_on_line(Session& session, const Selected& selected, const Fi
   return make_error(message);
 }
 
+std::vector<const LineCost*> lines_of(llvm::ArrayRef<const Method*> methods, const LineCosts& costs,
+                                      ir::Functions& functions) {
+  std::map<LineCosts::Key, const LineCost*> found;
+  for (const Method* method : methods) {
+    const ir::Function* function = functions.of(*method);
+    if (!function) continue;
+    for (const ir::Instruction& instruction : function->instructions) {
+      if (const LineCost* line = costs.find(classfile::Place{method, instruction.bci}))
+        found.emplace(LineCosts::key_of(line->line), line);
+    }
+  }
+  return {llvm::make_second_range(found).begin(), llvm::make_second_range(found).end()};
+}
+
 }  // namespace
 
 llvm::Expected<Selected> select_target(Session& session, llvm::StringRef word) {
@@ -128,21 +142,27 @@ llvm::Expected<Selected> select_target(Session& session, llvm::StringRef word) {
   return selected;
 }
 
-llvm::Expected<Findings> findings_at(Session& session, llvm::StringRef word, Wanted wanted) {
+llvm::Expected<Explained> explain_target(Session& session, llvm::StringRef word, Wanted wanted,
+                                         const alloc_model::HeapOptions& load) {
   auto selected = select_target(session, word);
   if (!selected) return selected.takeError();
   auto findings = collect_findings(session, *selected, wanted);
   if (!findings) return findings.takeError();
+  auto costs = collect_costs(session, load, selected->methods);
+  if (!costs) return costs.takeError();
+  std::vector<const LineCost*> lines = lines_of(selected->methods, costs->lines, session.functions());
   if (const std::optional<FileTarget> file = FileTarget::parse(word); file && file->line) {
+    llvm::erase_if(lines, [&](const LineCost* each) { return each->line.line != file->line; });
     llvm::erase_if(findings->sites,
                    [&](const Finding& each) { return source::source_line(each.site->place) != file->line; });
     llvm::erase_if(findings->locks, [&](const LockFinding& each) {
       return source::source_line(each.lock->place) != file->line;
     });
-    if (findings->sites.empty() && findings->locks.empty()) return no_site_on_line(session, *selected, *file);
+    if (findings->sites.empty() && findings->locks.empty() && lines.empty())
+      return no_site_on_line(session, *selected, *file);
   }
   sort_by_file_and_line(*findings);
-  return findings;
+  return Explained{std::move(*findings), std::move(*costs), std::move(lines)};
 }
 
 }  // namespace jescape::driver

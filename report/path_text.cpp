@@ -5,14 +5,12 @@
 #include "source/line.h"
 
 namespace jescape::report {
-namespace {
 
-std::string source_at(classfile::Place place, source::Sources& sources) {
-  constexpr std::size_t max_width = 72;
-  const source::SourceFile* file = sources.find(*place.method->owner);
-  const std::optional<std::uint32_t> line = source::source_line(place);
-  if (!file || !line) return "";
-  std::string text = file->excerpt(*line);
+std::string source_excerpt(const classfile::Class& type, std::uint32_t line, source::Sources& sources,
+                           std::size_t max_width) {
+  const source::SourceFile* file = sources.find(type);
+  if (!file) return "";
+  std::string text = file->excerpt(line);
   std::ranges::replace(text, '\t', ' ');
   if (text.size() <= max_width) return text;
   std::size_t end = max_width - 3;
@@ -20,9 +18,8 @@ std::string source_at(classfile::Place place, source::Sources& sources) {
   return text.substr(0, end) + "...";
 }
 
-}  // namespace
-
 void write_path(Terminal& out, const Explanation& explanation, source::Sources& sources, unsigned indent) {
+  constexpr std::size_t width_of_source = 72;
   Table table("rll");
   const classfile::Place* previous = nullptr;
   for (const PathLine& line : explanation.path) {
@@ -30,7 +27,9 @@ void write_path(Terminal& out, const Explanation& explanation, source::Sources& 
     const bool repeats =
         previous && previous->method == place.method && place_label(*previous) == place_label(place);
     table.add({{repeats ? "|" : place_label(place) + " |", Style::Accent},
-               repeats ? "" : source_at(place, sources),
+               repeats ? ""
+                       : source_excerpt(*place.method->owner, source::source_line(place).value_or(0), sources,
+                                        width_of_source),
                line.text});
     previous = &place;
   }

@@ -15,7 +15,7 @@ using ir::Op;
 
 /// For static weights: the size of an object of unknown size, and the turns of each of up to three loops.
 constexpr double assumed_bytes = 64, assumed_turns = 10;
-constexpr int deepest_loop = 3;
+constexpr unsigned deepest_loop = 3;
 
 void decide(SiteBytes& site, const SiteFate& fate, bool c2_had_its_chance, bool is_lasting) {
   site.obstacle = fate.cause;
@@ -39,7 +39,7 @@ void describe_objects(Attribution& result, llvm::StringRef type, const ResolvedS
   if (instruction && instruction->op == Op::InvokeDynamic &&
       instruction->dynamic->kind == classfile::DynamicCall::Kind::Lambda) {
     result.type = &functions.program().lambda_class(*instruction->dynamic);
-  } else if (instruction) {
+  } else if (instruction && !type.ends_with("$$Lambda")) {
     result.type = &functions.program().find(type);
   }
   if (result.type) {
@@ -65,18 +65,25 @@ double Attribution::object_bytes(Layout& layout) const {
   return layout.instance_bytes(*type).value_or(0);
 }
 
-std::vector<Attribution> attribute_stacks(const Profile& profile, analysis::Analysis& analysis,
-                                          Forecaster& forecaster) {
-  std::vector<JudgedStack> stacks = judge_profile(profile, analysis);
+double static_weight(std::optional<std::uint64_t> bytes, unsigned loop_depth) {
+  return static_cast<double>(bytes.value_or(assumed_bytes)) *
+         std::pow(assumed_turns, std::min(loop_depth, deepest_loop));
+}
+
+AttributedProfile attribute_stacks(const Profile& profile, analysis::Analysis& analysis,
+                                   Forecaster& forecaster) {
+  JudgedProfile judged_profile = judge_profile(profile, analysis);
+  std::vector<JudgedStack>& stacks = judged_profile.stacks;
   std::vector<Attribution> all(stacks.size());
   bool c2_had_its_chance = profile.had_escape_analysis();
   parallel_for(stacks.size(), [&](std::size_t index) {
     auto& [stack, judged] = stacks[index];
     Attribution& result = all[index];
-    SiteBytes& site = result.site;
+    StackBytes& site = result.site;
     describe_objects(result, profile.stacks[index].type, stack, analysis.functions());
     site.site = std::move(stack.site);
     site.allocation = std::move(stack.allocation);
+    site.frames = std::move(stack.frames);
     result.mismatch = std::move(stack.mismatch);
     result.reaches_input = stack.reaches_input;
     if (!judged) return;
@@ -89,7 +96,7 @@ std::vector<Attribution> attribute_stacks(const Profile& profile, analysis::Anal
     decide(site, fate, c2_had_its_chance, judged->frame > 0 && judged->frame >= stack.first_lasting);
     result.elided_locks = fate.elided_locks;
   });
-  return all;
+  return {std::move(all), std::move(judged_profile.frames)};
 }
 
 std::vector<Attribution> attribute_statically(llvm::ArrayRef<analysis::MethodResult> results,
@@ -105,8 +112,7 @@ std::vector<Attribution> attribute_statically(llvm::ArrayRef<analysis::MethodRes
       result.array_length = site.array_length;
       result.site.site = result.site.allocation = code_line_of(site.place);
       result.site.type = classfile::java_name(*site.type);
-      result.site.bytes = static_cast<double>(layout.bytes_of(site).value_or(assumed_bytes)) *
-                          std::pow(assumed_turns, std::min<int>(site.loop_depth, deepest_loop));
+      result.site.bytes = static_weight(layout.bytes_of(site), site.loop_depth);
       result.site.verdict = site.verdict;
       result.site.reason = site.reason;
       result.site.frame = method.method;

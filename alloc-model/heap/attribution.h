@@ -13,7 +13,7 @@ namespace jescape::alloc_model {
 
 /// The objects of one stack or site. `site.bytes` is left to the caller, but for static weights.
 struct Attribution {
-  SiteBytes site;
+  StackBytes site;
   /// Null if the class is not known.
   const classfile::Class* type = nullptr;
   /// Of an array, where it is a constant.
@@ -27,9 +27,18 @@ struct Attribution {
   double object_bytes(Layout& layout) const;
 };
 
-/// One for each stack of the profile, judged along its frames.
-std::vector<Attribution> attribute_stacks(const Profile& profile, analysis::Analysis& analysis,
-                                          Forecaster& forecaster);
+struct AttributedProfile {
+  /// One for each stack of the profile, judged along its frames.
+  std::vector<Attribution> stacks;
+  std::vector<CodeLine> frames;
+};
+
+AttributedProfile attribute_stacks(const Profile& profile, analysis::Analysis& analysis,
+                                   Forecaster& forecaster);
+
+/// What an object weighs with no profile: `bytes` where its size is known, in that many loops of unknown
+/// length.
+double static_weight(std::optional<std::uint64_t> bytes, unsigned loop_depth);
 
 /// One for each site of the input that a steady state can reach, weighted by its size and its loops.
 std::vector<Attribution> attribute_statically(llvm::ArrayRef<analysis::MethodResult> results,

@@ -48,26 +48,22 @@ llvm::StringRef name_of(LoadSource source) {
 }
 
 llvm::Expected<HeapAnswer> estimate_heap(const HeapOptions& options, analysis::Analysis* analysis) {
-  SiteSelector selector(options.without);
   llvm::Expected<Source> source = open_source(options, analysis);
   if (!source) return source.takeError();
   HeapAnswer answer = std::move(source->answer);
   answer.is_closed_world = analysis && analysis->hierarchy().world() == classfile::World::Closed;
-  Load load = source->load(answer.sites);
-  for (SiteBytes& site : answer.sites) {
-    answer.total_bytes += site.bytes;
-    selector.mark(site);
-  }
-  if (llvm::Error error = selector.check_all_used()) return error;
+  Load load = source->load(answer.stacks.all);
+  for (const StackBytes& stack : answer.stacks.all) answer.total_bytes += stack.bytes;
+  if (llvm::Error error = leave_out(options.without, answer.stacks)) return error;
   if (!options.without.empty()) {
     llvm::Expected<HeapRun> before = simulate(load, answer.config, Scenario::Hotspot);
     if (!before) return before.takeError();
     answer.left_out = {options.without, before->totals, {}};
-    load = source->load(answer.sites);
+    load = source->load(answer.stacks.all);
   }
   if (llvm::Error error = run_scenarios(load, source->has_none, answer)) return error;
   if (answer.left_out) answer.left_out->saving = saving(answer.left_out->before, answer.hotspot.totals);
-  answer.sites = rank_sites(std::move(answer.sites));
+  answer.sites = rank_sites(answer.stacks.all);
   return answer;
 }
 

@@ -77,6 +77,8 @@ struct HeapAnswer {
   /// The length of the run; 0 if the source has no clock. Times in logs are then fractions of the run.
   double seconds = 0;
   std::uint64_t samples = 0;
+  /// Every object was recorded, so the bytes have no sampling error.
+  bool is_exact = false;
   /// What the source holds in all, and how much of it matched no site.
   double total_bytes = 0;
   double unmatched_bytes = 0;
@@ -102,10 +104,16 @@ struct HeapAnswer {
 
   /// By the bytes that could still be saved, most first; then those that C2 removes already.
   std::vector<SiteBytes> sites;
+  /// The same bytes before they are merged. Only those of a profile have frames.
+  Stacks stacks;
   /// Sentences on what the figures rest on and what is left out.
   std::vector<std::string> notes;
   /// Sentences on what may make them wrong, such as a recording of another build.
   std::vector<std::string> warnings;
+
+  bool is_measured() const {
+    return source == LoadSource::Recording || source == LoadSource::CollapsedStacks;
+  }
 };
 
 /// `analysis` may be null for a workload. Errors name the file or the flag.

@@ -10,74 +10,71 @@ namespace {
 
 using llvm::StringRef;
 
-std::vector<std::string> names_of(const SiteBytes& site) {
-  auto simple = [](StringRef name) { return name.substr(name.rfind('.') + 1).str(); };
-  std::vector<std::string> names = {site.type, simple(site.type)};
-  for (const CodeLine* line : {&site.site, &site.allocation}) {
-    if (line->class_name.empty()) continue;
-    for (const std::string& owner : {line->class_name, simple(line->class_name)}) {
-      names.insert(names.end(), {owner, owner + '#' + line->method, owner + '.' + line->method});
-    }
-    names.push_back(line->file + ':' + std::to_string(line->line));
-  }
-  return names;
+bool matches_class(StringRef glob, StringRef name, const llvm::Twine& member = "") {
+  return glob_matches(glob, (name + member).str()) ||
+         glob_matches(glob, (name.substr(name.rfind('.') + 1) + member).str());
+}
+
+bool matches(StringRef glob, const CodeLine& line) {
+  if (line.class_name.empty()) return false;
+  const std::string position = line.file + ':' + std::to_string(line.line);
+  std::string folder = line.class_name.substr(0, line.class_name.rfind('.') + 1);
+  std::ranges::replace(folder, '.', '/');
+  return matches_class(glob, line.class_name) || matches_class(glob, line.class_name, "#" + line.method) ||
+         matches_class(glob, line.class_name, "." + line.method) || glob_matches(glob, position) ||
+         ("/" + glob).str().ends_with("/" + folder + position);
 }
 
 auto key_of(const CodeLine& line) { return std::tie(line.class_name, line.line, line.method); }
 
 auto key_of(const SiteBytes& site) {
-  return std::tuple_cat(
-      key_of(site.site), key_of(site.allocation),
-      std::tie(site.type, site.finding, site.verdict, site.reason, site.obstacle.obstacle, site.removal));
+  return std::tuple_cat(key_of(site.site), key_of(site.allocation),
+                        std::tie(site.type, site.finding, site.verdict, site.reason, site.obstacle.obstacle,
+                                 site.removal, site.left_out));
 }
 
 }  // namespace
 
-SiteSelector::SiteSelector(llvm::ArrayRef<std::string> globs) {
-  for (StringRef text : globs) globs_.push_back({text});
-}
-
-void SiteSelector::mark(SiteBytes& site) {
-  if (globs_.empty()) return;
-  std::vector<std::string> names = names_of(site);
-  for (Glob& glob : globs_) {
-    auto matches = [&](StringRef name) { return glob_matches(glob.text, name); };
-    if (llvm::any_of(names, matches)) glob.is_used = site.left_out = true;
+llvm::Error leave_out(llvm::ArrayRef<std::string> globs, Stacks& stacks) {
+  for (const std::string& glob : globs) {
+    std::vector<bool> by_frame;
+    by_frame.reserve(stacks.frames.size());
+    for (const CodeLine& frame : stacks.frames) by_frame.push_back(matches(glob, frame));
+    bool is_used = false;
+    for (StackBytes& stack : stacks.all) {
+      if (llvm::any_of(stack.frames, [&](std::uint32_t frame) { return by_frame[frame]; }) ||
+          matches_class(glob, stack.type) || (stack.frames.empty() && matches(glob, stack.site)))
+        is_used = stack.left_out = true;
+    }
+    if (is_used) continue;
+    return make_error("--without `" + glob +
+                      "` matches no site that allocates; name one as `com.acme.Checkout#total`, "
+                      "`Checkout.java:41` or by its type");
   }
+  return llvm::Error::success();
 }
 
-llvm::Error SiteSelector::check_all_used() const {
-  auto unused = llvm::find_if(globs_, [](const Glob& glob) { return !glob.is_used; });
-  if (unused == globs_.end()) return llvm::Error::success();
-  return make_error("--without `" + unused->text +
-                    "` matches no site that allocates; name one as `com.acme.Checkout#total`, "
-                    "`Checkout.java:41` or by its type");
-}
-
-std::vector<SiteBytes> rank_sites(std::vector<SiteBytes> sites) {
-  // Sites are large, so only pointers to them are sorted. The heaviest of a group comes first, and speaks for
-  // it.
-  auto order = llvm::to_vector(llvm::make_pointer_range(sites));
+std::vector<SiteBytes> rank_sites(llvm::ArrayRef<StackBytes> stacks) {
+  // Stacks are large, so only pointers to them are sorted. The heaviest of a group comes first, and speaks
+  // for it.
+  auto order = llvm::to_vector(llvm::make_pointer_range(stacks));
   llvm::stable_sort(order, [](const SiteBytes* a, const SiteBytes* b) {
     auto by_key = key_of(*a) <=> key_of(*b);
     return by_key != 0 ? by_key < 0 : a->bytes > b->bytes;
   });
-  std::vector<SiteBytes*> merged;
-  for (SiteBytes* site : order) {
-    if (!merged.empty() && key_of(*merged.back()) == key_of(*site)) {
-      merged.back()->bytes += site->bytes;
-    } else if (site->bytes > 0) {
-      merged.push_back(site);
+  std::vector<SiteBytes> sites;
+  for (const SiteBytes* stack : order) {
+    if (!sites.empty() && key_of(sites.back()) == key_of(*stack)) {
+      sites.back().absorb(*stack);
+    } else if (stack->bytes > 0) {
+      sites.push_back(*stack);
     }
   }
-  llvm::stable_sort(merged, [](const SiteBytes* a, const SiteBytes* b) {
-    auto is_gone = [](const SiteBytes* site) { return site->removal == Removal::ScalarReplacement; };
-    return std::pair(is_gone(a), b->bytes) < std::pair(is_gone(b), a->bytes);
+  llvm::stable_sort(sites, [](const SiteBytes& a, const SiteBytes& b) {
+    auto is_gone = [](const SiteBytes& site) { return site.removal == Removal::ScalarReplacement; };
+    return std::pair(is_gone(a), b.bytes) < std::pair(is_gone(b), a.bytes);
   });
-  std::vector<SiteBytes> ranked;
-  ranked.reserve(merged.size());
-  for (SiteBytes* site : merged) ranked.push_back(std::move(*site));
-  return ranked;
+  return sites;
 }
 
 }  // namespace jescape::alloc_model

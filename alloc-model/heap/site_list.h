@@ -9,28 +9,12 @@
 
 namespace jescape::alloc_model {
 
-/// The globs of `--without`. One matches a site by `Class#method`, `Class` or `File.java:LINE`, of the line
-/// in the input or of the allocation, or by its type. A class may go without its package.
-class SiteSelector {
- public:
-  /// The globs must outlive the selector.
-  explicit SiteSelector(llvm::ArrayRef<std::string> globs);
-
-  /// Sets `left_out`.
-  void mark(SiteBytes& site);
-  /// An error for a glob that has marked nothing.
-  llvm::Error check_all_used() const;
-
- private:
-  struct Glob {
-    llvm::StringRef text;
-    bool is_used = false;
-  };
-
-  std::vector<Glob> globs_;
-};
+/// Sets `left_out` by the globs of `--without`. One matches a stack by its type, or by `Class#method`,
+/// `Class` or `File.java:LINE` of any frame. A class or file may go without its package. One that matches
+/// nothing is an error.
+llvm::Error leave_out(llvm::ArrayRef<std::string> globs, Stacks& stacks);
 
 /// One entry for each line, type and finding: those that are on the heap under C2 first, each by bytes.
-std::vector<SiteBytes> rank_sites(std::vector<SiteBytes> sites);
+std::vector<SiteBytes> rank_sites(llvm::ArrayRef<StackBytes> stacks);
 
 }  // namespace jescape::alloc_model

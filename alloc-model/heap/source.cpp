@@ -87,13 +87,13 @@ llvm::Expected<Source> open_workload(const HeapOptions& options, unsigned jdk) {
         "Blocked threads are in a safe region: they hold no TLAB, and no pause waits for them.");
   }
   for (const DeclaredObjects& objects : workload->objects) {
-    SiteBytes& site = answer.sites.emplace_back();
+    SiteBytes& site = answer.stacks.all.emplace_back();
     site.type = objects.name;
     site.bytes = objects.count * objects.object_bytes;
     site.removal = objects.removal;
     site.finding = Finding::Declared;
   }
-  source.load = [workload = std::move(*workload)](llvm::ArrayRef<SiteBytes> sites) {
+  source.load = [workload = std::move(*workload)](llvm::ArrayRef<StackBytes> sites) {
     Load load = {.seconds = workload.seconds, .batches = {}, .threads = workload.threads};
     for (auto [objects, site] : llvm::zip_equal(workload.objects, sites)) {
       if (!site.left_out) objects.add_to(load);
@@ -122,9 +122,9 @@ llvm::Expected<Source> open_static_weights(const HeapOptions& options, analysis:
   for (const Attribution& each : *all) total += each.site.bytes;
   for (Attribution& each : *all) {
     each.site.bytes *= nominal_bytes / total;
-    answer.sites.push_back(std::move(each.site));
+    answer.stacks.all.push_back(std::move(each.site));
   }
-  source.load = [](llvm::ArrayRef<SiteBytes> sites) {
+  source.load = [](llvm::ArrayRef<StackBytes> sites) {
     Load load = {.seconds = 1, .batches = {}, .threads = {}};
     for (Removal removal : {Removal::ScalarReplacement, Removal::StackAllocation, Removal::Never}) {
       load.batches.push_back({.born = {0, 1}, .dies = {0, 1}, .removal = removal});

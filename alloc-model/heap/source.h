@@ -11,12 +11,12 @@ namespace jescape::alloc_model {
 inline constexpr double nominal_bytes = 10.0 * gib;
 
 struct Source {
-  /// With all but the scenarios and savings filled in, and the sites neither merged nor ranked.
+  /// With all but the scenarios and savings filled in, and with stacks but no sites.
   HeapAnswer answer;
   /// It holds what C2 would remove.
   bool has_none = true;
-  /// The load without those of the answer's sites that are `left_out`.
-  std::function<Load(llvm::ArrayRef<SiteBytes>)> load;
+  /// The load without those of the answer's stacks that are `left_out`.
+  std::function<Load(llvm::ArrayRef<StackBytes>)> load;
 };
 
 llvm::Expected<Source> open_profile(const HeapOptions& options, analysis::Analysis& analysis);

@@ -24,6 +24,10 @@ llvm::Expected<Profile> parse_profile(llvm::StringRef bytes, std::uint64_t bytes
 
 }  // namespace
 
+bool Profile::has_every_object() const {
+  return is_recording && !has_throttle && flags.enabled("UseG1GC") && !flags.enabled("UseTLAB", true);
+}
+
 bool Profile::had_escape_analysis() const {
   return flags.enabled("DoEscapeAnalysis", true) && flags.enabled("EliminateAllocations", true) &&
          flags.runs_c2(jdk);

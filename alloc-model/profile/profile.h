@@ -112,6 +112,8 @@ struct Profile {
 
   /// Whether C2 could remove allocations from the run.
   bool had_escape_analysis() const;
+  /// Without TLABs, G1 makes each object in the runtime, where JFR sees it.
+  bool has_every_object() const;
 };
 
 /// A JFR file of JDK 11 or later or of async-profiler, but for a last chunk that is cut off. Any bytes are

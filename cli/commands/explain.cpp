@@ -3,6 +3,7 @@
 
 #include "cli/command.h"
 #include "cli/output.h"
+#include "cli/profile_option.h"
 #include "cli/session.h"
 #include "driver/file_findings.h"
 #include "driver/target.h"
@@ -22,6 +23,7 @@ class ExplainCommand final : public Command {
     options.inputs();
     options.value("TARGET", "", target_,
                   "CLASS#METHOD, CLASS, FILE:LINE or FILE; the package may be left out");
+    profile_.declare(options);
     options.sources();
     options.flag("--all-frames", all_frames_, "Show the steps inside libraries and the JDK too");
     declare_caller_levels(options, caller_levels_);
@@ -47,12 +49,17 @@ class ExplainCommand final : public Command {
 
  private:
   llvm::Error explain(Session& session, const Settings& settings) const {
-    auto findings = driver::findings_at(session, target_, {.caller_levels = caller_levels_});
-    if (!findings) return findings.takeError();
+    auto load = profile_.heap_options();
+    if (!load) return load.takeError();
+    auto explained = driver::explain_target(session, target_, {.caller_levels = caller_levels_}, *load);
+    if (!explained) return explained.takeError();
+    if (explained->costs.heap) print_warnings(*explained->costs.heap);
     const report::Frames frames = all_frames_ ? report::Frames::All : report::Frames::Folded;
     return write_output(settings, [&](report::Terminal& out) {
-      if (settings.format == "json") return report::write_scan_json(out.stream(), *findings, frames);
-      report::write_explanations(out, *findings, session.sources(), frames);
+      if (settings.format != "json")
+        return report::write_explanations(out, *explained, session.sources(), frames);
+      report::write_scan_json(out.stream(), explained->findings, frames,
+                              report::LineList{"lines", explained->costs.lines.basis(), explained->lines});
     });
   }
 
@@ -75,15 +82,16 @@ class ExplainCommand final : public Command {
   }
 
   std::string target_;
+  ProfileOption profile_;
   bool all_frames_ = false;
   unsigned caller_levels_ = driver::by_size_of_input;
 };
 
 const Registration<ExplainCommand> registration({
     .name = "explain",
-    .summary = "Show, step by step, how the objects of a method or a line escape",
+    .summary = "Show what a method or a line allocates, and step by step how its objects escape",
     .examples = "  jescape explain app.jar 'com.acme.Checkout#total' --source src/main/java\n"
-                "  jescape explain app.jar Checkout.java:41\n"
+                "  jescape explain app.jar Checkout.java:41 --profile app.jfr\n"
                 "  jescape explain app.jar 'Checkout#total' --format dot | dot -Tsvg > graph.svg",
 });
 

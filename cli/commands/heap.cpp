@@ -1,8 +1,7 @@
 // `jescape heap`: what allocations cost in collections, and what removing them would gain.
-#include "driver/heap.h"
-
 #include "cli/command.h"
 #include "cli/output.h"
+#include "cli/profile_option.h"
 #include "cli/session.h"
 #include "report/heap/report.h"
 #include "support/error.h"
@@ -14,15 +13,13 @@ class HeapCommand final : public Command {
  public:
   void declare(Options& options) override {
     options.inputs();
-    options.value("--profile", "FILE", heap_.profile,
-                  "A JFR recording, or async-profiler's collapsed stacks");
-    options.value("--workload", "FILE", heap_.workload, "A TOML workload, in place of a program");
+    profile_.declare(options, "A JFR recording, or async-profiler's collapsed stacks");
+    options.value("--workload", "FILE", workload_, "A TOML workload, in place of a program");
+    options.sources();
     options.jvm();
-    options.values("--without", "GLOB", heap_.without,
-                   "Leave out these sites: Class#method, File.java:LINE or a type");
-    options.value("--sample-bytes", "SIZE", sample_bytes_,
-                  "What a count of 1 stands for in collapsed stacks; 1 if they are bytes");
-    options.number("--top", view_.top, "How many sites to list; 0 lists all");
+    options.values("--without", "GLOB", without_,
+                   "Leave out all that is made under Class#method or File.java:LINE, or a type");
+    options.number("--top", view_.top, "How many lines to list; 0 lists all");
     options.flag("--log", view_.log, "List each simulated collection");
     options.flag("--timeline", view_.timeline, "Draw eden, survivors and old over time");
     options.value("--scenario", "NAME", view_.scenario, "For --log and --timeline: none, hotspot or ideal");
@@ -44,13 +41,14 @@ class HeapCommand final : public Command {
     if (!report::find_scenario(*answer, view_.scenario)) {
       return make_error("--scenario none needs a profile that was made with -XX:-DoEscapeAnalysis");
     }
+    const driver::LineCosts lines = session ? driver::measured_costs(*session, *answer) : driver::LineCosts();
     llvm::Error error = write_output(settings, [&](report::Terminal& out) {
-      if (settings.format == "json") return report::write_heap_json(out.stream(), *answer);
-      report::write_heap_text(out, *answer, view_);
+      if (settings.format == "json") return report::write_heap_json(out.stream(), *answer, lines);
+      report::write_heap_text(out, *answer, lines, session ? &session->sources() : nullptr, view_);
     });
     if (error) return error;
     if (session) print_warnings(session->warnings());
-    for (const std::string& warning : answer->warnings) print_warning(printable(warning));
+    print_warnings(*answer);
     if ((view_.log || view_.timeline) && !(answer->has_collections && answer->has_lifetimes)) {
       print_warning(
           "a log or timeline needs a modelled collector, and a workload or a recording with collections");
@@ -63,24 +61,25 @@ class HeapCommand final : public Command {
     if (!llvm::is_contained(report::scenario_names, view_.scenario)) {
       return make_error("--scenario must be none, hotspot or ideal, not `" + view_.scenario + "`");
     }
+    if (llvm::Error error = profile_.heap_options().moveInto(heap_)) return error;
+    heap_.workload = workload_;
+    heap_.without = without_;
     if (llvm::StringRef(heap_.profile).ends_with_insensitive(".toml") && heap_.workload.empty()) {
       std::swap(heap_.profile, heap_.workload);
     }
-    if (sample_bytes_.empty()) return llvm::Error::success();
-    heap_.sample_bytes = alloc_model::parse_jvm_size(sample_bytes_).value_or(0);
-    if (heap_.sample_bytes == 0)
-      return make_error("--sample-bytes needs a size such as 512k, not `" + sample_bytes_ + "`");
     return llvm::Error::success();
   }
 
+  ProfileOption profile_;
+  std::string workload_;
+  std::vector<std::string> without_;
   alloc_model::HeapOptions heap_;
-  std::string sample_bytes_;
   report::HeapView view_;
 };
 
 const Registration<HeapCommand> registration({
     .name = "heap",
-    .summary = "Estimate the collections that allocations cost, and what removing them would save",
+    .summary = "List the lines that allocate most, the collections that they cost, and what a fix would save",
     .examples =
         "  jescape heap app.jar --profile app.jfr\n"
         "  jescape heap app.jar --profile app.jfr --jvm \"-XX:+UseSerialGC -Xms600m -Xmx600m\" --log\n"

@@ -1,10 +1,9 @@
+#include "report/lines/json.h"
+
 #include <llvm/Support/Format.h>
 #include <llvm/Support/JSON.h>
 
-#include <cmath>
-
 #include "report/heap/report.h"
-#include "report/heap/wording.h"
 
 namespace jescape::report {
 namespace {
@@ -13,15 +12,13 @@ using namespace alloc_model;
 using llvm::StringRef;
 using llvm::json::Value;
 
-Value whole(double number) {
-  return static_cast<std::int64_t>(std::clamp(std::round(number), -0x1p62, 0x1p62));
-}
-Value text_or_null(const std::string& text) { return text.empty() ? Value(nullptr) : Value(text); }
-
 class HeapJson {
  public:
-  HeapJson(llvm::raw_ostream& out, const HeapAnswer& answer)
-      : json_(out), answer_(answer), knows_all_(answer.has_collections && answer.has_lifetimes) {}
+  HeapJson(llvm::raw_ostream& out, const HeapAnswer& answer, const LineCosts& lines)
+      : json_(out),
+        answer_(answer),
+        lines_(lines),
+        knows_all_(answer.has_collections && answer.has_lifetimes) {}
 
   void write();
 
@@ -47,20 +44,21 @@ class HeapJson {
   void write_history(const HeapRun& run);
   void write_saving(const Saving& saving);
   void write_savings();
-  void write_line(const CodeLine& line);
   void write_site(const SiteBytes& site);
 
   llvm::json::OStream json_;
   const HeapAnswer& answer_;
+  const LineCosts& lines_;
   bool knows_all_;
 };
 
 void HeapJson::write_load() {
-  bool is_profile = answer_.source == LoadSource::Recording || answer_.source == LoadSource::CollapsedStacks;
+  bool is_profile = answer_.is_measured();
   put("source", name_of(answer_.source));
   put("measured", is_profile);
   put_decimal("seconds", answer_.seconds, answer_.seconds > 0);
   put("samples", answer_.samples, is_profile);
+  put("exact", answer_.is_exact, is_profile);
   put("bytes", whole(answer_.total_bytes));
   put("unmatched_bytes", whole(answer_.unmatched_bytes), is_profile);
 }
@@ -148,22 +146,9 @@ void HeapJson::write_savings() {
   });
 }
 
-void HeapJson::write_line(const CodeLine& line) {
-  put("class", text_or_null(line.class_name));
-  put("method", text_or_null(line.method));
-  put("file", text_or_null(line.file));
-  put("line", line.line, line.line != 0);
-}
-
 void HeapJson::write_site(const SiteBytes& site) {
-  write_line(site.site);
-  put_object("allocated_in", !site.allocation.class_name.empty(), [&] { write_line(site.allocation); });
-  put("type", text_or_null(site.type));
-  put("bytes", whole(site.bytes));
-  put("fate", name_of(site.removal));
-  put("verdict", site.verdict ? Value(name_of(*site.verdict)) : nullptr);
-  put("cause", cause_code(site));
-  put("text", cause_text(site));
+  write_line_fields(json_, site.site);
+  write_objects_fields(json_, site);
   put("left_out", site.left_out);
 }
 
@@ -188,6 +173,9 @@ void HeapJson::write() {
       json_.attributeObject("before", [&] { write_totals(answer_.left_out->before); });
       json_.attributeObject("saving", [&] { write_saving(answer_.left_out->saving); });
     });
+    json_.attributeArray("lines", [&] {
+      for (const LineCost& line : lines_.all()) json_.object([&] { write_cost_fields(json_, line); });
+    });
     json_.attributeArray("sites", [&] {
       for (const SiteBytes& site : answer_.sites) json_.object([&] { write_site(site); });
     });
@@ -198,8 +186,8 @@ void HeapJson::write() {
 
 }  // namespace
 
-void write_heap_json(llvm::raw_ostream& out, const HeapAnswer& answer) {
-  HeapJson(out, answer).write();
+void write_heap_json(llvm::raw_ostream& out, const HeapAnswer& answer, const LineCosts& lines) {
+  HeapJson(out, answer, lines).write();
   out << '\n';
 }
 

@@ -6,12 +6,12 @@
 #include <llvm/Support/raw_ostream.h>
 
 #include "alloc-model/heap/estimate.h"
-#include "report/terminal.h"
+#include "report/lines/text.h"
 
 namespace jescape::report {
 
 struct HeapView {
-  /// How many sites the text lists; 0 is all. JSON has them all.
+  /// How many lines or sites the text lists; 0 is all. JSON has them all.
   unsigned top = 10;
   /// What the text adds, for one scenario. JSON has both for each.
   bool log = false;
@@ -24,7 +24,9 @@ struct HeapView {
 const alloc_model::HeapRun* find_scenario(const alloc_model::HeapAnswer& answer, llvm::StringRef name);
 inline constexpr llvm::StringRef scenario_names[] = {"none", "hotspot", "ideal"};
 
-void write_heap_text(Terminal& out, const alloc_model::HeapAnswer& answer, const HeapView& view);
-void write_heap_json(llvm::raw_ostream& out, const alloc_model::HeapAnswer& answer);
+/// `sources` may be null if there are no lines.
+void write_heap_text(Terminal& out, const alloc_model::HeapAnswer& answer, const LineCosts& lines,
+                     source::Sources* sources, const HeapView& view);
+void write_heap_json(llvm::raw_ostream& out, const alloc_model::HeapAnswer& answer, const LineCosts& lines);
 
 }  // namespace jescape::report

@@ -14,6 +14,9 @@ namespace {
 using namespace alloc_model;
 
 constexpr std::size_t timeline_rows = 24, timeline_width = 48, note_width = 100;
+constexpr unsigned listed_outside = 3;
+/// Less of the bytes outside the input is not worth a list.
+constexpr double notable_share = 0.02;
 
 std::string format_ms(double ms) {
   if (std::abs(ms) < 0.005) return "0 ms";
@@ -28,6 +31,16 @@ std::string rounded_count(double count) {
   return format_count(static_cast<std::uint64_t>(std::clamp(std::round(count), 0.0, 0x1p63)));
 }
 
+/// Those that C2 leaves on the heap, and that pass the test.
+std::vector<const SiteBytes*> sites_left(const HeapAnswer& answer,
+                                         llvm::function_ref<bool(const SiteBytes&)> test) {
+  std::vector<const SiteBytes*> sites;
+  for (const SiteBytes& site : answer.sites) {
+    if (site.removal != Removal::ScalarReplacement && test(site)) sites.push_back(&site);
+  }
+  return sites;
+}
+
 class HeapText {
  public:
   HeapText(Terminal& out, const HeapAnswer& answer)
@@ -39,12 +52,15 @@ class HeapText {
   void write_setting();
   void write_scenarios();
   void write_savings();
+  void write_lines(const LineCosts& lines, source::Sources& sources, unsigned top);
+  void write_humongous();
   void write_sites(unsigned top);
   void write_log(const HeapRun& run, llvm::StringRef name);
   void write_timeline(const HeapRun& run, llvm::StringRef name);
   void write_notes();
 
  private:
+  void write_site_rows(llvm::ArrayRef<const SiteBytes*> sites, unsigned top);
   void heading(const std::string& text) {
     out_.line();
     out_.line(Span(text, Style::Strong));
@@ -70,7 +86,9 @@ std::string HeapText::load_text() const {
   switch (answer_.source) {
     case LoadSource::Recording:
       return fmt::format("JFR recording: {} in {:.1f} s, {}; {}", bytes, answer_.seconds,
-                         count_of(answer_.samples, "sample"), unmatched);
+                         answer_.is_exact ? "each of its " + count_of(answer_.samples, "object")
+                                          : count_of(answer_.samples, "sample"),
+                         unmatched);
     case LoadSource::CollapsedStacks: return fmt::format("collapsed stacks: {}; {}", bytes, unmatched);
     case LoadSource::Workload: return fmt::format("workload: {} in {:g} s", bytes, answer_.seconds);
     case LoadSource::StaticWeights: return "static weights, not measured";
@@ -168,15 +186,56 @@ void HeapText::write_savings() {
   }
 }
 
+void HeapText::write_lines(const LineCosts& lines, source::Sources& sources, unsigned top) {
+  heading("Lines to fix");
+  write_lines_to_fix(out_, lines, sources, top);
+  out_.line(
+      Span("  own: made by the line, or by libraries for it; total: with the other lines that it calls;",
+           Style::Faint));
+  out_.line(
+      Span("  cost: own, and what only an edit of this line can remove. `jescape explain` has the detail.",
+           Style::Faint));
+
+  const std::vector<const SiteBytes*> outside =
+      sites_left(answer_, [](const SiteBytes& site) { return !site.site.is_in_input(); });
+  double bytes = 0;
+  for (const SiteBytes* site : outside) bytes += site->bytes;
+  if (bytes < notable_share * answer_.total_bytes) return;
+  heading(fmt::format("With no line of the input on the stack: {} ({})", format_bytes(bytes),
+                      format_share(bytes, answer_.total_bytes)));
+  write_site_rows(outside, top == 0 ? 0 : listed_outside);
+}
+
+void HeapText::write_humongous() {
+  const std::vector<const SiteBytes*> sites =
+      sites_left(answer_, [](const SiteBytes& site) { return site.humongous.arrays > 0; });
+  if (sites.empty()) return;
+  heading("Humongous arrays");
+  Table table("rl");
+  for (const SiteBytes* site : sites) {
+    const std::string line = line_label(site->site);
+    table.add({format_bytes(site->humongous.bytes), (line.empty() ? "" : line + ": ") + site_label(*site) +
+                                                        ": " + humongous_text(site->humongous)});
+  }
+  table.print(out_);
+  out_.line(Span("  Each can start a collection. Keep them to " +
+                     format_bytes(static_cast<double>(answer_.config.alignment) / 2) +
+                     " with their header, or try a larger -XX:G1HeapRegionSize in --jvm.",
+                 Style::Faint));
+}
+
 void HeapText::write_sites(unsigned top) {
-  auto is_left = [](const SiteBytes& site) { return site.removal != Removal::ScalarReplacement; };
-  llvm::ArrayRef<SiteBytes> sites = llvm::ArrayRef(answer_.sites).take_while(is_left);
+  const std::vector<const SiteBytes*> sites = sites_left(answer_, [](const SiteBytes&) { return true; });
   if (sites.empty()) return;
   heading(is_static_ ? "Still on the heap under C2, by static weight"
                      : "Still on the heap under C2, by the bytes to be saved");
+  write_site_rows(sites, top);
+}
+
+void HeapText::write_site_rows(llvm::ArrayRef<const SiteBytes*> sites, unsigned top) {
   Table table("rllll");
   std::size_t shown = top == 0 ? sites.size() : std::min<std::size_t>(top, sites.size());
-  for (const SiteBytes& site : sites.take_front(shown)) {
+  for (const SiteBytes& site : llvm::make_pointee_range(sites.take_front(shown))) {
     Span fate = site.removal == Removal::Never ? Span("heap", Style::Caution) : Span("stack", Style::Good);
     std::string line = line_label(site.site);
     table.add({volume(site.bytes), site.left_out ? Span("left out", Style::Faint) : fate,
@@ -254,12 +313,16 @@ const HeapRun* find_scenario(const HeapAnswer& answer, llvm::StringRef name) {
   return name == "hotspot" ? &answer.hotspot : name == "ideal" ? &answer.ideal : nullptr;
 }
 
-void write_heap_text(Terminal& out, const HeapAnswer& answer, const HeapView& view) {
+void write_heap_text(Terminal& out, const HeapAnswer& answer, const LineCosts& lines,
+                     source::Sources* sources, const HeapView& view) {
   HeapText text(out, answer);
   text.write_setting();
+  const bool has_lines = !lines.to_fix().empty();
+  if (has_lines) text.write_lines(lines, *sources, view.top);
+  text.write_humongous();
   text.write_scenarios();
   text.write_savings();
-  text.write_sites(view.top);
+  if (!has_lines) text.write_sites(view.top);
   if (answer.has_collections && answer.has_lifetimes) {
     const HeapRun& run = *find_scenario(answer, view.scenario);
     if (view.log) text.write_log(run, view.scenario);

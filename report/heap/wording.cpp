@@ -11,12 +11,12 @@ using alloc_model::Finding;
 
 std::string without_package(llvm::StringRef name) { return name.substr(name.rfind('.') + 1).str(); }
 
-std::string method_label(const CodeLine& line) {
-  return line.place.method ? member_label(*line.place.method)
-                           : without_package(line.class_name) + "." + line.method;
-}
-
 }  // namespace
+
+std::string method_label(const CodeLine& line) {
+  const std::string owner = without_package(line.class_name);
+  return line.method == "<init>" ? "new " + owner : owner + "." + line.method;
+}
 
 std::string line_label(const CodeLine& line) {
   if (line.class_name.empty()) return {};
@@ -45,6 +45,7 @@ std::string cause_text(const alloc_model::SiteBytes& site) {
     case Finding::UnsampledArrays: return "allocated outside a TLAB, and JFR gave them no stack";
     case Finding::NotSampled: return "the recording has no allocation events";
     case Finding::Declared: return "as the workload says";
+    case Finding::Forecast: return cause_text(site.obstacle);
   }
   return {};
 }
@@ -52,6 +53,7 @@ std::string cause_text(const alloc_model::SiteBytes& site) {
 llvm::StringRef cause_code(const alloc_model::SiteBytes& site) {
   switch (site.finding) {
     case Finding::Replaced: return "scalar-replaced";
+    case Finding::Forecast:
     case Finding::Obstructed: return name_of(site.obstacle.obstacle);
     case Finding::SeenDespiteC2: return "not-compiled";
     case Finding::OutlivesCalls: return "long-lived-frame";

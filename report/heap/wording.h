@@ -7,6 +7,8 @@
 
 namespace jescape::report {
 
+/// `Checkout.total`, `new Order`.
+std::string method_label(const alloc_model::CodeLine& line);
 /// `Checkout.java:41`, or `Checkout.total` without lines; empty where there is no code.
 std::string line_label(const alloc_model::CodeLine& line);
 /// "`byte[]` from `Arrays.copyOf`".

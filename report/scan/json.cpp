@@ -144,7 +144,8 @@ void write_findings(llvm::raw_ostream& out, const std::vector<Record>& records, 
 
 }  // namespace
 
-void write_scan_json(llvm::raw_ostream& out, const Findings& findings, std::optional<Frames> paths) {
+void write_scan_json(llvm::raw_ostream& out, const Findings& findings, std::optional<Frames> paths,
+                     const std::optional<LineList>& lines) {
   out << R"({"schema":1,"world":")" << name_of(findings.world) << R"(","jdk":)"
       << quoted(classfile::to_utf8(findings.jdk_version)) << R"(,"all_captors":)"
       << llvm::toStringRef(findings.has_all_captors) << R"(,"missing_classes":[)";
@@ -154,6 +155,15 @@ void write_scan_json(llvm::raw_ostream& out, const Findings& findings, std::opti
   write_findings(out, findings.sites, paths);
   out << ",\n\"locks\":";
   write_findings(out, findings.locks, paths);
+  if (lines) {
+    out << ",\n\"basis\":" << quoted(name_of(lines->basis)) << ',' << quoted(lines->key) << ':';
+    write_records(out, lines->lines.size(), [&] {
+      return [&](std::size_t index, llvm::SmallString<0>& text) {
+        append_object(text,
+                      [&](llvm::json::OStream& json) { write_cost_fields(json, *lines->lines[index]); });
+      };
+    });
+  }
   out << "}\n";
 }
 

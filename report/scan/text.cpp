@@ -9,6 +9,7 @@
 #include "driver/ranking.h"
 #include "report/finding_wording.h"
 #include "report/forecast/wording.h"
+#include "report/lines/text.h"
 #include "report/path_text.h"
 
 namespace jescape::report {
@@ -187,7 +188,16 @@ void write_scan_list(Terminal& out, const Findings& findings, source::Sources& s
   write_last_line(out, findings);
 }
 
-void write_explanations(Terminal& out, const Findings& findings, source::Sources& sources, Frames frames) {
+void write_explanations(Terminal& out, const driver::Explained& explained, source::Sources& sources,
+                        Frames frames) {
+  for (const LineCost* line : explained.lines) {
+    // The sites below say all there is to say of a line that was not measured and calls nothing that allocates.
+    const bool is_plain = line->advice.empty() && line->parts.size() == 1 && line->parts.front().kind == driver::LinePart::Kind::Itself;
+    if (is_plain && !explained.costs.lines.is_measured() && !explained.findings.sites.empty()) continue;
+    write_line_cost(out, *line, explained.costs.lines, sources);
+    out.line();
+  }
+  const Findings& findings = explained.findings;
   for (const Finding& finding : findings.sites) {
     write_explanation(out, finding, sources, frames);
     out.line();

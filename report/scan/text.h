@@ -1,6 +1,7 @@
 // What `scan` and `explain` print for people. All of these need fates.
 #pragma once
 
+#include "driver/target.h"
 #include "report/finding_wording.h"
 #include "report/wording.h"
 #include "source/sources.h"
@@ -13,7 +14,8 @@ void write_scan_summary(Terminal& out, const Findings& findings, source::Sources
 /// A `FILE:LINE:` line for each site and lock, in the order given.
 void write_scan_list(Terminal& out, const Findings& findings, source::Sources& sources);
 
-/// Each site with its escape path and its fate, then the locks.
-void write_explanations(Terminal& out, const Findings& findings, source::Sources& sources, Frames frames);
+/// The cost of each line, then each site with its escape path and its fate, then the locks.
+void write_explanations(Terminal& out, const driver::Explained& explained, source::Sources& sources,
+                        Frames frames);
 
 }  // namespace jescape::report

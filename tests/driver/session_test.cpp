@@ -43,7 +43,7 @@ class SessionTest : public testing::Test {
 TEST_F(SessionTest, OneAfterAnotherGivesTheSameAnswers) {
   for (int round = 0; round < 3; ++round) {
     const std::unique_ptr<Session> session = open();
-    const Findings findings = llvm::cantFail(findings_at(*session, "Sample.java:10", {}));
+    const Findings findings = llvm::cantFail(explain_target(*session, "Sample.java:10", {}, {})).findings;
     ASSERT_EQ(findings.sites.size(), 1U);
     EXPECT_EQ(findings.sites[0].site->reason, analysis::Reason::StaticField);
     EXPECT_EQ(findings.sites[0].fate->fate, alloc_model::Fate::Heap);

@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <ranges>
 
 #include "alloc-model/heap/attribution.h"
 #include "alloc-model/heap/recording/humongous_arrays.h"
@@ -26,7 +27,7 @@ struct Replayable {
   /// By stack.
   std::vector<double> elided_locks;
 
-  Load operator()(llvm::ArrayRef<SiteBytes> sites) const {
+  Load operator()(llvm::ArrayRef<StackBytes> sites) const {
     std::vector<StackTraits> kept = traits;
     double locks = 0;
     for (auto [site, each, its_locks] : llvm::zip_equal(sites, kept, elided_locks)) {
@@ -49,6 +50,8 @@ class ProfileSource {
 
  private:
   void weigh_sites(std::vector<Attribution>& all, Layout& recorded, Layout& simulated);
+  void count_samples();
+  void find_humongous_arrays();
   void check_build(llvm::ArrayRef<Attribution> all);
   void read_lifetimes();
   void weigh_leak_sampler(bool is_other_run);
@@ -67,7 +70,7 @@ llvm::Expected<Source> ProfileSource::open(const std::optional<JvmFlags>& other_
   unsigned jdk = profile_.jdk != 0 ? profile_.jdk : linked_jdk_;
   answer_.source = profile_.is_recording ? LoadSource::Recording : LoadSource::CollapsedStacks;
   answer_.seconds = profile_.seconds;
-  for (const std::vector<AllocationSample>& samples : profile_.threads) answer_.samples += samples.size();
+  answer_.is_exact = profile_.has_every_object();
   if (llvm::Error error = set_heap(answer_, flags, {profile_.memory, profile_.processors, jdk})) return error;
   llvm::Expected<C2Rules> rules = hotspot_rules(jdk, flags, answer_.config);
   if (!rules) return rules.takeError();
@@ -76,10 +79,13 @@ llvm::Expected<Source> ProfileSource::open(const std::optional<JvmFlags>& other_
 
   Forecaster forecaster(analysis_, *rules);
   Layout recorded(*recorded_rules);
-  std::vector<Attribution> all = attribute_stacks(profile_, analysis_, forecaster);
+  auto [all, frames] = attribute_stacks(profile_, analysis_, forecaster);
+  answer_.stacks.frames = std::move(frames);
   weigh_sites(all, recorded, forecaster.layout());
   check_build(all);
-  for (Attribution& each : all) answer_.sites.push_back(std::move(each.site));
+  for (Attribution& each : all) answer_.stacks.all.push_back(std::move(each.site));
+  count_samples();
+  find_humongous_arrays();
   read_lifetimes();
   weigh_leak_sampler(other_flags.has_value());
   note_blind_spots();
@@ -109,6 +115,37 @@ void ProfileSource::weigh_sites(std::vector<Attribution>& all, Layout& recorded,
     if (!each.site.verdict) answer_.unmatched_bytes += each.site.bytes;
     replayable_.traits.push_back(traits);
     replayable_.elided_locks.push_back(size > 0 ? each.elided_locks * bytes / size : 0);
+  }
+}
+
+/// Samples are taken to fall independently, so that the variance of a sum is the sum of their squares.
+void ProfileSource::count_samples() {
+  std::vector<StackBytes>& stacks = answer_.stacks.all;
+  std::vector<double> weights(stacks.size());
+  // Collapsed stacks that give bytes do not tell how many samples those were.
+  if (!profile_.is_recording && profile_.bytes_per_count == 1) return;
+  for (const AllocationSample& sample : profile_.threads | std::views::join) {
+    const std::uint64_t count =
+        profile_.is_recording ? 1 : std::max<std::uint64_t>(1, sample.bytes / profile_.bytes_per_count);
+    answer_.samples += count;
+    stacks[sample.stack].samples += count;
+    stacks[sample.stack].variance += static_cast<double>(sample.bytes) * sample.bytes / count;
+    weights[sample.stack] += sample.bytes;
+  }
+  for (auto [stack, weight] : llvm::zip_equal(stacks, weights)) {
+    const double relative = answer_.is_exact ? 0 : weight > 0 ? stack.variance / (weight * weight) : 1;
+    stack.variance = relative * stack.bytes * stack.bytes;
+  }
+}
+
+/// In the heap that is simulated, whose regions may differ from the recorded ones.
+void ProfileSource::find_humongous_arrays() {
+  if (answer_.config.collector != CollectorKind::G1) return;
+  const Volume& volume = replayable_.volume;
+  for (const LargeArray& array :
+       llvm::concat<const LargeArray>(volume.humongous_arrays, volume.large_arrays)) {
+    const double bytes = array.bytes * replayable_.traits[array.stack].scale;
+    if (2 * bytes > answer_.config.alignment) answer_.stacks.all[array.stack].humongous += {1, bytes};
   }
 }
 

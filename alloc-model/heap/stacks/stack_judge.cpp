@@ -74,13 +74,13 @@ class Judge {
         is_slight_(slight_stacks(profile)),
         choices_(profile.stacks.size()) {}
 
-  std::vector<JudgedStack> judge() {
+  JudgedProfile judge() {
     judged_.reserve(profile_.stacks.size());
     for (std::size_t index = 0; index < profile_.stacks.size(); ++index) judged_.push_back(resolve(index));
     judge_outwards(judged_, analysis_);
     while (decide_next_frames()) {
     }
-    return std::move(judged_);
+    return {std::move(judged_), resolver_.take_frames()};
   }
 
  private:
@@ -123,7 +123,7 @@ class Judge {
 
 }  // namespace
 
-std::vector<JudgedStack> judge_profile(const Profile& profile, analysis::Analysis& analysis) {
+JudgedProfile judge_profile(const Profile& profile, analysis::Analysis& analysis) {
   return Judge(profile, analysis).judge();
 }
 

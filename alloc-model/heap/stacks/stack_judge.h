@@ -15,6 +15,11 @@ struct JudgedStack {
   std::optional<analysis::StackVerdict> verdict;
 };
 
-std::vector<JudgedStack> judge_profile(const Profile& profile, analysis::Analysis& analysis);
+struct JudgedProfile {
+  std::vector<JudgedStack> stacks;
+  std::vector<CodeLine> frames;
+};
+
+JudgedProfile judge_profile(const Profile& profile, analysis::Analysis& analysis);
 
 }  // namespace jescape::alloc_model

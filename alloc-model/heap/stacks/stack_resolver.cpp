@@ -51,8 +51,12 @@ bool may_allocate_inline(const ir::Instruction& instruction) {
 
 CodeLine code_line_of(Place place) {
   const classfile::Class& owner = *place.method->owner;
-  return {classfile::java_name(owner), classfile::to_utf8(place.method->name),
-          classfile::to_utf8(owner.source_file), classfile::line_of(place).value_or(0), place};
+  return {classfile::java_name(owner),
+          classfile::to_utf8(place.method->name),
+          classfile::to_utf8(owner.source_file),
+          classfile::line_of(place).value_or(0),
+          place,
+          &owner};
 }
 
 StackResolver::StackResolver(const Profile& profile, ir::Functions& functions)
@@ -178,8 +182,27 @@ CodeLine StackResolver::line_of(const ProfiledFrame& frame, Place place) {
   const ProfiledMethod& method = profile_.methods[frame.method];
   std::string class_name = classfile::to_utf8(method.class_name);
   std::ranges::replace(class_name, '/', '.');
-  return {class_name, classfile::to_utf8(method.name), classfile::to_utf8(class_of(frame).source_file),
-          frame.line};
+  const classfile::Class& owner = class_of(frame);
+  return {class_name, classfile::to_utf8(method.name),      classfile::to_utf8(owner.source_file), frame.line,
+          {},         owner.is_missing() ? nullptr : &owner};
+}
+
+/// For a frame that no object is followed through, such as a concatenation that calls `toString`.
+Place StackResolver::place_as_recorded(const ProfiledFrame& frame) {
+  const ProfiledMethod& named = profile_.methods[frame.method];
+  const classfile::Class& owner = class_of(frame);
+  const Place place = {owner.is_missing() ? nullptr : owner.declared_method(named.name, named.descriptor),
+                       frame.bci};
+  const bool agrees = place.method && frame.bci < place.method->bytecode.size() &&
+                      classfile::line_of(place).value_or(0) == frame.line;
+  return agrees ? place : Place();
+}
+
+std::uint32_t StackResolver::number_frame(const ProfiledFrame& frame, Place place) {
+  const auto [entry, is_new] = frame_numbers_.try_emplace(
+      {frame.method, frame.bci, frame.line, place.method, place.bci}, frames_.size());
+  if (is_new) frames_.push_back(line_of(frame, place.method ? place : place_as_recorded(frame)));
+  return entry->second;
 }
 
 ResolvedStack StackResolver::resolve(const SampledStack& stack, llvm::ArrayRef<std::uint32_t> choices) {
@@ -187,9 +210,13 @@ ResolvedStack StackResolver::resolve(const SampledStack& stack, llvm::ArrayRef<s
   if (stack.frames.empty()) return result;
   std::size_t first = allocating_frame(stack);
   bool is_unbroken = true;
-  for (std::size_t index = first; index < stack.frames.size(); ++index) {
+  for (std::size_t index = 0; index < stack.frames.size(); ++index) {
     const ProfiledFrame& frame = stack.frames[index];
     if (profile_.methods[frame.method].hidden) continue;
+    if (index < first) {
+      result.frames.push_back(number_frame(frame, {}));
+      continue;
+    }
     std::uint32_t choice =
         is_unbroken && result.places.size() < choices.size() ? choices[result.places.size()] : 0;
     Found found = index == first ? find_allocation(frame, stack.type, choice)
@@ -199,6 +226,7 @@ ResolvedStack StackResolver::resolve(const SampledStack& stack, llvm::ArrayRef<s
       result.instruction = found.instruction;
       result.site = result.allocation = line_of(frame, found.place);
     }
+    result.frames.push_back(number_frame(frame, found.place));
     is_unbroken &= found.instruction != nullptr;
     if (is_unbroken) {
       result.places.push_back(found.place);

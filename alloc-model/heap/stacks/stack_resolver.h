@@ -23,6 +23,8 @@ struct ResolvedStack {
   const ir::Instruction* instruction = nullptr;
   /// From this index on, no loop lies between a frame and the start of its thread: each is entered once.
   std::size_t first_lasting = 0;
+  /// All its frames, found or not, as indexes into the resolver's.
+  std::vector<std::uint32_t> frames;
   CodeLine allocation;
   /// The innermost frame of the input, else the allocation.
   CodeLine site;
@@ -37,6 +39,8 @@ class StackResolver {
 
   /// `choices` says, for the first places, which of the instructions that fit to take; else it is the first.
   ResolvedStack resolve(const SampledStack& stack, llvm::ArrayRef<std::uint32_t> choices = {});
+  /// Those of all stacks so far.
+  std::vector<CodeLine> take_frames() { return std::move(frames_); }
 
  private:
   struct Found {
@@ -56,6 +60,8 @@ class StackResolver {
   Found find_fused_concat(const ProfiledFrame& frame, std::uint32_t choice);
   Found find_call(const ProfiledFrame& frame, const ProfiledFrame& callee, std::uint32_t choice);
   CodeLine line_of(const ProfiledFrame& frame, classfile::Place place);
+  classfile::Place place_as_recorded(const ProfiledFrame& frame);
+  std::uint32_t number_frame(const ProfiledFrame& frame, classfile::Place place);
 
   const Profile& profile_;
   ir::Functions& functions_;
@@ -64,9 +70,12 @@ class StackResolver {
   /// By method, offset, line, callee and choice.
   llvm::DenseMap<std::tuple<std::uint32_t, std::uint32_t, std::uint32_t, std::uint32_t, std::uint32_t>, Found>
       calls_;
+  std::vector<CodeLine> frames_;
+  /// By the frame's method, offset and line, and the place that was found for it.
+  llvm::DenseMap<
+      std::tuple<std::uint32_t, std::uint32_t, std::uint32_t, const classfile::Method*, std::uint32_t>,
+      std::uint32_t>
+      frame_numbers_;
 };
-
-/// The line of an instruction, with the names of its class file.
-CodeLine code_line_of(classfile::Place place);
 
 }  // namespace jescape::alloc_model

@@ -1,0 +1,52 @@
+// Edits that take bytes off the heap.
+//
+// Invariant: each is an edit of the input, and tests/cli/advice/ makes it and measures the JVM before and
+// after.
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "driver/costs/amount.h"
+
+namespace jescape::driver {
+
+/// After each, what `Advice::subject` is.
+enum class Idiom : std::uint8_t {
+  EagerLog,         ///< The logger's method.
+  Format,           ///< The method that formats.
+  ConstantPattern,  ///< The class that is built from it.
+  Split,
+  Growth,    ///< The class that grows; `place` is where it is made.
+  BoxedKey,  ///< The box.
+  BoxedVariable,
+  EnumValues,  ///< The enum.
+  Varargs,     ///< The callee.
+  LambdaOfThis,
+  LambdaForMiss,  ///< The method that takes it.
+  Stream,
+  Iterator,
+  DefensiveCopy,  ///< The field.
+  CharArray,
+  StackTrace,  ///< The exception.
+  // What keeps C2 from removing an object that is proven not to escape.
+  ScratchArray,
+  LargeCallee,  ///< The callee.
+  Merged,       ///< `place` is where.
+  LoopCarried,  ///< Likewise.
+};
+
+struct Advice {
+  Idiom idiom = Idiom::EagerLog;
+  std::string subject = {};
+  classfile::Place place = {};
+  /// Of what C2 leaves on the heap. For Growth, the least.
+  Amount saving = {};
+};
+
+inline bool is_in_input(const classfile::Method* method) { return method && method->owner->origin == classfile::Origin::Input; }
+
+/// What would let C2 remove an object that is proven not to escape, if that is an edit of the input.
+std::optional<Advice> advice_for(const alloc_model::Cause& cause);
+
+}  // namespace jescape::driver

@@ -1,0 +1,26 @@
+// What one instruction of the input is part of, as its author would put it.
+#pragma once
+
+#include <vector>
+
+#include "driver/advice/advice.h"
+#include "ir/functions.h"
+
+namespace jescape::driver {
+
+struct Reading {
+  /// The compiler wrote its method, so there is no line to edit.
+  bool is_generated = false;
+  bool concatenates = false;
+  bool makes_array = false;
+  /// The unguarded call of a logger, at a level that is usually off, which it is or makes an argument for.
+  classfile::Place log_call = {};
+  /// For such an argument.
+  std::optional<Advice> log_advice;
+  /// Which of them holds depends on the objects. They have no savings yet.
+  std::vector<Advice> candidates;
+};
+
+Reading read_instruction(classfile::Place place, ir::Functions& functions);
+
+}  // namespace jescape::driver

@@ -1,0 +1,22 @@
+// The costs of a session's lines, from a profile or else from the forecast.
+#pragma once
+
+#include "driver/costs/line_costs.h"
+#include "driver/heap.h"
+
+namespace jescape::driver {
+
+struct Costs {
+  LineCosts lines;
+  /// Of the profile, if there is one. Its warnings are for the user, and `stack_tree` takes its stacks.
+  std::optional<alloc_model::HeapAnswer> heap;
+};
+
+/// With a profile in `options`, those of the whole input. Without, those of `methods`, each for one call.
+llvm::Expected<Costs> collect_costs(Session& session, const alloc_model::HeapOptions& options,
+                                    llvm::ArrayRef<const classfile::Method*> methods);
+
+/// For an answer that is at hand. Empty unless it is measured.
+LineCosts measured_costs(Session& session, const alloc_model::HeapAnswer& answer);
+
+}  // namespace jescape::driver

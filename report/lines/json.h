@@ -1,0 +1,33 @@
+// The costs of lines, as JSON. Each function writes into the object that is open.
+#pragma once
+
+#include <llvm/Support/JSON.h>
+
+#include "report/lines/wording.h"
+
+namespace jescape::report {
+
+/// Rounded to a whole number that every reader of JSON can hold.
+llvm::json::Value whole(double number);
+
+/// `class`, `method`, `file` and `line`.
+void write_line_fields(llvm::json::OStream& json, const alloc_model::CodeLine& line);
+/// `samples` and `range`.
+void write_sampling_fields(llvm::json::OStream& json, const driver::Amount& amount);
+/// `allocated_in`, `type`, `bytes`, those two, `humongous`, `fate`, `verdict`, `cause` and `text`.
+void write_objects_fields(llvm::json::OStream& json, const alloc_model::SiteBytes& objects);
+/// An entry of `lines[]` or `ranking[]`.
+void write_cost_fields(llvm::json::OStream& json, const LineCost& line);
+
+/// `profile`, `method-call` or `hot-call`.
+llvm::StringRef name_of(driver::Basis basis);
+
+/// Lines that a document has beside its sites.
+struct LineList {
+  /// `lines` or `ranking`.
+  llvm::StringRef key;
+  driver::Basis basis = driver::Basis::Profile;
+  std::vector<const LineCost*> lines;
+};
+
+}  // namespace jescape::report
