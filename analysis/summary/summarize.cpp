@@ -25,6 +25,38 @@ constexpr std::size_t max_separate_calls = 4;
 /// More kinds of Shared objects than this in one place count as one.
 constexpr std::size_t max_shared_kinds = 3;
 
+/// The instructions that make the objects of each fresh node; see Objects::origins.
+class Origins {
+ public:
+  void add(NodeId node, Place place) {
+    auto& places = listed_[node];
+    if (llvm::is_contained(places, place)) return;
+    if (places.size() < max_origins) {
+      places.push_back(place);
+    } else if (!llvm::is_contained(overflow_, place)) {
+      overflow_.push_back(place);
+    }
+  }
+
+  /// A place that one node has no room for is forgotten in all: the others would speak for its objects there.
+  /// One null Place stands for all that are forgotten.
+  llvm::ArrayRef<Place> of(NodeId node) {
+    auto& places = listed_[node];
+    const auto is_forgotten = [&](Place place) {
+      return !place.method || llvm::is_contained(overflow_, place);
+    };
+    if (Place* first = llvm::find_if(places, is_forgotten); first != places.end()) {
+      *first = {};
+      places.erase(std::remove_if(first + 1, places.end(), is_forgotten), places.end());
+    }
+    return places;
+  }
+
+ private:
+  llvm::SmallDenseMap<NodeId, llvm::SmallVector<Place, 2>, 8> listed_;
+  llvm::SmallVector<Place, 4> overflow_;
+};
+
 class Summarizer {
  public:
   Summarizer(const Solution& solution, Grain finest)
@@ -183,8 +215,8 @@ class Summarizer {
   }
 
   /// The method of a lambda's class, and a group of targets, have no frame of their own in a stack.
-  llvm::SmallVector<std::pair<NodeId, Place>, 8> origins_by_leader() const {
-    llvm::SmallVector<std::pair<NodeId, Place>, 8> origins;
+  Origins origins_by_leader() const {
+    Origins origins;
     const ir::Function* function = solution_.body().function;
     llvm::SmallVector<const Made*, 4> lost;
     for (const Made& made : solution_.made) {
@@ -205,42 +237,19 @@ class Summarizer {
       const NodeId leader = merged_[made.node].leader;
       const Flow& flow = solution_.flow_of(made.op);
       if (!solution_.is_followed_whole(made.op) || has_lost_twin(made)) {
-        origins.emplace_back(leader, Place{});
+        origins.add(leader, Place{});
       } else if (function && !function->method->owner->lambda) {
-        origins.emplace_back(leader,
-                             Place{function->method, (*function)[solution_.root_flow(made.op).value].bci});
+        origins.add(leader, Place{function->method, (*function)[solution_.root_flow(made.op).value].bci});
       } else if (flow.kind == Flow::Kind::New) {
-        for (const Place& place : flow.objects->origins) origins.emplace_back(leader, place);
+        for (const Place& place : flow.objects->origins) origins.add(leader, place);
       }
     }
-    llvm::stable_sort(origins, llvm::less_first());
-    forget_overflow(origins);
     return origins;
-  }
-
-  /// A place that one node has no room for is forgotten in all: the others would speak for its objects there.
-  static void forget_overflow(llvm::MutableArrayRef<std::pair<NodeId, Place>> origins) {
-    llvm::SmallVector<Place, max_origins> listed;
-    llvm::SmallVector<Place, 4> overflow;
-    NodeId current = none;
-    for (const auto& [leader, place] : origins) {
-      if (leader != current) listed.clear();
-      current = leader;
-      if (llvm::is_contained(listed, place)) continue;
-      if (listed.size() < max_origins) {
-        listed.push_back(place);
-      } else if (!llvm::is_contained(overflow, place)) {
-        overflow.push_back(place);
-      }
-    }
-    for (auto& origin : origins) {
-      if (llvm::is_contained(overflow, origin.second)) origin.second = Place{};
-    }
   }
 
   void write_nodes() {
     vars_.assign(graph_.node_count(), none);
-    const auto origins = origins_by_leader();
+    Origins origins = origins_by_leader();
     for (const NodeId id : vars_.ids()) {
       if (!part_.marks[id].kept) continue;
       const Node& node = graph_[id];
@@ -251,11 +260,6 @@ class Summarizer {
       if (part_.marks[id].has_gone_base)
         out_.share(vars_[id], {.type = node.type, .may_be_recent = true, .field = node.field});
       if (leader != id || node.kind != Node::Kind::Fresh) continue;
-      llvm::SmallVector<Place, max_origins> places;
-      for (const auto& origin : std::ranges::equal_range(origins, id, {}, &std::pair<NodeId, Place>::first)) {
-        if (places.size() < max_origins && !llvm::is_contained(places, origin.second))
-          places.push_back(origin.second);
-      }
       const bool is_mixed = merged_[id].is_mixed;
       out_.make(vars_[id], {.type = !is_mixed                  ? node.type
                                     : part_.marks[id].returned ? types_.of_result(*solution_.body().method)
@@ -263,7 +267,7 @@ class Summarizer {
                             .exact = node.exact && !is_mixed,
                             .stand_in = node.stand_in,
                             .returned = part_.marks[id].returned,
-                            .origins = out_.keep_all<Place>(places)});
+                            .origins = out_.keep_all(origins.of(id))});
     }
   }
 
