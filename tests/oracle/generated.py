@@ -13,6 +13,8 @@ from toolchain import HERE, Argument, Oracle, debian_jar
 
 GRAMMAR = HERE / "programs.grammar"
 BATCH = 100
+# Sites that never escaped, of some 25 programs. In fewer, the share that is proved is a matter of luck.
+FEWEST_FOR_A_SHARE = 1000
 SCANS: dict[str, list[Argument]] = {"open": ["library"], "closed": ["library", "client", "--closed-world"]}
 
 
@@ -59,7 +61,7 @@ def main() -> int:
     parser.add_argument("--compiler", choices=["javac", "ecj"], default="javac")
     args = parser.parse_args()
 
-    scores: dict[str, recording.Score] = {}
+    scores = {world: recording.Score(fewest_for_a_share=FEWEST_FOR_A_SHARE) for world in args.worlds}
     for folder in recordings(args.work, args.compiler, args.first, args.programs):
         faults = sum(len(score.faults) + len(score.claims.faults) for score in scores.values())
         recording.judge(args.jescape, folder, args.worlds, scores)

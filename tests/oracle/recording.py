@@ -52,10 +52,12 @@ class Score:
     faults: list[str] = field(default_factory=list)
     claims: Tally = field(default_factory=Tally)
     least_proved: float = LEAST_PROVED
+    fewest_for_a_share: int = 0
 
     def all_faults(self) -> list[str]:
         proved, possible = self.pairs["NoEscape", "NoEscape"], self.seen_as("NoEscape")
-        weak = [f"IMPRECISE: {proved} of {possible} sites proved"] if proved < self.least_proved * possible else []
+        is_weak = possible >= self.fewest_for_a_share and proved < self.least_proved * possible
+        weak = [f"IMPRECISE: {proved} of {possible} sites proved"] if is_weak else []
         return [*self.faults, *self.claims.faults, *self.claims.excess_doubts(), *weak]
 
     def add(self, seen: Observation, claim: Claim | None) -> None:
