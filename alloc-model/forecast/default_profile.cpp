@@ -42,6 +42,14 @@ bool DefaultProfile::looks_up_lasting_key(const Frame& frame) const {
 }
 
 Odds DefaultProfile::odds(const Branch& branch) const {
+  Odds odds = odds_of_equality(branch);
+  if (branch.frame.current().op == ir::Op::If)
+    odds.guarded_side = guards_.guarded_side(branch, odds.rests_on_state);
+  odds.rests_on_state |= odds.guarded_side.has_value();
+  return odds;
+}
+
+Odds DefaultProfile::odds_of_equality(const Branch& branch) const {
   const Value &left = branch.left, &right = branch.right;
   Odds odds{.rests_on_state = (left.taint | right.taint) == from_state};
   if (!branch.equal_side) return odds;
@@ -78,29 +86,28 @@ std::optional<Receivers> DefaultProfile::by_origin(const Method& root, const Val
   return found;
 }
 
-llvm::SmallVector<const Method*, 4> DefaultProfile::by_hierarchy(const Class& bound,
-                                                                 const Method& resolved) const {
+Receivers DefaultProfile::by_hierarchy(const Class& bound, const Method& resolved) const {
   if (const Class* only = jdk::only_implementation(knowledge_.program, bound))
-    return {classfile::select_method(*only, resolved)};
-  const classfile::Targets* found = &analysis_.hierarchy().targets(bound, resolved);
-  // A class that others could extend is taken for what is in sight. An interface or an abstract method
-  // is there to be implemented elsewhere.
-  const auto is_open = [&] { return found->open && !found->by_proxy; };
-  if (is_open() && !found->missing && !bound.is_interface() && &bound != &knowledge_.object_class) {
+    return {.targets = {classfile::select_method(*only, resolved)}};
+  // A type that others could extend is taken for what is in sight. But the JDK's are there to be implemented
+  // elsewhere, unless they are concrete.
+  const bool is_of_jdk = bound.origin == classfile::Origin::Jdk || &bound == &knowledge_.object_class;
+  const classfile::Targets& found = (is_of_jdk ? analysis_.hierarchy() : in_sight_).targets(bound, resolved);
+  const bool is_open = found.open && !found.by_proxy;
+  if (!found.missing && (is_open || found.methods.empty()) && !bound.is_interface() &&
+      &bound != &knowledge_.object_class && !(is_of_jdk && bound.is_abstract())) {
     const Method* own = classfile::select_method(bound, resolved);
-    if (!own || own->is_abstract()) return {nullptr};
-    if (bound.origin == classfile::Origin::Jdk) return {bound.is_abstract() ? nullptr : own};
-    found = &in_sight_.targets(bound, resolved);
-    if (found->methods.empty()) return {own};
+    return {.targets = {own && !own->is_abstract() ? own : nullptr}};
   }
-  if (is_open() || found->methods.empty() || found->methods.size() > most_targets) return {nullptr};
-  return {found->methods.begin(), found->methods.end()};
+  if (is_open || found.methods.empty()) return {.targets = {nullptr}};
+  if (found.methods.size() <= most_targets) return {.targets = {found.methods.begin(), found.methods.end()}};
+  return {.targets = {nullptr}, .many = is_of_jdk ? llvm::ArrayRef<const Method*>() : found.methods};
 }
 
 Receivers DefaultProfile::receivers(const Frame& /*frame*/, const Method& root, const Value& receiver,
                                     const Method& resolved) const {
   if (std::optional<Receivers> found = by_origin(root, receiver)) return std::move(*found);
-  return {.targets = by_hierarchy(*receiver.bound(), resolved)};
+  return by_hierarchy(*receiver.bound(), resolved);
 }
 
 }  // namespace jescape::alloc_model::forecasting

@@ -2,9 +2,11 @@
 
 #include <atomic>
 #include <deque>
+#include <map>
 #include <mutex>
 
 #include "alloc-model/forecast/compiler.h"
+#include "alloc-model/forecast/costs/cost_graph.h"
 #include "alloc-model/forecast/default_profile.h"
 #include "alloc-model/forecast/fates/call_closure.h"
 #include "alloc-model/forecast/fates/site_fates.h"
@@ -39,9 +41,9 @@ bool is_settled_by_verdict(const analysis::Site& site) {
 }
 
 auto distance_of(const Allocation& allocation) {
-  return std::pair(static_cast<bool>(allocation.doubt), allocation.stack.size());
+  return std::tuple(static_cast<bool>(allocation.doubt), allocation.doubt.certainty, allocation.stack.size());
 }
-auto distance_of(const LockForecast& lock) { return std::pair(false, lock.stack.size()); }
+auto distance_of(const LockForecast& lock) { return lock.stack.size(); }
 bool is_free(const Allocation& allocation) { return !allocation.costs_heap(); }
 bool is_free(const LockForecast& lock) { return lock.elided; }
 
@@ -90,7 +92,17 @@ struct Forecaster::State {
   }
 
   const Compilation& in_full(const Method& method) {
-    return *roots.get_or_make(method.id, [&] { return keep(compiler.compile(method)); });
+    const Compilation& known = as_callee(method);
+    return known.is_abridged ? *roots.get_or_make(method.id, [&] { return keep(compiler.compile(method)); }) : known;
+  }
+
+  const MethodForecast& with_callees(const Method& method) {
+    const auto compile = [&](const Method& callee) -> const Compilation& { return as_callee(callee); };
+    return closures.get_or_make(method.id, [&] {
+      Compilation closed;
+      closed.forecast = forecasting::follow_calls(as_callee(method), compile);
+      return keep(std::move(closed));
+    })->forecast;
   }
 
   analysis::Analysis& analysis;
@@ -99,6 +111,7 @@ struct Forecaster::State {
   forecasting::Compiler compiler{knowledge, profile};
   SideTable<const Compilation> callees;
   SideTable<const Compilation> roots;
+  SideTable<const Compilation> closures;
   std::mutex mutex;
   std::deque<Compilation> compilations;
 };
@@ -127,6 +140,24 @@ std::vector<MethodForecast> Forecaster::forecast(llvm::ArrayRef<const Method*> m
   return forecasts;
 }
 
+MethodForecast Forecaster::forecast_except(const Method& method, llvm::function_ref<bool(Place)> is_exempt) {
+  std::map<const Method*, Compilation> rests;
+  const auto compile = [&](const Method& callee) -> const Compilation& {
+    const auto [rest, is_new] = rests.try_emplace(&callee);
+    if (is_new) rest->second = forecasting::without(state_->in_full(callee), is_exempt);
+    return rest->second;
+  };
+  return forecasting::follow_calls(compile(method), compile);
+}
+
+std::unique_ptr<CostGraph> Forecaster::costs_of(llvm::ArrayRef<const Method*> methods, const Progress& progress) {
+  return std::make_unique<CostGraph>(
+      CostGraph::Sources{state_->knowledge.functions, state_->profile.in_sight(),
+                         std::bind_front(&State::in_full, state_.get()),
+                         std::bind_front(&State::with_callees, state_.get())},
+      methods, progress);
+}
+
 void Forecaster::judge(llvm::MutableArrayRef<MethodForecast> forecasts) {
   std::vector<Allocation*> kept;
   std::vector<std::vector<Place>> stacks;
@@ -145,7 +176,10 @@ MethodFates Forecaster::fates_of(const analysis::MethodResult& result) {
   MethodFates fates;
   std::optional<forecasting::OwnFates> own;
   const auto compiled = [&]() -> const forecasting::OwnFates& {
-    return own ? *own : own.emplace(state_->compiler.compile(*result.method));
+    if (own) return *own;
+    // A scan asks once for each method, so keeping more compilations would only take memory.
+    const Compilation* known = state_->callees[result.method->id].load();
+    return known && !known->is_abridged ? own.emplace(*known) : own.emplace(state_->compiler.compile(*result.method));
   };
   const ir::Function* function = state_->analysis.functions().of(*result.method);
   for (const analysis::Site& site : result.sites) {

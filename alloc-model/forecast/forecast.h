@@ -64,6 +64,14 @@ enum class Obstacle : std::uint8_t {
   TooComplex,      ///< The forecast ran out of steps.
 };
 
+/// How sure it is that a steady state pays for something, the surest first.
+enum class Certainty : std::uint8_t {
+  Known,      ///< It is on the steady path. A virtual call stands for its implementations in sight.
+  Likely,     ///< The data of long-lived objects decides, or the forecast did not follow it to the end.
+  Estimated,  ///< It stays on the heap only by the estimate of machine code.
+  Guarded,    ///< It is behind a log level, a lazy initialisation, a cache miss or the growth of a buffer.
+};
+
 struct Cause {
   Obstacle obstacle = Obstacle::None;
   /// The call, access or merge that is to blame.
@@ -75,6 +83,12 @@ struct Cause {
   std::uint32_t limit = 0;
 
   explicit operator bool() const { return obstacle != Obstacle::None; }
+  /// That it keeps an object on the heap.
+  Certainty certainty() const {
+    return obstacle == Obstacle::CalleeCompiledLarge ? Certainty::Estimated
+           : obstacle == Obstacle::TooComplex        ? Certainty::Likely
+                                                     : Certainty::Known;
+  }
 };
 
 /// Why only a run can tell whether something allocates.
@@ -89,8 +103,14 @@ struct Doubt {
   Kind kind = Kind::None;
   Place place = {};
   const classfile::Method* callee = nullptr;
+  /// Of what lies behind it.
+  Certainty certainty = Certainty::Known;
 
   explicit operator bool() const { return kind != Kind::None; }
+  /// Of two doubts on one thing, the one that makes it less certain; else this one, if it is any.
+  const Doubt& or_graver(const Doubt& other) const {
+    return !*this || other.certainty > certainty ? other : *this;
+  }
 };
 
 /// When an allocation runs.
@@ -107,6 +127,8 @@ struct Allocation {
   const classfile::Class* type = nullptr;
   /// Of one object, where that is a constant.
   std::optional<std::uint64_t> bytes;
+  /// That, or else its size with a usual length.
+  std::uint32_t usual_bytes = 0;
   /// How often it runs in one call, where that is a constant.
   std::optional<std::uint64_t> count;
 
@@ -123,8 +145,9 @@ struct Allocation {
   std::uint32_t elided_locks = 0;
 
   bool costs_heap() const { return fate >= Fate::CouldBeOnStack; }
-  /// It costs heap on the steady path.
-  bool is_known() const { return costs_heap() && !doubt; }
+  Certainty certainty() const { return std::max(doubt.certainty, cause.certainty()); }
+  /// It is forecast to cost heap on the steady path.
+  bool is_known() const { return costs_heap() && certainty() != Certainty::Guarded; }
   Condition condition() const {
     return doubt ? Condition::InDoubt : is_unavoidable ? Condition::EveryCall : Condition::SomeCalls;
   }
@@ -169,6 +192,8 @@ struct MethodFates {
   std::vector<bool> locks_elided;
 };
 
+class CostGraph;
+
 /// Its member functions use all cores themselves, and are called from one thread, unless they say otherwise.
 class Forecaster {
  public:
@@ -182,6 +207,13 @@ class Forecaster {
   /// Of more than `most_listed` allocations or locks, it lists the surest and nearest.
   std::vector<MethodForecast> forecast(llvm::ArrayRef<const classfile::Method*> methods,
                                        const Progress& progress = {}, std::size_t most_listed = SIZE_MAX);
+
+  /// Without what is allocated or called at or below the places that `is_exempt`. The offset `none` asks about
+  /// a method as a whole.
+  MethodForecast forecast_except(const classfile::Method& method, llvm::function_ref<bool(Place)> is_exempt);
+  /// Of all the methods of a program.
+  std::unique_ptr<CostGraph> costs_of(llvm::ArrayRef<const classfile::Method*> methods,
+                                      const Progress& progress = {});
 
   /// Turns Heap into CouldBeOnStack where the escape analysis proves that the object dies within the call.
   void judge(llvm::MutableArrayRef<MethodForecast> forecasts);
@@ -205,6 +237,7 @@ class Forecaster {
 /// The stable spellings of the JSON: `depends`, `scalar-replaced`, `callee-too-large`, `unknown-receiver`.
 llvm::StringRef name_of(Allocates allocates);
 llvm::StringRef name_of(Fate fate);
+llvm::StringRef name_of(Certainty certainty);
 llvm::StringRef name_of(Obstacle obstacle);
 llvm::StringRef name_of(Doubt::Kind kind);
 

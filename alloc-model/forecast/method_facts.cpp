@@ -57,18 +57,25 @@ void find_loop_results(const ir::Function& function, MutableIdArrayRef<BlockId, 
   }
 }
 
-/// Post-dominators of the graph without its cycles, by one pass backwards.
+/// Post-dominators of the graph without its cycles, by one pass backwards. A loop's header stands for the
+/// whole loop.
 void find_rejoins(const ir::Function& function, MutableIdArrayRef<BlockId, BlockFacts> facts) {
   for (const BlockId id : llvm::reverse(facts.ids())) {
     std::optional<BlockId> meeting;
-    for (BlockId next : function.blocks[id].successors) {
-      if (next <= id || function.blocks[next].ends_in_throw) continue;
+    const auto meet = [&](BlockId next) {
       BlockId other = meeting.value_or(next);
       while (next != other) {
         BlockId& earlier = next < other ? next : other;
         earlier = facts[earlier].rejoins_at;
       }
       meeting = next;
+    };
+    const BlockId last = facts[id].loop_end != none ? facts[id].loop_end : id;
+    for (BlockId inner = id; inner <= last; ++inner) {
+      const ir::Block& block = function.blocks[inner];
+      if (function[block.terminator()].op == Op::Return) meet(none);
+      for (const BlockId next : block.successors)
+        if (next > last && !function.blocks[next].ends_in_throw) meet(next);
     }
     facts[id].rejoins_at = meeting.value_or(none);
   }

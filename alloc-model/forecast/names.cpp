@@ -14,6 +14,11 @@ llvm::StringRef name_of(Fate fate) {
   return names[static_cast<std::size_t>(fate)];
 }
 
+llvm::StringRef name_of(Certainty certainty) {
+  constexpr std::array names{"known", "likely", "estimated", "guarded"};
+  return names[static_cast<std::size_t>(certainty)];
+}
+
 llvm::StringRef name_of(Obstacle obstacle) {
   constexpr std::array names{"none",
                              "escapes",

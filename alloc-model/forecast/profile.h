@@ -33,6 +33,8 @@ struct Odds {
   std::uint32_t rarity = 1;
   /// Long-lived state decides, so only a run can tell whether a side is ever taken.
   bool rests_on_state = false;
+  /// The successor that a steady state is not expected to take.
+  std::optional<std::size_t> guarded_side = {};
 };
 
 /// What stands behind a reference whose class the run does not know.
@@ -41,6 +43,8 @@ struct Receivers {
   llvm::SmallVector<const Class*, 8> classes = {};
   /// Else the methods that may run. A null stands for those that are not known.
   llvm::SmallVector<const Method*, 4> targets = {};
+  /// What that null stands for, where those are in sight, and too many to run one by one.
+  llvm::ArrayRef<const Method*> many = {};
 };
 
 class Profile {

@@ -13,6 +13,9 @@ constexpr std::size_t most_listed = 24;
 /// A method is compiled once more as a root if it was abridged, so that has to be rare.
 constexpr std::size_t worth_abridging = 128;
 
+/// None, one that leaves things on the steady path, and a guard.
+unsigned rank_of(const Doubt& doubt) { return !doubt ? 0 : doubt.certainty == Certainty::Guarded ? 2 : 1; }
+
 class Closure {
  public:
   Closure(const Compilation& root, llvm::function_ref<const Compilation&(const Method&)> compile)
@@ -23,10 +26,11 @@ class Closure {
 
   MethodForecast run() {
     // Sure calls come first, so that a callee which is reached both ways counts as sure.
-    for (const bool doubtful : {false, true})
+    for (const unsigned most_doubt : {0, 1, 2})
       for (std::size_t caller = 0; caller < visits_.size(); ++caller)
         for (const OpenCall& call : visits_[caller].compilation->calls)
-          if (doubtful || !call.doubt) follow(caller, call);
+          if (rank_of(call.doubt) <= most_doubt)
+            for (const Method* target : call.targets()) follow(caller, call, *target);
     if (result_.allocates == Allocates::Yes) result_.doubt = {};
     if (result_.allocates == Allocates::Depends || result_.has_more_allocations)
       result_.bytes_per_call = std::nullopt;
@@ -59,18 +63,18 @@ class Closure {
     result_.doubt = doubt;
   }
 
-  void follow(std::size_t caller, const OpenCall& call) {
-    if (index_.contains(call.callee)) return;
-    const Doubt doubt = visits_[caller].doubt ? visits_[caller].doubt : call.doubt;
+  void follow(std::size_t caller, const OpenCall& call, const Method& target) {
+    if (index_.contains(&target)) return;
+    const Doubt doubt = visits_[caller].doubt.or_graver(call.doubt);
     const bool is_settled = result_.allocates == Allocates::Yes
                                 ? !result_.bytes_per_call
                                 : result_.allocates == Allocates::Depends && doubt;
     if (visits_.size() > (is_settled ? callees_for_detail : most_callees)) {
       result_.has_more_allocations = true;
-      return raise(Allocates::Depends, {Doubt::Kind::TooComplex, call.stack.innermost(), call.callee});
+      return raise(Allocates::Depends, {Doubt::Kind::TooComplex, call.stack.innermost(), &target});
     }
-    index_[call.callee] = visits_.size();
-    visits_.push_back({&compile_(*call.callee), caller, &call, doubt});
+    index_[&target] = visits_.size();
+    visits_.push_back({&compile_(target), caller, &call, doubt});
     const MethodForecast& callee = visits_.back().compilation->forecast;
     if (callee.allocates == Allocates::No) return;
     raise(doubt ? Allocates::Depends : callee.allocates, doubt ? doubt : callee.doubt);
@@ -80,28 +84,18 @@ class Closure {
   }
 
   void list(const Allocation& inner, Visit& visit) {
-    // The allocation that decides the answer is listed however many there are.
-    if (listed_ >= most_listed && (inner.doubt || visit.doubt || has_sure_)) {
+    // The surest allocation is listed however many there are.
+    const unsigned rank = std::max(rank_of(inner.doubt), rank_of(visit.doubt));
+    if (listed_ >= most_listed && rank >= surest_listed_) {
       result_.has_more_allocations = true;
       return;
     }
     ++listed_;
+    surest_listed_ = std::min(surest_listed_, rank);
     Allocation& allocation = result_.allocations.emplace_back(inner);
-    if (visit.doubt) allocation.doubt = visit.doubt;
-    has_sure_ |= !allocation.doubt;
-
     allocation.stack = inner.stack.under(callers_of(visit));
-    for (const Visit* step = &visit; step->call; step = &visits_[step->caller]) {
-      const OpenCall& call = *step->call;
-      allocation.count =
-          allocation.count && call.count ? std::optional(*allocation.count * *call.count) : std::nullopt;
-      allocation.loop_depth += call.loop_depth;
-      allocation.is_unavoidable &= call.is_unavoidable;
-      // It leaves the callee, and it is the call that keeps C2 from following it.
-      if (allocation.cause.obstacle == Obstacle::Escapes && allocation.cause.callee == call.callee &&
-          call.refusal.obstacle != Obstacle::None)
-        allocation.cause = call.refusal;
-    }
+    for (const Visit* step = &visit; step->call; step = &visits_[step->caller])
+      step->call->adopt(allocation, *step->compilation->forecast.method);
   }
 
   /// Nothing if a callee that allocates is recursive, or runs a varying number of times.
@@ -114,7 +108,10 @@ class Closure {
       for (std::size_t id = visits_.size(); id-- > 0;) {
         std::optional<std::uint64_t> total = visits_[id].compilation->forecast.bytes_per_call;
         for (const OpenCall& call : visits_[id].compilation->calls) {
-          const std::optional<std::uint64_t> each = totals[index_.lookup(call.callee)];
+          const auto total_of = [&](const Method* target) { return totals[index_.lookup(target)]; };
+          const std::optional<std::uint64_t> each = total_of(call.targets().front());
+          if (llvm::any_of(call.overrides, [&](const Method* target) { return total_of(target) != each; }))
+            return std::nullopt;
           if (each == 0U) continue;
           if (!total || !each || !call.count || *each * static_cast<double>(*call.count) > 0x1p53)
             return std::nullopt;
@@ -132,28 +129,50 @@ class Closure {
   llvm::SmallVector<Visit, 8> visits_;
   llvm::SmallDenseMap<const Method*, std::size_t, 16> index_;
   std::size_t listed_ = 0;
-  bool has_sure_ = false;
+  unsigned surest_listed_ = UINT_MAX;
 };
 
 }  // namespace
+
+Compilation without(Compilation compilation, llvm::function_ref<bool(Place)> is_exempt) {
+  const auto has_exempt = [&](const auto& item) { return llvm::any_of(item.stack.frames(), is_exempt); };
+  MethodForecast& forecast = compilation.forecast;
+  std::erase_if(compilation.calls, has_exempt);
+  const std::size_t dropped =
+      std::erase_if(forecast.allocations, has_exempt) + std::erase_if(compilation.unknown_calls, [&](const UnknownCall& call) {
+        return (call.is_call && is_exempt(call.doubt.place)) || is_exempt({call.doubt.place.method, none}) ||
+               llvm::any_of(call.callers.frames(), is_exempt);
+      });
+  if (dropped == 0) return compilation;
+  const Allocation* culprit = forecast.culprit();
+  forecast.doubt = !compilation.unknown_calls.empty() ? compilation.unknown_calls.front().doubt
+                   : culprit                          ? culprit->doubt
+                                                      : Doubt();
+  if (culprit && !culprit->doubt) forecast.doubt = {};
+  forecast.allocates = forecast.doubt ? Allocates::Depends : culprit ? Allocates::Yes : Allocates::No;
+  forecast.bytes_per_call = forecast.allocates == Allocates::No ? std::optional(0) : std::nullopt;
+  return compilation;
+}
 
 void abridge(Compilation& callee) {
   std::vector<Allocation>& all = callee.forecast.allocations;
   if (all.size() < worth_abridging) return;
   std::vector<Allocation> kept;
-  bool has_sure = false;
+  unsigned surest = UINT_MAX;
   for (Allocation& allocation : all) {
     // One more than are listed shows that there are more.
-    if (!allocation.costs_heap() || (kept.size() > most_listed + 1 && (has_sure || allocation.doubt)))
+    if (!allocation.costs_heap() || (kept.size() > most_listed + 1 && rank_of(allocation.doubt) >= surest))
       continue;
-    has_sure |= !allocation.doubt;
+    surest = std::min(surest, rank_of(allocation.doubt));
     kept.push_back(std::move(allocation));
   }
   all = std::move(kept);
-  // Only the first sure and the first doubtful call of a method are followed; the others add to its count.
-  llvm::MapVector<std::pair<const Method*, unsigned>, OpenCall> firsts;
+  // Only the first call of a method with each rank of doubt is followed; the others add to its count.
+  llvm::MapVector<std::pair<const void*, unsigned>, OpenCall> firsts;
   for (const OpenCall& call : callee.calls) {
-    const auto [first, is_new] = firsts.try_emplace({call.callee, static_cast<bool>(call.doubt)}, call);
+    const void* targets =
+        call.overrides.empty() ? static_cast<const void*>(call.callee) : call.overrides.data();
+    const auto [first, is_new] = firsts.try_emplace({targets, rank_of(call.doubt)}, call);
     std::optional<std::uint64_t>& count = first->second.count;
     if (!is_new) count = count && call.count ? std::optional(*count + *call.count) : std::nullopt;
   }

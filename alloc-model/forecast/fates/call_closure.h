@@ -12,6 +12,9 @@ namespace jescape::alloc_model::forecasting {
 MethodForecast follow_calls(const Compilation& root,
                             llvm::function_ref<const Compilation&(const Method&)> compile);
 
+/// Without what lies at or below an exempt place.
+Compilation without(Compilation compilation, llvm::function_ref<bool(Place)> is_exempt);
+
 /// Drops what `follow_calls` does not need of a callee, if that is much.
 void abridge(Compilation& callee);
 

@@ -34,10 +34,15 @@ struct NodeState {
   bool stays() const { return cause.obstacle != Obstacle::None; }
 };
 
-int gravity(const Cause& cause, DoubtId doubt) {
-  if (cause.obstacle == Obstacle::None) return 0;
-  return doubt != DoubtId::None ? 1 : cause.obstacle == Obstacle::Escapes ? 3 : 2;
+/// What is sure outweighs what is in doubt, and an escape outweighs what C2 might overcome.
+auto gravity(const Cause& cause, const Doubt& doubt) {
+  const int certainty = -static_cast<int>(std::max(cause.certainty(), doubt.certainty));
+  return std::tuple(static_cast<bool>(cause), !doubt, certainty,
+                    !doubt && cause.obstacle == Obstacle::Escapes);
 }
+
+/// An array of unknown length is taken to have this many bytes more than it must.
+constexpr std::int64_t usual_contents = 32;
 
 class FateFinder {
  public:
@@ -91,17 +96,25 @@ class FateFinder {
       if (is_live_[id]) live_.push_back(id);
   }
 
-  /// Gives each event the outermost of its doubts that is not void.
+  const Doubt& doubt_of(DoubtId id) const { return trace_->doubts[id].doubt; }
+  /// Of two doubts on one way to something, and of those on two ways.
+  DoubtId graver(DoubtId left, DoubtId right) const {
+    return &doubt_of(left).or_graver(doubt_of(right)) == &doubt_of(left) ? left : right;
+  }
+  DoubtId lighter(DoubtId left, DoubtId right) const {
+    return std::pair(doubt_of(right).certainty, right) < std::pair(doubt_of(left).certainty, left) ? right
+                                                                                                   : left;
+  }
+
+  /// Gives each event the gravest of its doubts that are not void, and of those the outermost.
   void settle_doubts() {
     settled_.reset(trace_->doubts.size());
     sides_.reset(trace_->doubts.size());
     for (const Event& side : live_events(Kind::Side)) ++sides_[side.doubt];
     for (const DoubtId id : llvm::drop_begin(settled_.ids())) {
       const NestedDoubt& doubt = trace_->doubts[id];
-      const bool holds = !doubt.needs_two_sides || sides_[id] >= 2;
-      settled_[id] = settled_[doubt.outer] != DoubtId::None ? settled_[doubt.outer]
-                     : holds                                ? id
-                                                            : DoubtId::None;
+      const bool holds = doubt.test == DoubtId::None || sides_[doubt.test] >= 2;
+      settled_[id] = holds ? graver(settled_[doubt.outer], id) : settled_[doubt.outer];
     }
     for (const EventId id : live_)
       if (Event& event = trace_->events[id]; event.kind != Kind::Unknown) event.doubt = settled_[event.doubt];
@@ -120,7 +133,8 @@ class FateFinder {
   bool obstruct(NodeId node, const Cause& cause, DoubtId doubt) {
     NodeState& state = nodes_[node];
     state.is_shared |= escapes_for_locks(cause.obstacle);
-    if (gravity(cause, doubt) <= gravity(state.cause, state.doubt)) return false;
+    if (!cause || gravity(cause, doubt_of(doubt)) <= gravity(state.cause, doubt_of(state.doubt)))
+      return false;
     state.cause = cause;
     state.doubt = doubt;
     return true;
@@ -134,7 +148,7 @@ class FateFinder {
       const Scope& scope = trace_->scopes[event.scope];
       if (event.kind == Kind::Allocate) {
         NodeState& state = nodes_[event.node];
-        if (!state.bytes || event.doubt == DoubtId::None) state.reached_doubt = event.doubt;
+        state.reached_doubt = state.bytes ? lighter(state.reached_doubt, event.doubt) : event.doubt;
         state.events.push_back(id);
         state.bytes = state.bytes.value_or(event.amount).hull(event.amount);
       } else if (event.kind == Kind::Obstruct && (event.scope == ScopeId::Root || !scope.dissolved)) {
@@ -204,8 +218,7 @@ class FateFinder {
       for (const Event* hold : held_by(id)) {
         const bool newly_shared = holder.is_shared && !std::exchange(nodes_[hold->node].is_shared, true);
         const Cause cause = travels ? holder.cause : cause_at(*hold, Obstacle::HeldByHeapObject);
-        if (obstruct(hold->node, cause, holder.doubt != DoubtId::None ? holder.doubt : hold->doubt) ||
-            newly_shared)
+        if (obstruct(hold->node, cause, graver(holder.doubt, hold->doubt)) || newly_shared)
           pending.push_back(hold->node);
       }
     }
@@ -267,13 +280,14 @@ class FateFinder {
       // A box that may come from the cache takes nothing or all of its size.
       const bool may_be_cached = node.kind == analysis::SiteKind::Box && !state.bytes->is_exact();
       if (state.bytes->is_exact() || may_be_cached) allocation.bytes = state.bytes->high;
+      allocation.usual_bytes =
+          std::min<std::int64_t>({state.bytes->low + usual_contents, state.bytes->high, UINT32_MAX});
       if (!may_be_cached) allocation.count = sums_.count(state.events);
       allocation.loop_depth = loop_depth(node.scope);
       allocation.is_unavoidable = !may_be_cached && sums_.is_unavoidable(state.events);
       allocation.fate = state.stays() ? Fate::Heap : Fate::ScalarReplaced;
       allocation.cause = state.cause;
-      allocation.doubt =
-          trace_->doubts[state.reached_doubt != DoubtId::None ? state.reached_doubt : state.doubt].doubt;
+      allocation.doubt = doubt_of(graver(state.reached_doubt, state.doubt));
       allocation.elided_locks = state.elided_locks;
     }
   }
@@ -290,13 +304,17 @@ class FateFinder {
           rest.take_while([&](EventId event) { return scope_of(event) == id; });
       rest = rest.drop_front(events.size());
       DoubtId doubt = trace_->events[events.front()].doubt;
-      for (const EventId event : events) doubt = std::min(doubt, trace_->events[event].doubt);
+      for (const EventId event : events) doubt = lighter(doubt, trace_->events[event].doubt);
       const Scope& scope = trace_->scopes[id];
       result.calls.push_back({scope.callee, callers_of(id), sums_.count(events), loop_depth(id),
-                              sums_.is_unavoidable(events), trace_->doubts[doubt].doubt, scope.cause});
+                              sums_.is_unavoidable(events), doubt_of(doubt), scope.cause, scope.overrides,
+                              scope.is_on_argument});
     }
-    for (const Event& event : live_events(Kind::Unknown))
-      result.unknown_calls.emplace_back(event.root_bci, trace_->doubts[event.doubt].doubt);
+    for (const Event& event : live_events(Kind::Unknown)) {
+      const NestedDoubt& own = trace_->doubts[event.doubt];
+      const bool is_guarded = doubt_of(settled_[own.outer]).certainty == Certainty::Guarded;
+      result.unknown_calls.push_back({callers_of(event.scope), own.doubt, event.is_call, is_guarded});
+    }
     for (const Event& event : live_events(Kind::Result)) {
       const NodeState& state = nodes_[event.node];
       result.results.push_back(
@@ -347,6 +365,16 @@ class FateFinder {
 };
 
 }  // namespace
+
+void OpenCall::adopt(Allocation& allocation, const Method& target) const {
+  allocation.doubt = doubt_within(allocation.doubt);
+  allocation.count = allocation.count && count ? std::optional(*allocation.count * *count) : std::nullopt;
+  allocation.loop_depth += loop_depth;
+  allocation.is_unavoidable &= is_unavoidable;
+  // It leaves the callee, and it is the call that keeps C2 from following it.
+  if (allocation.cause.obstacle == Obstacle::Escapes && allocation.cause.callee == &target && refusal)
+    allocation.cause = refusal;
+}
 
 Compilation decide_fates(const C2Rules& rules, const Method& root, Trace& trace) {
   thread_local FateFinder finder;

@@ -16,6 +16,36 @@ struct OpenCall {
   bool is_unavoidable = false;
   Doubt doubt = {};
   Cause refusal = {};
+  /// See Scope.
+  llvm::ArrayRef<const Method*> overrides = {};
+  bool is_on_argument = false;
+
+  /// One of these runs.
+  llvm::ArrayRef<const Method*> targets() const {
+    return overrides.empty() ? llvm::ArrayRef(callee) : overrides;
+  }
+  /// A library calls this lambda from further in than the run followed.
+  bool is_callback() const { return callee->owner->lambda && refusal.obstacle == Obstacle::UnknownReceiver; }
+  /// A doubt of the callee's own forecast, as it stands for this call.
+  Doubt doubt_within(Doubt inner) const {
+    if (is_on_argument && inner.kind == Doubt::Kind::LongLivedState && inner.certainty == Certainty::Likely)
+      inner.certainty = Certainty::Known;
+    return doubt.or_graver(inner);
+  }
+  /// Makes an allocation of `target`'s own forecast one of the caller's, but for its stack.
+  void adopt(Allocation& allocation, const Method& target) const;
+};
+
+/// Code that may allocate, and that the forecast cannot see or follow.
+struct UnknownCall {
+  /// The calls above `doubt.place`.
+  CallStack callers;
+  Doubt doubt = {};
+  /// Else it is a part of an intrinsic.
+  bool is_call = false;
+  bool is_guarded = false;
+
+  Place in_root() const { return callers.size() == 0 ? doubt.place : callers.outermost(); }
 };
 
 /// What a call in the root gave back.
@@ -29,8 +59,7 @@ struct Compilation {
   MethodForecast forecast;
   std::vector<OpenCall> calls;
   std::vector<CallResult> results;
-  /// The calls that run unknown code, by the offset in the root that leads to them.
-  std::vector<std::pair<std::uint32_t, Doubt>> unknown_calls;
+  std::vector<UnknownCall> unknown_calls;
   /// It lists only what a caller's forecast needs.
   bool is_abridged = false;
 };

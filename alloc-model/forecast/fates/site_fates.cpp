@@ -20,9 +20,10 @@ OwnFates::OwnFates(const Compilation& compilation) {
   for (const CallResult& result : compilation.results) worsen(returned_, result.bci, result.fate);
   for (const OpenCall& call : compilation.calls)
     if (call.refusal) worsen(not_followed_, call.stack.outermost().bci, {Fate::Heap, call.refusal});
-  for (const auto& [bci, doubt] : compilation.unknown_calls)
-    if (bci != none)
-      worsen(not_followed_, bci, {Fate::Heap, {Obstacle::UnknownReceiver, doubt.place, doubt.callee}});
+  for (const UnknownCall& call : compilation.unknown_calls) {
+    const Cause cause{Obstacle::UnknownReceiver, call.doubt.place, call.doubt.callee};
+    if (call.is_call) worsen(not_followed_, call.in_root().bci, {Fate::Heap, cause});
+  }
   for (const LockForecast& lock : forecast.locks)
     if (lock.elided && lock.stack.size() == 1) elided_.insert(lock.stack.innermost().bci);
 }

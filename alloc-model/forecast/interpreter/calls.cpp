@@ -1,6 +1,7 @@
 #include "alloc-model/forecast/interpreter/calls.h"
 
 #include "alloc-model/forecast/interpreter/interpreter.h"
+#include "alloc-model/forecast/jdk/classes.h"
 #include "classfile/descriptor.h"
 #include "classfile/hierarchy.h"
 #include "classfile/opcodes.h"
@@ -21,11 +22,18 @@ Taint result_taint(Values arguments) {
 
 Value Calls::invoke_unknown(Doubt::Kind kind, const Method* callee, Values arguments,
                             llvm::StringRef descriptor) {
-  const DoubtId doubt = run_.recorder.make_doubt(kind, callee), before = run_.path.doubt;
-  run_.recorder.record_unknown(doubt, run_.cursor.root().bci);
-  // With one or two classes in its profile, C2 would inline the call.
-  const bool may_be_inlined = kind == Doubt::Kind::UnknownReceiver;
-  if (may_be_inlined) run_.path.doubt = doubt;
+  const DoubtId doubt = run_.recorder.make_doubt(kind, callee);
+  run_.recorder.record_unknown(doubt, true);
+  return hand_over(arguments, callee, descriptor,
+                   kind == Doubt::Kind::UnknownReceiver ? doubt : DoubtId::None);
+}
+
+/// With a doubt about the receiver, C2 would inline the call if its profile had one or two classes.
+Value Calls::hand_over(Values arguments, const Method* callee, llvm::StringRef descriptor,
+                       DoubtId on_receiver) {
+  const DoubtId before = run_.path.doubt;
+  const bool may_be_inlined = on_receiver != DoubtId::None;
+  if (may_be_inlined) run_.path.doubt = on_receiver;
   for (const Value& argument : arguments)
     run_.recorder.obstruct(argument, may_be_inlined ? Obstacle::UnknownReceiver : Obstacle::NotInlinable,
                            callee);
@@ -35,9 +43,43 @@ Value Calls::invoke_unknown(Doubt::Kind kind, const Method* callee, Values argum
   return run_.knowledge.unknown(classfile::return_type(descriptor), result_taint(arguments));
 }
 
+/// Leaves a call that the run does not make itself to the callee's own forecast.
+void Calls::leave_open(const Method& callee, DoubtId doubt, llvm::ArrayRef<const Method*> overrides) {
+  const ScopeId id = run_.recorder.find_scope(&callee).first;
+  if (run_.budget.gave_up_at()) return;
+  Scope& scope = run_.trace.scopes[id];
+  scope.refuse({Obstacle::UnknownReceiver, run_.here(), &callee});
+  scope.overrides = overrides;
+  run_.recorder.record({.kind = Event::Kind::Call, .scope = id, .doubt = doubt});
+}
+
+Value Calls::invoke_on_unknown(const Method& resolved, Values arguments, llvm::ArrayRef<const Method*> many) {
+  const DoubtId doubt = run_.recorder.make_doubt(Doubt::Kind::UnknownReceiver, &resolved);
+  if (!many.empty()) {
+    leave_open(resolved, doubt, many);
+    return hand_over(arguments, &resolved, resolved.descriptor, doubt);
+  }
+  if (const Method* usual =
+          jdk::usual_implementation(run_.knowledge.program, arguments.front().bound(), resolved))
+    leave_open(*usual, doubt);
+  return invoke_unknown(Doubt::Kind::UnknownReceiver, &resolved, arguments, resolved.descriptor);
+}
+
+/// A stream or a collection calls them from further in than a run follows.
+void Calls::run_lambdas_later(Values arguments) {
+  if (run_.cursor.frame().facts->is_jdk || run_.job.purpose != Purpose::Forecast) return;
+  for (const Value& argument : arguments) {
+    const Object* lambda = argument.sole_object();
+    if (!lambda || !lambda->type->lambda) continue;
+    const Method& body = lambda->type->methods.front();
+    leave_open(body, run_.recorder.make_doubt(Doubt::Kind::TooComplex, &body, Certainty::Likely));
+  }
+}
+
 Value Calls::invoke(const ir::Instruction& at, Values arguments) {
   Knowledge& knowledge = run_.knowledge;
   const auto [kind, target, named] = ir::link(knowledge.program, *run_.cursor.frame().method, at);
+  if (target && jdk::runs_its_lambdas(*target)) run_lambdas_later(arguments);
   if (kind == ir::Link::Kind::Broken)
     return invoke_unknown(Doubt::Kind::UnknownCode, target, arguments, at.member->descriptor);
   if (kind == ir::Link::Kind::Handle) {
@@ -60,9 +102,9 @@ Value Calls::invoke(const jdk::MethodName& name, Values arguments) {
 }
 
 /// Replaces the unknown part of a receiver by its classes, or else gives the methods that this part may run.
-llvm::SmallVector<const Method*, 4> Calls::guess_receivers(Value& receiver, const Method& resolved) {
+Receivers Calls::guess_receivers(Value& receiver, const Method& resolved) {
   Receivers found = profile_.receivers(run_.cursor.frame(), *run_.job.root, receiver, resolved);
-  if (!found.targets.empty()) return std::move(found.targets);
+  if (!found.targets.empty()) return found;
   llvm::SmallVector<const Object*, 8> objects(receiver.objects());
   for (const Class* type : found.classes) add_once(objects, &run_.knowledge.facts(*type).any);
   run_.lattice.set_objects(receiver, objects);
@@ -97,10 +139,10 @@ Value Calls::call_virtual(const Class& owner, const Method& resolved, Values arg
   c2_.code.emit(resolved.is_abstract() ? code_bytes::class_check : code_bytes::null_check);
   c2_.merges.use(receiver, Use::Dispatch);
   const bool guessed = receiver.bound();
-  llvm::SmallVector<const Method*, 4> targets;
+  Receivers guess;
   if (guessed) {
     if (!classfile::is_subtype(*receiver.bound(), owner)) receiver.referents.bound = &owner;
-    targets = guess_receivers(receiver, resolved);
+    guess = guess_receivers(receiver, resolved);
   }
   llvm::SmallVector<Case, 4> cases;
   for (const Object* object : receiver.objects()) {
@@ -109,11 +151,14 @@ Value Calls::call_virtual(const Class& owner, const Method& resolved, Values arg
     else if (object->is_guess)
       add_case(cases, nullptr, receiver, object);
   }
-  for (const Method* target : targets) add_case(cases, target, receiver, nullptr);
+  for (const Method* target : guess.targets) add_case(cases, target, receiver, nullptr);
   if (cases.empty()) return run_.contradict();
 
-  targets.clear();
-  for (const Case& known : cases) targets.push_back(known.target);
+  llvm::SmallVector<const Method*, 4> targets;
+  for (Case& known : cases) {
+    targets.push_back(known.target);
+    if (!known.target) known.many = guess.many;
+  }
   const Dispatch dispatch = guessed ? c2_.inliner.dispatch_on_guess(resolved, targets.size())
                                     : c2_.inliner.dispatch(resolved, receiver, targets);
   return call_cases(cases, resolved, arguments, dispatch, guessed);
@@ -124,8 +169,7 @@ Value Calls::call_cases(llvm::ArrayRef<Case> cases, const Method& resolved, Valu
   llvm::SmallVector<Value, 8> narrowed(arguments);
   const auto run_case = [&](const Case& known) {
     narrowed.front() = known.receiver;
-    if (!known.target)
-      return invoke_unknown(Doubt::Kind::UnknownReceiver, &resolved, narrowed, resolved.descriptor);
+    if (!known.target) return invoke_on_unknown(resolved, narrowed, known.many);
     return call(*known.target, narrowed, dispatch);
   };
   if (cases.size() == 1) return run_case(cases.front());
@@ -148,7 +192,8 @@ Value Calls::call_cases(llvm::ArrayRef<Case> cases, const Method& resolved, Valu
   Value result = outcome.value;
   // A real run may see only one of the guesses, and then what they return would not meet.
   if (guessed && path.live && result.has_fresh_object() && !result.sole_object()) {
-    path.doubt = run_.recorder.make_doubt(Doubt::Kind::UnknownReceiver, &resolved);
+    path.doubt = doubt;
+    path.doubt = run_.recorder.make_doubt(Doubt::Kind::UnknownReceiver, &resolved, Certainty::Likely);
     run_.recorder.obstruct(result, Obstacle::UnknownReceiver, &resolved);
     const Frame& frame = run_.cursor.frame();
     const bool is_returned =
@@ -184,7 +229,7 @@ Value Calls::call(const Method& target, Values arguments, const Dispatch& dispat
 
   const DoubtId doubt = run_.path.doubt;
   if (run_.trace.scopes[scope].cause.obstacle == Obstacle::TooComplex)
-    run_.path.doubt = run_.recorder.make_doubt(Doubt::Kind::TooComplex, &target);
+    run_.path.doubt = run_.recorder.make_doubt(Doubt::Kind::TooComplex, &target, Certainty::Likely);
   cross(arguments, scope);
   run_.path.doubt = doubt;
   if (target.is_synchronized())
@@ -201,6 +246,7 @@ void Calls::cross(Values values, ScopeId scope) {
 }
 
 Value Calls::pass_over(const Method& target, Values arguments, ScopeId scope) {
+  run_.trace.scopes[scope].is_on_argument = !target.is_static() && arguments.front().taint != from_state;
   run_.recorder.record({.kind = Event::Kind::Call, .scope = scope});
   heap_.forget(arguments, target.is_constructor());
   return run_.knowledge.unknown_result(target, result_taint(arguments));

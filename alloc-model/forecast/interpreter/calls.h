@@ -29,10 +29,16 @@ class Calls {
   struct Case {
     const Method* target = nullptr;
     Value receiver = {};
+    /// See Receivers.
+    llvm::ArrayRef<const Method*> many = {};
   };
 
   Value call_virtual(const Class& owner, const Method& resolved, Values arguments);
-  llvm::SmallVector<const Method*, 4> guess_receivers(Value& receiver, const Method& resolved);
+  Receivers guess_receivers(Value& receiver, const Method& resolved);
+  Value invoke_on_unknown(const Method& resolved, Values arguments, llvm::ArrayRef<const Method*> many);
+  Value hand_over(Values arguments, const Method* callee, llvm::StringRef descriptor, DoubtId on_receiver);
+  void leave_open(const Method& callee, DoubtId doubt, llvm::ArrayRef<const Method*> overrides = {});
+  void run_lambdas_later(Values arguments);
   void add_case(llvm::SmallVectorImpl<Case>& cases, const Method* target, const Value& receiver,
                 const Object* object);
   Value call_cases(llvm::ArrayRef<Case> cases, const Method& resolved, Values arguments,

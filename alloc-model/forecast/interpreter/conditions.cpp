@@ -29,6 +29,7 @@ void refine(Side& side, ir::ValueId id, Value value, Range range) {
 void Conditions::apply_odds(Test& test, const Branch& branch) {
   const Odds odds = profile_.odds(branch);
   test.rests_on_state = odds.rests_on_state;
+  if (odds.guarded_side) test.sides[*odds.guarded_side].is_guarded = true;
   if (!branch.equal_side) return;
   const std::size_t equal = *branch.equal_side;
   test.sides[equal].rarity = odds.rarity;

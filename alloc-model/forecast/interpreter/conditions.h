@@ -11,6 +11,7 @@ namespace jescape::alloc_model::forecasting {
 struct Side {
   bool possible = true;
   std::uint32_t rarity = 1;
+  bool is_guarded = false;
   llvm::SmallVector<Refinement, 2> refinements = {};
 };
 

@@ -149,9 +149,9 @@ void Interpreter::begin_fork(Taint taint, bool raises_doubt) {
   c2_.code.pass_test();
   path.fork = taint;
   if (raises_doubt) {
-    path.doubt = run_.recorder.make_doubt(Doubt::Kind::LongLivedState);
+    path.doubt = run_.recorder.make_doubt(Doubt::Kind::LongLivedState, nullptr, Certainty::Likely);
     NestedDoubt& doubt = run_.trace.doubts[path.doubt];
-    doubt.needs_two_sides = true;
+    doubt.test = path.doubt;
     doubt.depth = run_.cursor.depth();
     doubt.until = frame.facts->blocks[frame.block].rejoins_at;
   }
@@ -188,6 +188,7 @@ void Interpreter::branch(const ir::Instruction& at) {
     for (const std::size_t side : {0, 1}) {
       if (side == 1) run_.path.swap(frame.fork);
       if (raises_doubt) run_.recorder.record({.kind = Event::Kind::Side});
+      if (raises_doubt && test.sides[side].is_guarded) run_.path.doubt = run_.recorder.make_guard();
       run_.path.rarity = std::max(run_.path.rarity, test.sides[side].rarity);
       take_side(test.sides[side], targets[side]);
     }

@@ -71,6 +71,32 @@ const Class* only_implementation(classfile::Program& program, const Class& type)
   return nullptr;
 }
 
+const Method* usual_implementation(classfile::Program& program, const Class* type, const Method& resolved) {
+  const llvm::StringRef name =
+      llvm::StringSwitch<llvm::StringRef>(type ? type->name : "")
+          .Cases("java/lang/Iterable", "java/util/Collection", "java/util/List", "java/util/ArrayList")
+          .Cases("java/util/Queue", "java/util/Deque", "java/util/ArrayDeque")
+          .Case("java/util/Set", "java/util/HashSet")
+          .Case("java/util/Map", "java/util/HashMap")
+          .Cases("java/util/SortedSet", "java/util/NavigableSet", "java/util/TreeSet")
+          .Cases("java/util/SortedMap", "java/util/NavigableMap", "java/util/TreeMap")
+          .Case("java/util/concurrent/ConcurrentMap", "java/util/concurrent/ConcurrentHashMap")
+          .Case("java/util/stream/Stream", "java/util/stream/ReferencePipeline$Head")
+          .Case("java/util/stream/IntStream", "java/util/stream/IntPipeline$Head")
+          .Case("java/util/stream/LongStream", "java/util/stream/LongPipeline$Head")
+          .Case("java/util/stream/DoubleStream", "java/util/stream/DoublePipeline$Head")
+          .Case("java/lang/CharSequence", "java/lang/String")
+          .Case("java/nio/ByteBuffer", "java/nio/HeapByteBuffer")
+          .Case("java/nio/CharBuffer", "java/nio/HeapCharBuffer")
+          .Case("java/nio/IntBuffer", "java/nio/HeapIntBuffer")
+          .Case("java/nio/LongBuffer", "java/nio/HeapLongBuffer")
+          .Default("");
+  // The elements decide what these do.
+  if (name.empty() || llvm::is_contained({"equals", "hashCode"}, resolved.name)) return nullptr;
+  const Method* usual = classfile::select_method(program.find(name), resolved);
+  return usual && !usual->is_abstract() ? usual : nullptr;
+}
+
 std::array<BacktraceArray, 5> backtrace_arrays(const C2Rules& rules) {
   constexpr std::uint32_t frames = 32;
   return {{{"[Ljava/lang/Object;", rules.backtrace_slots},

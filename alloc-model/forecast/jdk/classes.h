@@ -43,6 +43,8 @@ bool holds_enum_constants(const Field& field);
 Range cached_boxes(const Class& box, const C2Rules& rules);
 /// The class behind one of the interfaces by which the JDK reaches into itself. Else null.
 const Class* only_implementation(classfile::Program& program, const Class& type);
+/// What a call on an unknown collection, stream or buffer runs if that is of the commonest class. Else null.
+const Method* usual_implementation(classfile::Program& program, const Class* type, const Method& resolved);
 
 struct BacktraceArray {
   llvm::StringRef type;

@@ -159,6 +159,13 @@ bool only_reads(const classfile::MemberRef& method, bool is_receiver, std::size_
          (operand > 0 && lists("addAll putAll containsAll", method.name));
 }
 
+bool runs_its_lambdas(const classfile::Method& method) {
+  if (!is_java_api(*method.owner)) return false;
+  return method.owner->name.starts_with("java/util/stream/") ||
+         (method.owner->is_interface() &&
+          lists("forEach forEachRemaining removeIf replaceAll sort", method.name));
+}
+
 Link link_of(const classfile::MemberRef& call) {
   if (call.name == "toString") return Link::End;
   const llvm::StringRef parameters = call.descriptor.take_front(call.descriptor.find(')') + 1);

@@ -52,6 +52,9 @@ Intrinsic intrinsic_of(const classfile::Method& method);
 /// Whether a method of the JDK leaves the collection or array that it gets as that operand unchanged.
 bool only_reads(const classfile::MemberRef& method, bool is_receiver, std::size_t operand);
 
+/// Whether it, or the stream that it belongs to, calls the lambdas that it gets for each element.
+bool runs_its_lambdas(const classfile::Method& method);
+
 /// The part of a call in a chain of appends that C2 can fuse.
 enum class Link : std::uint8_t { None, Start, Append, End };
 Link link_of(const classfile::MemberRef& call);

@@ -16,7 +16,6 @@ class Cursor {
   Frame& frame() const { return *frame_; }
   /// 1 in the root.
   std::size_t depth() const { return depth_; }
-  const Frame& root() const { return *frames_.front(); }
   Place here() const { return {frame_->method, frame_->bci}; }
   Position position(const void* detail) const { return {scope, frame_->instruction, detail}; }
 

@@ -30,13 +30,20 @@ EventId Recorder::record(Event event) {
   return path_.last_event = trace_.events.add(event);
 }
 
-DoubtId Recorder::make_doubt(Doubt::Kind kind, const Method* callee) {
-  return trace_.doubts.add({{kind, cursor_.here(), callee}, path_.doubt});
+DoubtId Recorder::make_doubt(Doubt::Kind kind, const Method* callee, Certainty certainty) {
+  return trace_.doubts.add({{kind, cursor_.here(), callee, certainty}, path_.doubt});
 }
 
-void Recorder::record_unknown(DoubtId doubt, std::uint32_t root_bci) {
+DoubtId Recorder::make_guard() {
+  NestedDoubt guard = trace_.doubts[path_.doubt];
+  guard.outer = path_.doubt;
+  guard.doubt.certainty = Certainty::Guarded;
+  return trace_.doubts.add(guard);
+}
+
+void Recorder::record_unknown(DoubtId doubt, bool is_call) {
   budget_.note_varying_bytes();
-  record({.kind = Event::Kind::Unknown, .root_bci = root_bci, .doubt = doubt});
+  record({.kind = Event::Kind::Unknown, .scope = cursor_.scope, .is_call = is_call, .doubt = doubt});
 }
 
 void Recorder::obstruct(const Object& object, const Cause& cause, ScopeId unless) {

@@ -18,9 +18,12 @@ class Recorder {
   /// After the path's last event, and under its doubt unless it has one of its own.
   EventId record(Event event);
   /// At the current instruction, within the path's doubt.
-  DoubtId make_doubt(Doubt::Kind kind, const Method* callee = nullptr);
+  DoubtId make_doubt(Doubt::Kind kind, const Method* callee = nullptr,
+                     Certainty certainty = Certainty::Known);
+  /// For one side of the test that raised the path's doubt.
+  DoubtId make_guard();
   /// Code runs here that may allocate.
-  void record_unknown(DoubtId doubt, std::uint32_t root_bci = none);
+  void record_unknown(DoubtId doubt, bool is_call = false);
   void record_unknown(Doubt::Kind kind) { record_unknown(make_doubt(kind)); }
 
   /// Keeps an object on the heap, if it was made in this run, and if C2 does not unroll the loop `unless`.

@@ -20,6 +20,10 @@ struct Scope {
   Place place = {};
   /// Why a call is not inlined.
   Cause cause = {};
+  /// If there are any, one of these runs in place of `callee`.
+  llvm::ArrayRef<const Method*> overrides = {};
+  /// The call's receiver is not long-lived, so the callee's tests of its fields are not tests of such state.
+  bool is_on_argument = false;
 
   void refuse(const Cause& refusal) {
     dissolved = false;
@@ -57,7 +61,7 @@ struct Event {
     Cross,     ///< `node` enters or leaves the call `scope`.
     Hold,      ///< `node` is stored in `holder`, at the place of `cause`.
     Call,      ///< The callee of `scope` runs, and is not explored.
-    Unknown,   ///< Code runs that may allocate, for `doubt`. If that is a call, `root_bci` leads to it.
+    Unknown,   ///< Code runs that may allocate, for `doubt`. It runs in `scope`.
     Lock,      ///< `lock` locks `node`, which is None for a long-lived object.
     Result,    ///< The root's call `scope` returns `node`.
   };
@@ -68,7 +72,8 @@ struct Event {
   NodeId holder = NodeId::None;
   EventId other = EventId::None;
   LockId lock = {};
-  std::uint32_t root_bci = none;
+  /// The unknown code is a callee, and not a part of an intrinsic.
+  bool is_call = false;
   CauseId cause = {};
   DoubtId doubt = DoubtId::None;
   Range amount = {};
@@ -78,7 +83,8 @@ struct Event {
 struct NestedDoubt {
   Doubt doubt = {};
   DoubtId outer = DoubtId::None;
-  bool needs_two_sides = false;
+  /// The doubt that the test raised for all its sides: this one, or for a guarded side the outer one.
+  DoubtId test = DoubtId::None;
   /// It ends at this block of the frame at this depth.
   std::uint32_t depth = 0;
   ir::BlockId until = none;

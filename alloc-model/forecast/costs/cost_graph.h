@@ -1,0 +1,105 @@
+// What each method of a program adds to the heap, instruction by instruction: its own objects, those of the
+// libraries that it calls, and its calls of the program's other methods. Unlike a forecast, which lists the
+// nearest allocations, it is complete, and an edit changes little of it but the edited method's part.
+//
+// Invariant: it points into its Forecaster. Each method is judged as C2 compiles it as a root.
+#pragma once
+
+#include <llvm/ADT/DenseMap.h>
+#include <llvm/ADT/MapVector.h>
+
+#include <deque>
+
+#include "alloc-model/forecast/fates/compilation.h"
+#include "classfile/hierarchy.h"
+#include "ir/functions.h"
+
+namespace jescape::alloc_model {
+
+/// What one instruction leaves on the heap each time that it runs. What lies behind a guard is listed only if
+/// the guard is the method's own.
+struct Cost {
+  const ir::Instruction* instruction = nullptr;
+  /// The method of the program through which the cost comes. If null, `bytes` tells all of it.
+  const classfile::Method* callee = nullptr;
+  /// One of the callee's `implementations` runs.
+  bool is_virtual = false;
+  /// A library calls it back for each element of something.
+  bool is_repeated = false;
+  std::uint32_t bytes = 0;
+  bool is_exact = false;
+  /// The surest of the allocations that it stands for.
+  Allocation example = {};
+};
+
+struct MethodCosts {
+  /// In the order of the code.
+  std::vector<Cost> costs;
+  /// Where its steady path comes to code that is not in sight.
+  std::vector<forecasting::UnknownCall> unknown_calls;
+  /// The forecast gave up on it, so only its calls of the program's methods are listed.
+  bool is_outline = false;
+};
+
+class CostGraph {
+ public:
+  struct Sources {
+    ir::Functions& functions;
+    classfile::Hierarchy& in_sight;
+    std::function<const forecasting::Compilation&(const classfile::Method&)> compile;
+    /// With all that it calls.
+    std::function<const MethodForecast&(const classfile::Method&)> forecast_library;
+  };
+  /// `methods` are the program's. Bridges, accessors and lambdas' classes stand for what they call.
+  CostGraph(Sources sources, llvm::ArrayRef<const classfile::Method*> methods, const Progress& progress);
+
+  const MethodCosts& of(const classfile::Method& method) const { return nodes_[index_.at(&method)].costs; }
+  /// Those among the program's methods, sorted by name.
+  std::vector<const classfile::Method*> implementations(const classfile::Method& callee) const;
+
+  /// An instruction that costs heap on the steady path of an entry point.
+  struct Way {
+    /// The calls down to the instruction's method, the innermost first.
+    std::vector<Place> callers;
+    Certainty certainty = Certainty::Known;
+  };
+  using PlaceKey = std::pair<const classfile::Method*, std::uint32_t>;
+  /// For each of `places` that has one, the surest and then the shortest. An object that a caller's compilation
+  /// removes, or a branch that its arguments rule out, has none.
+  llvm::DenseMap<PlaceKey, Way> ways_to(llvm::ArrayRef<Place> places,
+                                        llvm::ArrayRef<const classfile::Method*> entries) const;
+
+ private:
+  /// One of the things that a compilation leaves on the heap.
+  struct Part {
+    Allocation allocation;
+    /// The frames that are compiled with the root.
+    const CallStack* stack = nullptr;
+    const forecasting::OpenCall* call = nullptr;
+    /// The method of the program that `call` runs.
+    const classfile::Method* target = nullptr;
+  };
+  struct Node {
+    const classfile::Method* method = nullptr;
+    const forecasting::Compilation* compilation = nullptr;
+    std::unique_ptr<forecasting::Compilation> outline;
+    /// On the steady path of the method, or of any that it calls.
+    std::optional<Allocation> surest;
+    MethodCosts costs;
+  };
+
+  const classfile::Method& behind(const classfile::Method& method) const;
+  const Node* node_behind(const classfile::Method& method) const;
+  void compile(Node& node) const;
+  void visit_parts(const Node& node, bool follows_own, llvm::function_ref<void(Part)> visit) const;
+  void spread_surest();
+  const classfile::Method* first_own_callee(const Part& part) const;
+  void add_costs(Node& node, const ir::Instruction& instruction, llvm::ArrayRef<Part> parts) const;
+  void itemize(Node& node) const;
+
+  Sources sources_;
+  std::vector<Node> nodes_;
+  llvm::DenseMap<const classfile::Method*, std::size_t> index_;
+};
+
+}  // namespace jescape::alloc_model
