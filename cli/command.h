@@ -37,6 +37,7 @@ class Options {
   virtual void inputs() = 0;
   virtual void sources() = 0;
   virtual void jvm() = 0;
+  virtual void hot() = 0;
   /// `--format`; the first is the default.
   virtual void formats(llvm::ArrayRef<llvm::StringRef> names) = 0;
   virtual void out(llvm::StringRef placeholder = "FILE",

@@ -118,6 +118,11 @@ class Subcommand final : public Options {
     value("--jvm", "FLAGS", settings_.jvm, "The flags of the JVM to model; a whole command line will do");
   }
 
+  void hot() override {
+    values("--hot", "GLOB", settings_.hot,
+           "An entry point of the hot paths, as Class#method; may be repeated");
+  }
+
   void formats(llvm::ArrayRef<llvm::StringRef> names) override {
     settings_.format = names.front();
     add_choice("--format", "FORMAT", settings_.format, "", {names.begin(), names.end()});

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "classfile/names.h"
+#include "gate/rules/method_pattern.h"
 #include "gate/rules/policy.h"
 #include "support/error.h"
 #include "support/suggestions.h"
@@ -14,62 +15,27 @@ namespace jescape::driver {
 namespace {
 
 using classfile::Method;
+using gate::MethodPattern;
 using Names = llvm::ArrayRef<llvm::StringRef>;
 
-std::string dotted(std::string name, llvm::StringRef separators) {
-  std::ranges::replace_if(name, [&](char each) { return separators.contains(each); }, '.');
+std::string dotted(std::string name) {
+  std::ranges::replace(name, '/', '.');
   return name;
 }
 
-std::string binary_name(llvm::StringRef name) { return dotted(classfile::to_utf8(name), "/"); }
+std::string binary_name(llvm::StringRef name) { return dotted(classfile::to_utf8(name)); }
 std::string package_name(llvm::StringRef name) {
   return binary_name(name.take_front(name.rfind('/') + 1).rtrim('/'));
 }
 
 bool package_matches(const std::string& pattern, llvm::StringRef class_name) {
-  return gate::Pattern{dotted(pattern, "/"), ""}.covers_package(package_name(class_name));
-}
-
-/// The pattern may leave out the package and outer classes, and write a dot for a `$`.
-bool class_matches(llvm::StringRef pattern, llvm::StringRef class_name) {
-  const gate::Pattern glob{dotted(pattern.str(), "/$"), ""};
-  const std::string name = classfile::to_utf8(class_name);
-  const std::string whole = dotted(name, "/$");
-  if (glob.matches(whole)) return true;
-  for (std::size_t cut = std::min(name.rfind('/'), name.find('$', name.rfind('/') + 1));
-       cut != std::string::npos; cut = name.find('$', cut + 1)) {
-    if (glob.matches(llvm::StringRef(whole).drop_front(cut + 1))) return true;
-  }
-  return false;
+  return gate::Pattern{dotted(pattern), ""}.covers_package(package_name(class_name));
 }
 
 bool class_or_outer_matches(const std::string& pattern, llvm::StringRef class_name) {
-  return class_matches(pattern, class_name) || class_matches(pattern + "$*", class_name);
+  const std::string name = classfile::to_utf8(class_name);
+  return gate::class_matches(pattern, name) || gate::class_matches(pattern + "$*", name);
 }
-
-struct MethodPattern {
-  explicit MethodPattern(llvm::StringRef text) {
-    if (text.contains('#')) std::tie(owner, text) = text.split('#');
-    name = {text.take_until([](char each) { return each == '('; }).str(), ""};
-    descriptor = text.drop_front(name.text.size());
-    if (descriptor == "()") descriptor = "";  // As people write the name of any method.
-  }
-
-  bool admits(llvm::StringRef class_name) const { return owner.empty() || class_matches(owner, class_name); }
-
-  bool matches(const Method& method) const {
-    const std::string text = classfile::to_utf8(method.name);
-    llvm::StringRef host = text;
-    if (host.consume_front("lambda$")) host = host.split('$').first;
-    if (host == "<init>") host = "new";
-    return (name.matches(text) || name.matches(host) || (host == "new" && name.text == "<init>")) &&
-           method.descriptor.starts_with(descriptor) && admits(method.owner->name);
-  }
-
-  llvm::StringRef owner;
-  gate::Pattern name;
-  llvm::StringRef descriptor;
-};
 
 bool method_admits(const std::string& pattern, llvm::StringRef class_name) {
   return MethodPattern(pattern).admits(class_name);
@@ -98,8 +64,8 @@ llvm::Error keep_matching(llvm::ArrayRef<std::string> texts, std::vector<const M
     known.reserve(methods.size());
     for (const Method* method : methods) {
       known.push_back(
-          (wanted.owner.empty() ? classfile::to_utf8(method->name) : classfile::qualified_name(*method)) +
-          (wanted.descriptor.empty() ? "" : classfile::to_utf8(method->descriptor)));
+          (wanted.names_class() ? classfile::qualified_name(*method) : classfile::to_utf8(method->name)) +
+          (wanted.names_parameters() ? classfile::to_utf8(method->descriptor) : ""));
     }
     return no_match("method with code", text, known);
   }

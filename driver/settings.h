@@ -24,6 +24,8 @@ struct Settings {
   bool closed_world = false;
   /// JVM flags, as one command line.
   std::string jvm;
+  /// The entry points of the hot paths, as patterns of Selection::methods: those of `--hot` and of the file.
+  std::vector<std::string> hot;
   /// The jescape.toml that was read; empty if there is none.
   std::string config;
   /// The gate's tables of that file; null if there is none.

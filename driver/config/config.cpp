@@ -34,6 +34,8 @@ class ConfigReader {
     for (const auto& [key, value] : root) {
       if (llvm::Error error = read_key(key.str(), value)) return error;
     }
+    for (const gate::Pattern& pattern : policy_.hot) settings_.hot.push_back(pattern.text);
+    settings_.policy = std::make_shared<const gate::Policy>(std::move(policy_));
     return settings_;
   }
 
@@ -46,10 +48,11 @@ class ConfigReader {
     if (key == "jdk") return read_jdk(value);
     if (key == "world") return read_world(value);
     if (key == "jvm") return read_jvm(value);
-    if (key == "gate") return read_gate(value);
+    if (key == "gate") return gate::read_policy(value, file_, policy_);
+    if (key == "hot") return gate::read_hot(value, file_, policy_);
     return fail(value, "unknown key `" + key + "`" +
                            did_you_mean(key, {"version", "inputs", "sources", "classpath", "jdk", "world",
-                                              "jvm", "gate"}));
+                                              "jvm", "hot", "gate"}));
   }
 
   llvm::Error read_strings(llvm::StringRef key, const toml::node& value,
@@ -105,13 +108,6 @@ class ConfigReader {
     return llvm::Error::success();
   }
 
-  llvm::Error read_gate(const toml::node& value) {
-    llvm::Expected<gate::Policy> policy = gate::parse_policy(value, file_);
-    if (!policy) return policy.takeError();
-    settings_.policy = std::make_shared<const gate::Policy>(std::move(*policy));
-    return llvm::Error::success();
-  }
-
   std::string resolve(llvm::StringRef written) const {
     if (path::is_absolute(written)) return written.str();
     llvm::SmallString<128> resolved(path::parent_path(file_));
@@ -125,6 +121,7 @@ class ConfigReader {
 
   llvm::StringRef file_;
   Settings settings_;
+  gate::Policy policy_;
 };
 
 llvm::Expected<Settings> read_config(llvm::StringRef file) {
@@ -168,6 +165,8 @@ llvm::Error apply_config(Settings& settings) {
   fill_in(settings.jdk, configured->jdk);
   fill_in(settings.jvm, configured->jvm);
   settings.closed_world |= configured->closed_world;
+  // These add up, so that an option cannot loosen the gate.
+  llvm::append_range(settings.hot, configured->hot);
   settings.policy = configured->policy;
   return llvm::Error::success();
 }

@@ -22,7 +22,7 @@ bool is_in_scope(const classfile::Method& method, const Scope& scope) {
 /// Lambdas and anonymous classes are matched by their forecasts too, and promises and strict rules report
 /// both.
 bool always_needs_forecast(const classfile::Method& method, const Policy& policy) {
-  return !policy.no_new_allocation.empty() || is_numbered(method.name) || is_numbered(method.owner->name) ||
+  return !policy.hot.empty() || is_numbered(method.name) || is_numbered(method.owner->name) ||
          is_marked_no_allocation(method);
 }
 

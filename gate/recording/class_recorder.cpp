@@ -4,10 +4,10 @@
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
 
-#include "classfile/descriptor.h"
 #include "classfile/names.h"
 #include "gate/recording/marks.h"
 #include "gate/recording/promises.h"
+#include "gate/rules/method_pattern.h"
 #include "ir/functions.h"
 
 namespace jescape::gate {
@@ -19,22 +19,6 @@ using classfile::Method;
 
 /// Lambdas within lambdas to this depth have a home; a malformed class may make a cycle of them.
 constexpr unsigned max_nesting = 64;
-
-/// `(int,Key)`: as in Java with no imports, so with no package for java.lang and the class's own.
-std::string parameters_of(const Method& method) {
-  std::string text;
-  for (const llvm::StringRef descriptor : classfile::parameter_types(method.descriptor)) {
-    llvm::StringRef name = descriptor.ltrim('[');
-    const bool is_class = name.consume_front("L");
-    const llvm::StringRef package = name.take_front(name.rfind('/') + 1).rtrim('/');
-    const bool is_implied =
-        is_class && !package.empty() && (package == "java/lang" || package == method.owner->package());
-    const std::string type = classfile::java_type(descriptor);
-    text += (text.empty() ? "" : ",") + (is_implied ? type.substr(type.rfind('.') + 1) : type);
-  }
-  std::ranges::replace(text, '(', '_');
-  return "(" + without_numbers(text) + ")";
-}
 
 /// Obfuscators overload on the return type.
 void tell_apart(std::vector<MethodRecord>& methods) {

@@ -28,18 +28,9 @@ class PolicyReader {
     return llvm::Error::success();
   }
 
- private:
-  std::string origin(const toml::node& node) const {
-    return (file_ + ":" + llvm::Twine(node.source().begin.line)).str();
-  }
-
-  llvm::Error fail(const toml::node& node, const llvm::Twine& message) const {
-    return make_error(origin(node) + ": " + message);
-  }
-
   llvm::Error read_key(llvm::StringRef key, const toml::node& value, Policy& policy) const {
     if (key == "packages") return read_patterns(key, value, policy.packages);
-    if (key == "no_new_allocation") return read_patterns(key, value, policy.no_new_allocation);
+    if (key == "hot" || key == "no_new_allocation") return read_patterns(key, value, policy.hot);
     if (key != "accept") {
       return fail(value,
                   "unknown key `" + key + "` in [gate]; the keys are packages, no_new_allocation, accept");
@@ -52,6 +43,15 @@ class PolicyReader {
       if (auto error = read_acceptance(*entry.as_table(), policy.accepted.emplace_back())) return error;
     }
     return llvm::Error::success();
+  }
+
+ private:
+  std::string origin(const toml::node& node) const {
+    return (file_ + ":" + llvm::Twine(node.source().begin.line)).str();
+  }
+
+  llvm::Error fail(const toml::node& node, const llvm::Twine& message) const {
+    return make_error(origin(node) + ": " + message);
   }
 
   llvm::Expected<Pattern> read_text(llvm::StringRef key, const toml::node& value) const {
@@ -115,10 +115,12 @@ bool Pattern::covers_package(llvm::StringRef package) const {
   return true;
 }
 
-llvm::Expected<Policy> parse_policy(const toml::node& table, llvm::StringRef file) {
-  Policy policy;
-  if (auto error = PolicyReader(file).read(table, policy)) return error;
-  return policy;
+llvm::Error read_policy(const toml::node& table, llvm::StringRef file, Policy& policy) {
+  return PolicyReader(file).read(table, policy);
+}
+
+llvm::Error read_hot(const toml::node& patterns, llvm::StringRef file, Policy& policy) {
+  return PolicyReader(file).read_key("hot", patterns, policy);
 }
 
 }  // namespace jescape::gate

@@ -48,12 +48,13 @@ struct Acceptance {
 struct Policy {
   /// Empty: all. Promises hold in every package.
   std::vector<Pattern> packages;
-  /// Of `class#method`.
-  std::vector<Pattern> no_new_allocation;
+  /// The entry points of the hot paths.
+  std::vector<Pattern> hot;
   std::vector<Acceptance> accepted;
 };
 
-/// `table` is the value of the top-level key `gate`. Errors start with `FILE:LINE:`.
-llvm::Expected<Policy> parse_policy(const toml::node& table, llvm::StringRef file);
+/// These take the values of the top-level keys `gate` and `hot`. Errors start with `FILE:LINE:`.
+llvm::Error read_policy(const toml::node& table, llvm::StringRef file, Policy& policy);
+llvm::Error read_hot(const toml::node& patterns, llvm::StringRef file, Policy& policy);
 
 }  // namespace jescape::gate

@@ -28,7 +28,7 @@ llvm::Error Rulebook::check_patterns(const Snapshot& head) const {
                        "` in `packages` matches no package of the input");
     }
   }
-  for (const Pattern& pattern : policy_.no_new_allocation) {
+  for (const Pattern& pattern : policy_.hot) {
     const auto has_match = [&](const ClassRecord& type) {
       return llvm::any_of(type.methods,
                           [&](const MethodRecord& method) { return names_method(pattern, type, method); });
@@ -43,9 +43,8 @@ llvm::Error Rulebook::check_patterns(const Snapshot& head) const {
 }
 
 MethodRules Rulebook::rules_for(const ClassRecord& owner, const MethodRecord& method) const {
-  const bool is_strict = llvm::any_of(policy_.no_new_allocation, [&](const Pattern& pattern) {
-    return names_method(pattern, owner, method);
-  });
+  const bool is_strict =
+      llvm::any_of(policy_.hot, [&](const Pattern& pattern) { return names_method(pattern, owner, method); });
   const bool is_covered = llvm::any_of(
       policy_.packages, [&](const Pattern& pattern) { return pattern.covers_package(owner.package()); });
   return {.is_gated = policy_.packages.empty() || is_covered || is_strict, .no_new_allocation = is_strict};

@@ -66,7 +66,8 @@ TEST(Pattern, HasOneWildcard) {
 
 std::string policy_error(const char* text) {
   const toml::table root = toml::parse(text);
-  return llvm::toString(parse_policy(*root.get("gate"), "f.toml").takeError());
+  Policy policy;
+  return llvm::toString(read_policy(*root.get("gate"), "f.toml", policy));
 }
 
 TEST(Policy, RefusesWhatItDoesNotUnderstand) {
