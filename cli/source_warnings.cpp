@@ -14,7 +14,7 @@ void warn_of_sources(llvm::ArrayRef<driver::FileFindings> files,
   using Kind = driver::SourceProblem::Kind;
   std::map<Kind, std::vector<std::string>> messages;
   for (const auto& [file, problem] : llvm::zip(files, problems)) {
-    if (!problem || file.empty()) continue;
+    if (!problem) continue;
     const std::string& path = file.file && !file.file->disk_path.empty() ? file.file->disk_path : file.path;
     messages[problem.kind].push_back(printable(path + ": " + problem.message));
   }

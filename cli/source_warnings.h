@@ -6,8 +6,7 @@
 
 namespace jescape::cli {
 
-/// Names the first few files of each kind of problem, and counts the rest. The lists are parallel; a file
-/// with no site or lock is passed over.
+/// Names the first few files of each kind of problem, and counts the rest. The lists are parallel.
 void warn_of_sources(llvm::ArrayRef<driver::FileFindings> files,
                      llvm::ArrayRef<driver::SourceProblem> problems);
 

@@ -1,12 +1,15 @@
 #include <llvm/Support/FileSystem.h>
 
 #include <filesystem>
+#include <ranges>
 
 #include "cli/command.h"
 #include "cli/output.h"
+#include "cli/profile_option.h"
 #include "cli/session.h"
 #include "cli/source_warnings.h"
-#include "report/annotate/notes.h"
+#include "driver/costs/chosen_lines.h"
+#include "report/annotate/listing.h"
 #include "report/annotate/patch.h"
 #include "report/wording.h"
 #include "support/error.h"
@@ -108,20 +111,23 @@ llvm::Expected<std::vector<Rewrite>> unmarked(source::Sources& sources) {
   return rewrites;
 }
 
-llvm::Expected<std::vector<Rewrite>> marked(Session& session, const driver::Selected& selected) {
+llvm::Expected<std::vector<Rewrite>> marked(Session& session, const driver::Selected& selected,
+                                            const driver::LineCosts& costs) {
   auto findings = driver::collect_findings(session, selected, {.caller_levels = 0});
   if (!findings) return findings.takeError();
   const std::vector<driver::FileFindings> files = driver::group_by_file(*findings, session.sources());
+  const driver::ChosenLines lines = driver::choose_lines(costs, selected, files);
   std::vector<Rewrite> rewrites(files.size());
   std::vector<driver::SourceProblem> problems(files.size());
   parallel_for(files.size(), [&](std::size_t index) {
     const source::SourceFile* file = files[index].file;
-    if (files[index].empty() && !(file && source::may_have_marks(file->text))) return;
+    const bool has_notes = !lines.by_file[index].empty() || (!costs.is_measured() && !files[index].empty());
+    if (!has_notes && !(file && source::may_have_marks(file->text))) return;
     const driver::CheckedSource source = driver::check_source(files[index], session.functions());
     problems[index] = source.problem;
     if (source.problem) return;
-    report::LineNotes notes = report::notes_of(files[index], source);
-    rewrites[index] = {file, source::with_marks(file->text, source.lexed, report::joined(notes)),
+    report::LineNotes notes = report::notes_of(files[index], source, lines.by_file[index], costs);
+    rewrites[index] = {file, source::with_marks(file->text, source.lexed, report::comments_of(notes, costs)),
                        std::move(notes)};
   });
   print_warnings(session.warnings());
@@ -130,7 +136,26 @@ llvm::Expected<std::vector<Rewrite>> marked(Session& session, const driver::Sele
       llvm::none_of(rewrites, [](const Rewrite& rewrite) { return rewrite.file; })) {
     return make_error("no file could be annotated");
   }
+  if (costs.is_measured() && lines.ranked.empty())
+    print_note("the profile has no bytes on any of these lines");
   return rewrites;
+}
+
+/// With a profile, the file with the costliest line comes first.
+llvm::Error write_listings(const Settings& settings, llvm::ArrayRef<Rewrite> rewrites,
+                           const driver::LineCosts& costs, unsigned context) {
+  std::vector<std::pair<const driver::LineCost*, const Rewrite*>> listed;
+  for (const Rewrite& rewrite : rewrites) {
+    if (rewrite.notes.empty()) continue;
+    const auto costs_in_file =
+        std::views::values(rewrite.notes) | std::views::transform(&report::LineNote::cost);
+    listed.emplace_back(costs.is_measured() ? std::ranges::min(costs_in_file) : nullptr, &rewrite);
+  }
+  llvm::stable_sort(listed, llvm::less_first());
+  return write_output(settings, [&](report::Terminal& out) {
+    for (const Rewrite* rewrite : llvm::make_second_range(listed))
+      report::write_listing(out, *rewrite->file, rewrite->notes, costs, context);
+  });
 }
 
 class AnnotateCommand final : public Command {
@@ -138,12 +163,13 @@ class AnnotateCommand final : public Command {
   void declare(Options& options) override {
     options.inputs();
     options.sources();
+    profile_.declare(options);
     options.out("DIR", "Write annotated copies of the sources under this folder");
     options.flag("--diff", diff_, "Print a patch");
     options.flag("--in-place", in_place_, "Rewrite the sources");
     options.flag("--remove", remove_,
                  "Take the comments out again; in place, unless --out or --diff is given");
-    options.number("--context", context_, "On the terminal, show only this many lines around each site");
+    options.number("--context", context_, "On the terminal, show only this many lines around each note");
     declare_selection(options, selection_);
     options.jvm();
   }
@@ -164,14 +190,20 @@ class AnnotateCommand final : public Command {
       return error;
     auto selected = selection_.apply(*session);
     if (!selected) return selected.takeError();
-    auto rewrites = marked(*session, *selected);
-    return rewrites ? deliver(settings, session->sources(), *rewrites) : rewrites.takeError();
+    auto costs = profile_.costs(*session, selected->methods);
+    if (!costs) return costs.takeError();
+    auto rewrites = marked(*session, *selected, costs->lines);
+    if (!rewrites) return rewrites.takeError();
+    const bool is_listing = !diff_ && !in_place_ && settings.out.empty();
+    return is_listing ? write_listings(settings, *rewrites, costs->lines, context_)
+                      : deliver(settings, session->sources(), *rewrites);
   }
 
   /// It needs no classes, which may be long gone.
   llvm::Error remove(const Settings& given) const {
     if (!selection_.empty())
       return make_error("--remove takes no filter; point --source at the folder to clean");
+    if (!profile_.empty()) return make_error("--remove takes no profile");
     llvm::Expected<driver::Settings> settings =
         given.sources.empty() ? driver::expand_projects(given) : driver::Settings(given);
     if (!settings) return settings.takeError();
@@ -196,16 +228,11 @@ class AnnotateCommand final : public Command {
   llvm::Error deliver(const Settings& settings, source::Sources& sources,
                       llvm::ArrayRef<Rewrite> rewrites) const {
     if (diff_) return write_patches(settings, rewrites);
-    if (in_place_) return write_in_place(rewrites);
-    if (!settings.out.empty()) return write_copies(settings.out, sources, rewrites);
-    return write_output(settings, [&](report::Terminal& out) {
-      for (const Rewrite& rewrite : rewrites) {
-        if (!rewrite.notes.empty()) report::write_listing(out, *rewrite.file, rewrite.notes, context_);
-      }
-    });
+    return in_place_ ? write_in_place(rewrites) : write_copies(settings.out, sources, rewrites);
   }
 
   Selection selection_;
+  ProfileOption profile_;
   bool diff_ = false;
   bool in_place_ = false;
   bool remove_ = false;
@@ -214,8 +241,9 @@ class AnnotateCommand final : public Command {
 
 const Registration<AnnotateCommand> registration({
     .name = "annotate",
-    .summary = "Put each verdict on its line of source",
+    .summary = "Put the bytes and the verdicts on their lines of source",
     .examples = "  jescape annotate app.jar --source src/main/java --class Checkout\n"
+                "  jescape annotate app.jar --source src/main/java --profile app.jfr --context 2\n"
                 "  jescape annotate lib.jar --source lib-sources.jar --out annotated\n"
                 "  jescape annotate app.jar --source src/main/java --in-place\n"
                 "  jescape annotate --remove --source src/main/java",

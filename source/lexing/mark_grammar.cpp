@@ -57,7 +57,8 @@ bool is_fate(llvm::StringRef text) {
   return text.empty() || (text.consume_front(" (") && text.consume_back(")") && is_obstacle(text));
 }
 
-bool is_site(llvm::StringRef text) {
+/// As 0.1.1 wrote it.
+bool is_long_site(llvm::StringRef text) {
   static const llvm::Regex object = whole(
       R"((NoEscape|(Arg|Global)Escape\[[a-z-]+\]) )"
       R"((new {0}|the (concatenated String|{0} (lambda|box|from ({0}\(\)|a call)))( \([0-9.]+ .?i?B\))?))");
@@ -68,6 +69,21 @@ bool is_site(llvm::StringRef text) {
   return false;
 }
 
+bool is_site(llvm::StringRef text) {
+  static const llvm::Regex wording = whole(
+      R"((NoEscape|(Arg|Global)Escape\[[a-z-]+\])( new [^ ;,()]+| [^ ;,()]+ (lambda|concat|box|result))?)"
+      R"((, (scalar replaced|heap(\[[a-z-]+\])?))?|\+{1} more)");
+  // A NoEscape is always written with its fate.
+  const bool lacks_fate = text.starts_with("NoEscape") && !text.contains(", ");
+  return (wording.match(text) && !lacks_fate) || is_long_site(text);
+}
+
+bool is_cost(llvm::StringRef text) {
+  static const llvm::Regex wording =
+      whole(R"(((COST|cost|total) [0-9.]+ .?i?B \([<>]?{1}%\)|~[0-9.]+ .?i?B/call)( \[[a-z-]+\])?)");
+  return wording.match(text);
+}
+
 bool is_note(llvm::StringRef text) {
   unsigned number = 0;
   if (text.consume_front("for line ") && (text.consumeInteger(10, number) || !text.consume_front(": ")))
@@ -76,7 +92,7 @@ bool is_note(llvm::StringRef text) {
   return llvm::is_contained({"lock (not elidable)", "lock (not proven elidable; C2 elides it)",
                              "lock (elidable; C2 elides it)", "lock (elidable; C2 keeps it)"},
                             text) ||
-         is_site(text);
+         is_cost(text) || is_site(text);
 }
 
 }  // namespace

@@ -1,3 +1,5 @@
+#include <llvm/Support/JSON.h>
+
 #include "tests/cli/command_test.h"
 
 namespace jescape::cli {
@@ -51,10 +53,10 @@ class Annotate : public CommandTest {
     const std::string before = compile("before");
     output_of({"annotate", "before", "--source", "src", "--in-place"});
     const std::string annotated = read("src/p/Tricky.java");
-    EXPECT_THAT(annotated, AllOf(HasSubstr("/* jescape: NoEscape new int[1] (24 B), scalar replaced x2; "
-                                           "GlobalEscape[static-field] new Object"),
-                                 HasSubstr(" */\"\"\""), HasSubstr("ArgEscape[returned] new Tricky"),
-                                 HasSubstr("lock (elidable")));
+    EXPECT_THAT(annotated,
+                AllOf(HasSubstr("b.length; } /* jescape: ~16 B/call; GlobalEscape[static-field]; +2 more */"),
+                      HasSubstr(" */\"\"\""), HasSubstr("ArgEscape[returned] new Tricky"),
+                      HasSubstr("lock (elidable")));
     EXPECT_EQ(compile("after"), before);
     output_of({"annotate", "after", "--source", "src", "--in-place"});
     EXPECT_EQ(read("src/p/Tricky.java"), annotated);
@@ -81,12 +83,63 @@ TEST_F(Annotate, PrintsByDefaultAndChangesNothing) {
   const std::string listing = output_of({"annotate", jar("shop"), "--source", "src", "--class", "Checkout"});
   EXPECT_THAT(
       listing,
-      AllOf(HasSubstr(
-                "7 |     var order = new Order(id, items);  // GlobalEscape[static-field] new Order (24 B)"),
-            HasSubstr("package com.acme;"), Not(HasSubstr("Money.java\n"))));
+      AllOf(
+          HasSubstr(
+              "24 B   7 |     var order = new Order(id, items);  // GlobalEscape[static-field] new Order\n"),
+          HasSubstr("package com.acme;"), Not(HasSubstr("Money.java\n"))));
   EXPECT_THAT(output_of({"annotate", jar("shop"), "--source", "src", "--context", "0"}),
               Not(HasSubstr("package com.acme;")));
   EXPECT_EQ(checkout("src"), original_checkout());
+}
+
+TEST_F(Annotate, ShortensNotesToFitTheLine) {
+  const std::string body = "int[] a = new int[1], b = new int[1]; return a.length + b.length; }";
+  workspace.compile({{"Wide.java",
+                      "class Wide {\nint a() { int[] a = {1}, b = {2};\nreturn a[0] + b[0]; }\n"
+                      "int b() { " +
+                          body + "\n}\n"}});
+  output_of({"annotate", "classes", "--source", "classes-src", "--in-place"});
+  EXPECT_THAT(read("classes-src/Wide.java"),
+              AllOf(HasSubstr("b = {2}; /* jescape: NoEscape new int[], scalar replaced x2 */"),
+                    HasSubstr(body + " /* jescape: NoEscape, scalar replaced x2 */")));
+}
+
+class AnnotateWithProfile : public Annotate {
+ protected:
+  void SetUp() override {
+    fs::copy(harness::source_path("tests/report/desk"), workspace.path("src"), fs::copy_options::recursive);
+    workspace.compile_files(
+        {workspace.path("src/office/Desk.java"), workspace.path("src/office/sums/Tally.java")});
+  }
+  std::string profiled(std::vector<std::string> words) const {
+    words.insert(words.end(), {"--source", "src", "--profile", "src/stacks.txt", "--sample-bytes", "1"});
+    return output_of(words);
+  }
+};
+
+TEST_F(AnnotateWithProfile, ListsTheFiguresAndTheDiagnosisOfHeap) {
+  const std::string listing = profiled({"annotate", "classes", "--context", "0"});
+  EXPECT_THAT(listing, AllOf(HasSubstr(">  6.0 MiB   6.0 MiB  13 |     seen.put(key, key);\n"),
+                             HasSubstr("\n             6.0 MiB  22 |     remember(key);\n"),
+                             HasSubstr("= cost: 6.0 MiB (60%)"), Not(HasSubstr("new HashMap"))));
+  EXPECT_LT(listing.find("Desk.java"), listing.find("Tally.java"));
+  const llvm::json::Value answer = llvm::cantFail(llvm::json::parse(profiled({"heap", "classes", "--format", "json"})));
+  const auto field = [&](std::size_t line, const char* key) {
+    return (*answer.getAsObject()->getArray("lines"))[line].getAsObject()->getString(key)->str();
+  };
+  EXPECT_THAT(listing, AllOf(HasSubstr("what: " + field(0, "text")), HasSubstr("help: " + field(1, "hint"))));
+}
+
+TEST_F(AnnotateWithProfile, CommentsOnWhatItSawAndTakesThatOutAgain) {
+  const std::string original = read("src/office/Desk.java");
+  output_of({"annotate", "classes", "--source", "src", "--in-place"});
+  profiled({"annotate", "classes", "--in-place"});
+  EXPECT_THAT(
+      read("src/office/Desk.java"),
+      AllOf(HasSubstr("key); /* jescape: COST 6.0 MiB (60%) */"), HasSubstr("COST 3.0 MiB (30%) [format]; "),
+            HasSubstr("remember(key); /* jescape: total 6.0 MiB (60%) */"), HasSubstr("new HashMap<>();\n")));
+  output_of({"annotate", "--remove", "--source", "src"});
+  EXPECT_EQ(read("src/office/Desk.java"), original);
 }
 
 TEST_F(Annotate, CopiesEveryFileFromAnArchiveOrSeveralRoots) {
@@ -160,7 +213,7 @@ TEST_F(Annotate, AcceptsTheLinesThatEcjGivesAnEnum) {
   ASSERT_EQ(workspace.run({"ecj", "-8", "-proc:none", "-g", "-d", "classes", "src"}).status, 0);
   output_of({"annotate", "classes", "--source", "src", "--in-place"});
   EXPECT_THAT(read("src/Kind.java"), AllOf(testing::StartsWith("// Kinds.\n"), HasSubstr("The first. */\n"),
-                                           HasSubstr("ArgEscape[returned] new int[1]")));
+                                           HasSubstr("ArgEscape[returned] new int[]")));
 }
 
 TEST_F(Annotate, SaysWhenThereAreNoLinesOrNoSources) {

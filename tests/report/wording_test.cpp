@@ -14,10 +14,8 @@ TEST(Marks, MayNameAnyObstacle) {
   using alloc_model::Obstacle;
   for (auto index = static_cast<int>(Obstacle::Escapes); index <= static_cast<int>(Obstacle::TooComplex);
        ++index) {
-    std::string cause = cause_text(alloc_model::Cause{.obstacle = static_cast<Obstacle>(index)});
-    std::erase(cause, '`');
-    EXPECT_TRUE(source::is_mark_text("NoEscape new A (16 B), could be on the stack (" + cause + ")"))
-        << cause;
+    const std::string note = "NoEscape new A, heap[" + name_of(static_cast<Obstacle>(index)).str() + "]";
+    EXPECT_TRUE(source::is_mark_text(note)) << note;
   }
 }
 

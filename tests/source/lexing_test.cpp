@@ -83,11 +83,15 @@ TEST(Marks, AreOnlyWhatAnnotateWrites) {
         "for line 12: ArgEscape[returned] the Runnable lambda (16 B), heap; lock (elidable; C2 keeps it) x3",
         "NoEscape the concatenated String, never allocated", "NoEscape the List from adds (a, b)(), heap",
         "NoEscape the Long box (1.5 KiB), could be on the stack", "lock (not elidable)",
+        "COST 2.0 GiB (41%) [eager-log]; NoEscape String concat, heap[merged] x2; +3 more",
+        "total 24 B (<1%)", "~96 B/call; GlobalEscape[static-field]",
+        "ArgEscape[returned] new int[]; NoEscape, scalar replaced",
         "NoEscape new A, could be on the stack (b is 9 bytes; C2 inlines up to 8); NoEscape new B, heap"}) {
     EXPECT_TRUE(is_mark_text(text)) << text;
   }
   for (const std::string text :
-       {"", "NoEscape is wrong here", "GlobalEscape[static-field] is meant", "lock (mine)",
+       {"", "NoEscape", "NoEscape new Point", "ArgEscape[returned] intended", "cost 2 GiB",
+        "~96 B/call too much", "NoEscape is wrong here", "GlobalEscape[static-field] is meant", "lock (mine)",
         "for line 3: see above", "NoEscape new Point (24 B), scalar replaced; really?",
         "NoEscape new Point (24 B), heap, I think", "NoEscape new Point, could be on the stack (ask Kim)",
         "lock (not elidable) and slow"}) {
