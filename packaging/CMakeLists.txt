@@ -20,7 +20,7 @@ install(FILES ${PROJECT_SOURCE_DIR}/README.md DESTINATION ${CMAKE_INSTALL_DOCDIR
 
 # The notices of the code that is linked or embedded in the executable.
 foreach(package llvm-19-dev libboost1.74-dev libfmt-dev libtomlplusplus-dev libcli11-dev libpugixml-dev
-    libjs-chart.js node-prismjs)
+    libjs-chart.js node-d3-hierarchy node-prismjs)
   install(FILES /usr/share/doc/${package}/copyright DESTINATION ${CMAKE_INSTALL_DOCDIR}/third-party
     RENAME ${package}.copyright OPTIONAL)
 endforeach()

@@ -1,14 +1,14 @@
 # shellcheck shell=bash
 # The Debian 12 packages that each job needs, and a way to install them. Sourced by the other scripts.
 
-# The sample jars need a JDK, and the HTML report embeds Chart.js and Prism.
+# The sample jars need a JDK, and the HTML report embeds Chart.js, d3-hierarchy and Prism.
 build_packages=(
   cmake ninja-build g++ llvm-19-dev libzstd-dev zlib1g-dev libboost-graph-dev libfmt-dev libtomlplusplus-dev
-  libcli11-dev libpugixml-dev default-jdk-headless libjs-chart.js node-prismjs
+  libcli11-dev libpugixml-dev default-jdk-headless libjs-chart.js node-d3-hierarchy node-prismjs
 )
 test_packages=(
   libgtest-dev libgmock-dev libasm-java ecj git patch unzip python3 python3-jsonschema python3-selenium
-  chromium chromium-driver
+  chromium chromium-driver firefox-esr
 )
 # Only root runs Chromium without its sandbox.
 ((EUID == 0)) || test_packages+=(chromium-sandbox)

@@ -27,5 +27,7 @@ add_subdirectory(oracle)
 
 # Debian's Selenium belongs to the system's Python, which need not be the first on PATH.
 find_program(JESCAPE_SYSTEM_PYTHON python3 HINTS /usr/bin REQUIRED)
-add_test(NAME browser COMMAND ${JESCAPE_SYSTEM_PYTHON} -B ${CMAKE_CURRENT_SOURCE_DIR}/report/browser_test.py
-  $<TARGET_FILE:jescape> ${PROJECT_BINARY_DIR}/jars/shop.jar ${Java_JAVAC_EXECUTABLE})
+foreach(browser chromium firefox)
+  add_test(NAME browser-${browser} COMMAND ${JESCAPE_SYSTEM_PYTHON} -B ${CMAKE_CURRENT_SOURCE_DIR}/report/browser_test.py
+    ${browser} $<TARGET_FILE:jescape> ${PROJECT_BINARY_DIR}/jars/shop.jar ${Java_JAVAC_EXECUTABLE})
+endforeach()

@@ -10,7 +10,7 @@ from collections import defaultdict
 from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[2] / "tests" / "report"))
-from chromium import Browser  # noqa: E402
+from browsers import Chromium  # noqa: E402
 
 RUNS = 5
 TIMED = """
@@ -38,7 +38,7 @@ STEPS = {
 }
 
 
-def renderer_ms(browser: Browser) -> float:
+def renderer_ms(browser: Chromium) -> float:
     """The CPU time of the page's process so far, which other load on the machine does not stretch."""
     browser.driver.execute_cdp_cmd("Performance.enable", {})
     metrics = browser.driver.execute_cdp_cmd("Performance.getMetrics", {})["metrics"]
@@ -49,7 +49,7 @@ def main() -> None:
     page = Path(sys.argv[1])
     times: dict[str, list[tuple[float, float]]] = defaultdict(list)
     for _ in range(RUNS):
-        browser = Browser()
+        browser = Chromium()
         try:
             browser.open(page)
             times["open"].append((browser.driver.execute_script("return performance.now()"), renderer_ms(browser)))
@@ -58,7 +58,7 @@ def main() -> None:
                 wall = browser.driver.execute_async_script(TIMED.replace("STEP", step))
                 times[name].append((wall, renderer_ms(browser) - before))
         finally:
-            browser.driver.quit()
+            browser.close()
     print(f"{page.name}: {page.stat().st_size / 1e6:.1f} MB; medians of {RUNS} runs, each in a new browser")
     print("wall ms   CPU ms")
     for name, samples in times.items():

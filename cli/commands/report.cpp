@@ -1,5 +1,6 @@
 #include "cli/command.h"
 #include "cli/output.h"
+#include "cli/profile_option.h"
 #include "cli/session.h"
 #include "cli/source_warnings.h"
 #include "driver/heap.h"
@@ -14,8 +15,7 @@ class ReportCommand final : public Command {
   void declare(Options& options) override {
     options.inputs();
     options.sources();
-    options.value("--profile", "FILE", profile_,
-                  "A JFR recording or collapsed stacks, to rank the sites by bytes");
+    profile_.declare(options);
     options.out("FILE", "Where to write the page; - is standard output");
     declare_selection(options, selection_);
     options.jvm();
@@ -29,21 +29,27 @@ class ReportCommand final : public Command {
     if (!selected) return selected.takeError();
     auto findings = driver::collect_findings(*session, *selected);
     if (!findings) return findings.takeError();
-    alloc_model::HeapOptions load;
-    load.profile = profile_;
+    // Estimates for all lines take as long as the rest, and are shown on the source alone.
+    const bool has_sources = !session->sources().empty();
+    auto costs =
+        profile_.costs(*session, llvm::ArrayRef(selected->methods).take_front(has_sources ? SIZE_MAX : 0));
+    if (!costs) return costs.takeError();
     // Static weights are of the whole input, which a filter is there to spare.
-    auto heap = profile_.empty() && !selection_.empty()
-                    ? alloc_model::HeapAnswer()
-                    : driver::estimate_heap(*session, load, selected->is_everything ? &*findings : nullptr);
-    if (!heap) return heap.takeError();
+    if (!costs->heap && selection_.empty()) {
+      if (llvm::Error error = driver::estimate_heap(*session, {}, &*findings).moveInto(costs->heap))
+        return error;
+      print_warnings(*costs->heap);
+    }
+    if (!costs->heap) costs->heap.emplace();
 
     const std::vector<driver::FileFindings> files = driver::group_by_file(*findings, session->sources());
-    const report::HtmlReport html = report::render_html(*findings, files, *heap, session->functions());
+    const driver::ChosenLines lines = driver::choose_lines(costs->lines, *selected, files);
+    const report::HtmlReport html = report::render_html(
+        {*findings, files, *costs->heap, costs->lines, lines, selection_, has_sources}, session->functions());
     if (llvm::Error error = write_output(settings, [&](report::Terminal& out) { out.stream() << html.page; }))
       return error;
     print_warnings(session->warnings());
-    for (const std::string& warning : heap->warnings) print_warning(printable(warning));
-    if (session->sources().empty()) {
+    if (!has_sources) {
       print_note("the report shows no source; add it with --source DIR");
     } else {
       warn_of_sources(files, html.problems);
@@ -53,12 +59,12 @@ class ReportCommand final : public Command {
 
  private:
   Selection selection_;
-  std::string profile_;
+  ProfileOption profile_;
 };
 
 const Registration<ReportCommand> registration({
     .name = "report",
-    .summary = "Write one HTML page with the sites, their source and the heap model",
+    .summary = "Write one HTML page with the lines to fix, their source and a flame graph",
     .examples = "  jescape report app.jar --source src/main/java --out report.html\n"
                 "  jescape report app.jar --source src/main/java --profile run.jfr --out report.html",
 });

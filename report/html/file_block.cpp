@@ -1,14 +1,11 @@
 #include "report/forecast/wording.h"
+#include "report/heap/wording.h"
 #include "report/html/blocks.h"
 #include "report/wording.h"
 #include "source/line.h"
 
 namespace jescape::report {
 namespace {
-
-void write_if_any(llvm::json::OStream& json, llvm::StringRef key, llvm::StringRef text) {
-  if (!text.empty()) json.attribute(key, text);
-}
 
 void write_site(llvm::json::OStream& json, const Finding& finding) {
   const analysis::Site& site = *finding.site;
@@ -51,13 +48,27 @@ void write_spot_fields(llvm::json::OStream& json, classfile::Place place, llvm::
   json.attribute("text", text);
 }
 
-void write_file_block(llvm::json::OStream& json, const FileFindings& file,
+void write_spot_fields(llvm::json::OStream& json, const alloc_model::CodeLine& line, llvm::StringRef text) {
+  const LineCosts::Key key = line.is_in_input() ? LineCosts::key_of(line) : LineCosts::Key();
+  json.attribute("file", std::get<0>(key));
+  json.attribute("line", std::get<1>(key));
+  write_if_any(json, "method", std::get<2>(key));
+  json.attribute("label", line_label(line));
+  json.attribute("text", text);
+}
+
+void write_file_block(llvm::json::OStream& json, const PageContent& content, std::size_t number,
                       const driver::SourceProblem& problem) {
+  const FileFindings& file = content.files[number];
   json.object([&] {
     json.attribute("text", problem ? llvm::json::Value(nullptr) : display_text(*file.file));
     json.attribute("note", problem.message);
     json.attributeArray("sites", [&] {
       for (const Finding& finding : file.sites) json.object([&] { write_site(json, finding); });
+    });
+    json.attributeArray("lines", [&] {
+      for (const LineCost* line : content.lines.by_file[number])
+        json.object([&] { write_line_detail(json, *line, content.costs); });
     });
     json.attributeArray("locks", [&] {
       for (const auto& [finding, count] : driver::count_alike(file.locks)) {

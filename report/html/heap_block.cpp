@@ -13,25 +13,28 @@ using alloc_model::HeapRun;
 using alloc_model::RunTotals;
 using llvm::json::OStream;
 
-constexpr std::size_t listed_sites = 50;
+constexpr std::size_t listed_sites = 20;
 
 struct Scenario {
   const char* name;
+  const char* meaning;
   const HeapRun* run;
 };
 
 std::vector<Scenario> scenarios_of(const HeapAnswer& heap) {
   std::vector<Scenario> scenarios;
-  if (heap.none) scenarios.push_back({"No escape analysis", &*heap.none});
-  scenarios.push_back({"HotSpot", &heap.hotspot});
-  scenarios.push_back({"Ideal stack allocation", &heap.ideal});
+  if (heap.none) scenarios.push_back({"No escape analysis", "Every object is on the heap.", &*heap.none});
+  scenarios.push_back(
+      {"HotSpot", "What C2 does today: it replaces some objects with scalars.", &heap.hotspot});
+  scenarios.push_back({"Ideal stack allocation",
+                       "All that is proven to die in a frame goes on the stack. No JVM does this: it bounds "
+                       "what edits to such objects can save.",
+                       &heap.ideal});
   return scenarios;
 }
 
-bool is_measured(const HeapAnswer& heap) { return heap.source != alloc_model::LoadSource::StaticWeights; }
-
 std::string summary_of(const HeapAnswer& heap) {
-  if (!is_measured(heap)) {
+  if (!heap.is_measured()) {
     return "There is no profile, so nothing here was measured. Pass `--profile FILE` with a JFR recording "
            "for bytes, collections and the heap over time.";
   }
@@ -48,7 +51,7 @@ void write_rows(OStream& json, const HeapAnswer& heap, llvm::ArrayRef<Scenario> 
     });
   };
   using Totals = const RunTotals&;
-  if (!is_measured(heap)) {
+  if (!heap.is_measured()) {
     const double whole = scenarios.front().run->totals.allocated_bytes;
     if (whole == 0) return;
     return row("Allocation, weighted by size and loop depth",
@@ -64,10 +67,38 @@ void write_rows(OStream& json, const HeapAnswer& heap, llvm::ArrayRef<Scenario> 
   row("Runs out of memory", [](Totals totals) { return totals.out_of_memory ? "yes" : "no"; });
 }
 
+void write_savings(OStream& json, const HeapAnswer& heap) {
+  if (!heap.is_measured()) return;
+  using Saving = const alloc_model::Saving&;
+  const auto row = [&](const char* label, auto cell) {
+    json.array([&] {
+      json.value(label);
+      if (heap.scalar_replacement) json.value(cell(*heap.scalar_replacement));
+      json.value(cell(heap.stack_allocation));
+    });
+  };
+  const auto bytes = [](double count) { return (count <= -1 ? "-" : "") + format_bytes(std::abs(count)); };
+  const auto count = [](std::int64_t number) {
+    return (number < 0 ? "-" : "") + format_count(std::abs(number));
+  };
+  row("", [&](Saving saving) {
+    return &saving == &heap.stack_allocation ? "Stack allocation (C2 has none)"
+                                             : "Scalar replacement (C2 does it)";
+  });
+  row("Bytes", [&](Saving saving) { return bytes(saving.bytes); });
+  if (!heap.has_collections) return;
+  row("Young collections", [&](Saving saving) { return count(saving.young_collections); });
+  if (!heap.has_lifetimes) return;
+  row("Full collections", [&](Saving saving) { return count(saving.full_collections); });
+  row("Promoted", [&](Saving saving) { return bytes(saving.promoted_bytes); });
+  row("Pauses (rough)", [](Saving saving) { return fmt::format("{:.1f} ms", saving.pause_ms); });
+}
+
 void write_scenario(OStream& json, const HeapAnswer& heap, const Scenario& scenario) {
   json.attribute("name", scenario.name);
+  json.attribute("meaning", scenario.meaning);
   json.attributeArray("timeline", [&] {
-    if (!is_measured(heap) || !heap.has_collections || !heap.has_lifetimes) return;
+    if (!heap.is_measured() || !heap.has_collections || !heap.has_lifetimes) return;
     for (const alloc_model::TimelinePoint& point : scenario.run->timeline()) {
       json.value({point.seconds, std::round(point.used.eden), std::round(point.used.survivor),
                   std::round(point.used.old)});
@@ -77,14 +108,7 @@ void write_scenario(OStream& json, const HeapAnswer& heap, const Scenario& scena
 
 void write_site(OStream& json, const alloc_model::SiteBytes& row, double total, const SiteNumbers& numbers) {
   const classfile::Place place = row.site.place;
-  if (place.method) {
-    write_spot_fields(json, place, cause_text(row));
-  } else {
-    json.attribute("file", "");
-    json.attribute("line", row.site.line);
-    json.attribute("label", line_label(row.site));
-    json.attribute("text", cause_text(row));
-  }
+  write_spot_fields(json, row.site, cause_text(row));
   const auto site = numbers.find({place.method, place.bci});
   json.attribute("site", site == numbers.end() ? std::nullopt : std::optional(site->second));
   json.attribute("type", row.type);
@@ -96,23 +120,27 @@ void write_site(OStream& json, const alloc_model::SiteBytes& row, double total, 
 
 void write_heap_block(OStream& json, const HeapAnswer& heap, const SiteNumbers& numbers) {
   const std::vector<Scenario> scenarios = scenarios_of(heap);
-  json.attribute("measured", is_measured(heap));
+  json.attribute("measured", heap.is_measured());
   json.attribute("timed", heap.seconds > 0);
   json.attribute("summary", summary_of(heap));
   // Those on static weights are about simulated collections, which the page does not show.
-  json.attribute("notes", is_measured(heap) ? heap.notes : std::vector<std::string>());
+  json.attribute("notes", heap.is_measured() ? heap.notes : std::vector<std::string>());
   json.attribute("warnings", heap.warnings);
   json.attributeArray("rows", [&] { write_rows(json, heap, scenarios); });
+  json.attributeArray("savings", [&] { write_savings(json, heap); });
   json.attributeArray("scenarios", [&] {
     for (const Scenario& scenario : scenarios) json.object([&] { write_scenario(json, heap, scenario); });
   });
 
   std::vector<const alloc_model::SiteBytes*> rows;
   double total = 0;
-  for (const alloc_model::SiteBytes& row : llvm::make_filter_range(heap.sites, is_on_heap)) {
-    rows.push_back(&row);
+  for (const alloc_model::SiteBytes& row : heap.sites) {
+    if (row.removal == alloc_model::Removal::ScalarReplacement) continue;
     total += row.bytes;
+    // What a profile saw under a line of the input is listed with that line.
+    if (!heap.is_measured() || !row.site.is_in_input()) rows.push_back(&row);
   }
+  if (heap.is_measured()) total = heap.total_bytes;
   llvm::stable_sort(rows, [](const auto* left, const auto* right) { return left->bytes > right->bytes; });
   json.attributeArray("sites", [&] {
     for (const auto* row : llvm::ArrayRef(rows).take_front(listed_sites))

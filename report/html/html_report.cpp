@@ -37,24 +37,28 @@ std::string data_block(const std::string& id, llvm::function_ref<void(llvm::json
 
 }  // namespace
 
-HtmlReport render_html(const Findings& findings, llvm::ArrayRef<FileFindings> files,
-                       const alloc_model::HeapAnswer& heap, ir::Functions& functions) {
-  HtmlReport report{std::string(page_before_data), std::vector<driver::SourceProblem>(files.size())};
-  std::vector<std::string> blocks(files.size() + 1);
-  // The index takes longest, so it starts first.
+HtmlReport render_html(const PageContent& content, ir::Functions& functions) {
+  using llvm::json::OStream;
+  HtmlReport report{std::string(page_before_data), std::vector<driver::SourceProblem>(content.files.size())};
+  // These two take longest, so they start first.
+  const std::pair<const char*, decltype(&write_index_block)> wholes[] = {{"index", write_index_block},
+                                                                         {"stacks", write_stack_block}};
+  std::vector<std::string> blocks(std::size(wholes) + content.files.size());
   parallel_for(blocks.size(), [&](std::size_t block) {
-    if (block == 0) {
-      blocks[0] = data_block(
-          "index", [&](llvm::json::OStream& json) { write_index_block(json, findings, files, heap); });
+    if (block < std::size(wholes)) {
+      blocks[block] =
+          data_block(wholes[block].first, [&](OStream& json) { wholes[block].second(json, content); });
       return;
     }
-    const std::size_t file = block - 1;
-    report.problems[file] = driver::check_source(files[file], functions).problem;
-    blocks[block] = data_block("file-" + std::to_string(file), [&](llvm::json::OStream& json) {
-      write_file_block(json, files[file], report.problems[file]);
-    });
+    const std::size_t file = block - std::size(wholes);
+    const driver::SourceProblem problem = driver::check_source(content.files[file], functions).problem;
+    if (!content.files[file].empty() || !content.lines.by_file[file].empty()) report.problems[file] = problem;
+    blocks[block] = data_block("file-" + std::to_string(file),
+                               [&](OStream& json) { write_file_block(json, content, file, problem); });
   });
   for (const std::string& block : blocks) report.page += block;
+  report.page +=
+      data_block("notices", [&](OStream& json) { write_notice_block(json, content, report.problems); });
   report.page += page_after_data;
   return report;
 }

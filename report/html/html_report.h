@@ -7,19 +7,16 @@
 #include <string>
 #include <vector>
 
-#include "alloc-model/heap/estimate.h"
-#include "report/finding_wording.h"
+#include "report/html/content.h"
 
 namespace jescape::report {
 
 struct HtmlReport {
   std::string page;
-  /// For each file.
+  /// For each file; none for one on which there is nothing to show.
   std::vector<driver::SourceProblem> problems;
 };
 
-/// `files` are the findings by file, with fates.
-HtmlReport render_html(const Findings& findings, llvm::ArrayRef<FileFindings> files,
-                       const alloc_model::HeapAnswer& heap, ir::Functions& functions);
+HtmlReport render_html(const PageContent& content, ir::Functions& functions);
 
 }  // namespace jescape::report

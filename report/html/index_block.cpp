@@ -1,9 +1,11 @@
 #include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/Sequence.h>
 #include <llvm/ADT/StringMap.h>
 
 #include "classfile/names.h"
 #include "driver/ranking.h"
 #include "report/forecast/wording.h"
+#include "report/heap/wording.h"
 #include "report/html/blocks.h"
 #include "report/wording.h"
 #include "source/line.h"
@@ -36,17 +38,40 @@ void write_column(OStream& json, llvm::StringRef key, const Range& range, Projec
   });
 }
 
+/// A row of the table of sites: a site, or a line that costs bytes in its calls and has none.
+struct Row {
+  classfile::Place place;
+  /// Null for such a line.
+  const Finding* finding = nullptr;
+  /// Among the lines that the profile blames.
+  std::optional<std::uint32_t> cost;
+};
+
 class IndexWriter {
  public:
-  IndexWriter(OStream& json, llvm::ArrayRef<FileFindings> files) : json_(json), files_(files) {
-    for (const auto& [number, file] : llvm::enumerate(files)) {
+  IndexWriter(OStream& json, const PageContent& content) : json_(json), content_(content) {
+    llvm::DenseMap<const LineCost*, std::uint32_t> cost_numbers;
+    for (const LineCost* line : content.lines.ranked) {
+      if (!content.costs.is_measured() || line->blamed.bytes() <= 0) continue;
+      cost_numbers[line] = costly_.size();
+      costly_.push_back(line);
+    }
+    std::vector<bool> has_site(costly_.size());
+    for (const auto& [number, file] : llvm::enumerate(content.files)) {
+      file_numbers_[file.path] = number;
       for (const Finding& finding : file.sites) {
         const classfile::Place place = finding.site->place;
-        if (method_numbers_.try_emplace(place.method, methods_.size()).second)
-          methods_.push_back({place.method, number});
-        site_numbers_[{place.method, place.bci}] = sites_.size();
-        sites_.push_back(finding);
+        site_numbers_[{place.method, place.bci}] = rows_.size();
+        Row& row = add_row({place, &finding, std::nullopt}, number);
+        const auto cost = cost_numbers.find(costly_.empty() ? nullptr : content.costs.find(place));
+        if (cost == cost_numbers.end()) continue;
+        row.cost = cost->second;
+        has_site[cost->second] = true;
       }
+    }
+    for (const auto& [number, line] : llvm::enumerate(costly_)) {
+      if (!has_site[number] && line->line.place.method)
+        add_row({line->line.place, nullptr, number}, file_numbers_[line->path]);
     }
   }
 
@@ -54,7 +79,7 @@ class IndexWriter {
 
   void write_files() {
     std::size_t first_site = 0;
-    write_column(json_, "files", files_, [&](const FileFindings& file) {
+    write_column(json_, "files", content_.files, [&](const FileFindings& file) {
       std::string package = classfile::to_utf8(file.classes.front()->package());
       std::ranges::replace(package, '/', '.');
       return llvm::json::Object{{"path", file.path},
@@ -79,29 +104,54 @@ class IndexWriter {
     write_column(json_, "classes", classes.texts());
   }
 
-  void write_sites(const alloc_model::HeapAnswer& heap) {
+  void write_lines() {
+    json_.attributeArray("lines", [&] {
+      for (const LineCost* line : costly_) {
+        json_.object([&] {
+          write_spot_fields(json_, line->line, format_bytes(line->blamed.bytes()));
+          json_.attribute("bytes", std::round(line->blamed.bytes()));
+          json_.attribute("onHeap", std::round(line->blamed.on_heap()));
+        });
+      }
+    });
+  }
+
+  void write_rows() {
     TextTable labels;
     const auto column = [&](llvm::StringRef key, auto project) {
-      write_column(json_, key, sites_,
-                   [&](const Finding& each) { return static_cast<std::int64_t>(project(*each.site, each)); });
+      write_column(json_, key, rows_,
+                   [&](const Row& row) { return static_cast<std::int64_t>(project(row)); });
     };
-    using Site = const analysis::Site&;
-    const std::vector<std::int64_t> bytes = profiled_bytes(heap);
+    const auto site_column = [&](llvm::StringRef key, std::int64_t of_line, auto project) {
+      column(key, [&](const Row& row) {
+        return row.finding ? static_cast<std::int64_t>(project(*row.finding)) : of_line;
+      });
+    };
+    const auto objects = [&](const Row& row) -> const alloc_model::SiteBytes& {
+      return costly_[*row.cost]->objects.front();
+    };
     json_.attributeObject("sites", [&] {
-      column("method", [&](Site site, const Finding&) { return method_numbers_[site.place.method]; });
-      column("bci", [](Site site, const Finding&) { return site.place.bci; });
-      column("line", [](Site site, const Finding&) { return source::source_line(site.place).value_or(0); });
-      column("label", [&](Site site, const Finding&) { return labels.number_of(site_label(site)); });
-      column("kind", [](Site site, const Finding&) { return site.kind; });
-      column("verdict", [](Site site, const Finding&) { return site.verdict; });
-      column("reason", [](Site site, const Finding&) { return site.reason; });
-      column("loopDepth", [](Site site, const Finding&) { return site.loop_depth; });
-      column("fate", [](Site, const Finding& finding) { return finding.fate->fate; });
-      column("size", [](Site, const Finding& finding) { return finding.bytes.value_or(0); });
-      write_column(json_, "bytes", bytes);
-      write_column(json_, "rank", driver::ranks_of(sites_, bytes));
+      column("method", [&](const Row& row) { return method_numbers_[row.place.method]; });
+      column("bci", [](const Row& row) { return row.place.bci; });
+      column("line", [](const Row& row) { return source::source_line(row.place).value_or(0); });
+      column("label", [&](const Row& row) {
+        return labels.number_of(row.finding ? site_label(*row.finding->site) : site_label(objects(row)));
+      });
+      column("type", [&](const Row& row) {
+        return labels.number_of(row.finding ? classfile::java_name(*row.finding->site->type)
+                                            : objects(row).type);
+      });
+      column("cost", [](const Row& row) { return row.cost ? std::int64_t{*row.cost} : -1; });
+      site_column("kind", -1, [](const Finding& each) { return each.site->kind; });
+      site_column("verdict", -1, [](const Finding& each) { return each.site->verdict; });
+      site_column("fate", -1, [](const Finding& each) { return each.fate->fate; });
+      site_column("reason", 0, [](const Finding& each) { return each.site->reason; });
+      site_column("loopDepth", 0, [](const Finding& each) { return each.site->loop_depth; });
+      site_column("size", 0, [](const Finding& each) { return each.bytes.value_or(0); });
     });
     write_column(json_, "labels", labels.texts());
+    json_.attribute("siteCount", content_.findings.sites.size());
+    write_column(json_, "ranked", ranked_rows());
   }
 
  private:
@@ -110,22 +160,35 @@ class IndexWriter {
     std::size_t file;
   };
 
-  std::vector<std::int64_t> profiled_bytes(const alloc_model::HeapAnswer& heap) const {
-    std::vector<std::int64_t> bytes(sites_.size());
-    if (heap.source == alloc_model::LoadSource::StaticWeights) return bytes;
-    for (const alloc_model::SiteBytes& row : heap.sites) {
-      const auto site = site_numbers_.find({row.site.place.method, row.site.place.bci});
-      if (site != site_numbers_.end() && is_on_heap(row))
-        bytes[site->second] += static_cast<std::int64_t>(row.bytes);
-    }
-    return bytes;
+  Row& add_row(const Row& row, std::size_t file) {
+    if (method_numbers_.try_emplace(row.place.method, methods_.size()).second)
+      methods_.push_back({row.place.method, file});
+    return rows_.emplace_back(row);
+  }
+
+  /// In the order of their lines' costs, and else in that of the sites.
+  std::vector<std::uint32_t> ranked_rows() const {
+    std::vector<Finding> sites;
+    for (const FileFindings& file : content_.files) llvm::append_range(sites, file.sites);
+    driver::sort_by_urgency(sites);
+    std::vector<std::uint32_t> order;
+    order.reserve(rows_.size());
+    for (const Finding& each : sites)
+      order.push_back(site_numbers_.at({each.site->place.method, each.site->place.bci}));
+    llvm::append_range(order, llvm::seq<std::uint32_t>(sites.size(), rows_.size()));
+    std::ranges::stable_sort(order, {},
+                             [&](std::uint32_t row) { return rows_[row].cost.value_or(UINT32_MAX); });
+    return order;
   }
 
   OStream& json_;
-  llvm::ArrayRef<FileFindings> files_;
-  std::vector<Finding> sites_;
+  const PageContent& content_;
+  std::vector<const LineCost*> costly_;
+  /// The sites come first.
+  std::vector<Row> rows_;
   std::vector<MethodRow> methods_;
   llvm::DenseMap<const classfile::Method*, std::uint32_t> method_numbers_;
+  llvm::StringMap<std::size_t> file_numbers_;
   SiteNumbers site_numbers_;
 };
 
@@ -144,26 +207,24 @@ void write_vocabulary(OStream& json) {
 
 }  // namespace
 
-void write_index_block(OStream& json, const Findings& findings, llvm::ArrayRef<FileFindings> files,
-                       const alloc_model::HeapAnswer& heap) {
+void write_index_block(OStream& json, const PageContent& content) {
+  const Findings& findings = content.findings;
   json.object([&] {
     json.attribute("title", findings.title);
     json.attribute("assumptions", assumptions_text(findings));
-    json.attributeArray("warnings", [&] {
-      if (!findings.missing.empty())
-        json.value(source::missing_text(findings.missing) + ". Supplying them with --classpath proves more.");
-    });
+    json.attribute("wholeBytes", std::round(content.costs.whole().bytes()));
     json.attributeObject("locks", [&] {
       json.attribute("total", findings.locks.size());
       json.attribute("elidable", llvm::count_if(findings.locks,
                                                 [](const LockFinding& each) { return each.lock->elidable; }));
     });
     write_vocabulary(json);
-    IndexWriter writer(json, files);
+    IndexWriter writer(json, content);
     writer.write_files();
     writer.write_methods();
-    writer.write_sites(heap);
-    json.attributeObject("heap", [&] { write_heap_block(json, heap, writer.site_numbers()); });
+    writer.write_lines();
+    writer.write_rows();
+    json.attributeObject("heap", [&] { write_heap_block(json, content.heap, writer.site_numbers()); });
   });
 }
 

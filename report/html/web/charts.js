@@ -49,12 +49,19 @@ function chartBox(description, height, configuration) {
  */
 function barChart(title, series, bars) {
   const total = (/** @type {Bar} */ bar) => bar.counts.reduce((sum, count) => sum + count, 0);
+  const letters = Math.min(30, Math.floor(innerWidth / 18));
   const shortened = (/** @type {string} */ label) =>
-    label.length > 30 ? `\u2026${label.slice(-29)}` : label;
+    label.length > letters ? `\u2026${label.slice(1 - letters)}` : label;
+  const labels = bars.map((bar) => `${shortened(bar.label)}  ${formatCount(total(bar))}`);
+  // Chart.js would give the labels half of the width at most, and cut off the rest.
+  const fitLabels = (/** @type {import("chart.js").Scale} */ axis) => {
+    axis.ctx.font = `${Chart.defaults.font.size}px ${Chart.defaults.font.family}`;
+    axis.width = Math.max(axis.width, ...labels.map((label) => axis.ctx.measureText(label).width + 12));
+  };
   const chart = chartBox(`${title}; the table below has the figures`, 66 + 26 * bars.length, {
     type: "bar",
     data: {
-      labels: bars.map((bar) => `${shortened(bar.label)}  ${formatCount(total(bar))}`),
+      labels,
       datasets: series.map(({name, color}, position) => ({
         label: name,
         data: bars.map((bar) => bar.counts[position]),
@@ -66,7 +73,7 @@ function barChart(title, series, bars) {
       indexAxis: "y",
       scales: {
         x: {stacked: true, ticks: {precision: 0, maxTicksLimit: 6}},
-        y: {stacked: true, grid: {display: false}, ticks: {autoSkip: false}},
+        y: {stacked: true, grid: {display: false}, ticks: {autoSkip: false}, afterFit: fitLabels},
       },
       plugins: {legend: {position: "bottom", labels: {boxWidth: 14, boxHeight: 14}}},
       onClick: (_, [hit]) => hit && setTimeout(() => (location.hash = bars[hit.index].href)),

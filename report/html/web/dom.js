@@ -42,6 +42,11 @@ function prose(text) {
   return text.split("`").map((part, position) => (position % 2 ? html("code", {}, part) : part));
 }
 
+/** A long name breaks between its parts, and not inside a line number. @param {string} name @returns {Child[]} */
+function breakable(name) {
+  return name.split(/(?=[#$.])/).flatMap((part) => [html("wbr"), part]);
+}
+
 /** @param {string} text */
 function capitalised(text) {
   return text.charAt(0).toUpperCase() + text.slice(1);
@@ -52,9 +57,39 @@ function card(title, ...children) {
   return html("section", {class: "card"}, html("h2", {}, title), ...children);
 }
 
-/** @param {string} text */
-function notice(text) {
-  return html("p", {class: "card notice"}, html("strong", {}, "Warning: "), prose(text));
+/** @param {string} text @param {string} title */
+function notice(text, title = "Warning") {
+  return html("p", {class: "card notice"}, html("strong", {}, `${title}: `), prose(text));
+}
+
+/** @typedef {(name: string, value: string) => void} Setter */
+
+/** @param {string} hint @param {URLSearchParams} state @param {Setter} set */
+function searchBox(hint, state, set) {
+  const search = html("input", {
+    id: "search",
+    type: "search",
+    "aria-label": "Search",
+    placeholder: `${hint} ( / )`,
+    value: state.get("search"),
+  });
+  search.oninput = () => set("search", search.value);
+  return search;
+}
+
+/** @param {{name: string, values: string[], texts?: string[]}} choice @param {URLSearchParams} state @param {Setter} set */
+function selectBox({name, values, texts = values}, state, set) {
+  const options = values.map((value, position) =>
+    html("option", {value, selected: state.get(name) === value}, texts[position]),
+  );
+  const select = html(
+    "select",
+    {id: name, "aria-label": capitalised(name)},
+    html("option", {value: ""}, `Any ${name}`),
+    options,
+  );
+  select.onchange = () => set(name, select.value);
+  return select;
 }
 
 /**
@@ -65,15 +100,13 @@ function notice(text) {
 /**
  * @template Row
  * @param {Column<Row>[]} columns
- * @param {Row[]} rows
+ * @param {Row} row
  */
-function tableRows(columns, rows) {
-  return rows.map((row) =>
-    html(
-      "tr",
-      {},
-      columns.map((column) => html("td", {class: column.class}, column.cell(row))),
-    ),
+function tableRow(columns, row) {
+  return html(
+    "tr",
+    {},
+    columns.map((column) => html("td", {class: column.class}, column.cell(row))),
   );
 }
 
@@ -88,7 +121,11 @@ function table(columns, rows) {
     "table",
     {},
     html("thead", {}, html("tr", {}, titles)),
-    html("tbody", {}, tableRows(columns, rows)),
+    html(
+      "tbody",
+      {},
+      rows.map((row) => tableRow(columns, row)),
+    ),
   );
 }
 
@@ -97,10 +134,10 @@ function formatCount(count) {
   return count.toLocaleString("en-US");
 }
 
-/** @param {number} bytes */
+/** As every command writes them. @param {number} bytes */
 function formatBytes(bytes) {
-  const units = ["B", "KiB", "MiB", "GiB", "TiB"];
-  const unit = Math.min(Math.floor(Math.log2(Math.max(bytes, 1)) / 10), units.length - 1);
-  const amount = bytes / 1024 ** unit;
-  return `${amount < 100 ? Number(amount.toFixed(1)) : Math.round(amount)} ${units[unit]}`;
+  const units = ["B", "KiB", "MiB", "GiB", "TiB", "PiB"];
+  let unit = 0;
+  for (; bytes >= 1023.5 && unit + 1 < units.length; unit++) bytes /= 1024;
+  return `${bytes.toFixed(unit > 0 && bytes < 99.95 ? 1 : 0)} ${units[unit]}`;
 }

@@ -14,7 +14,11 @@ function heapSiteTable(model, sites) {
     {title: "Type", cell: (row) => html("code", {}, row.type)},
     {title: "Why it is on the heap", cell: (row) => prose(row.text)},
   ];
-  return table(model.index.heap.measured ? columns : columns.slice(1), sites);
+  return html(
+    "div",
+    {class: "stacked"},
+    table(model.index.heap.measured ? columns : columns.slice(1), sites),
+  );
 }
 
 /** The charts share their axes, so that they can be compared. @param {Heap} heap */
@@ -32,23 +36,36 @@ function timelines(heap) {
   );
 }
 
-/** @param {Model} model */
-function heapView(model) {
-  const {heap} = model.index;
-  const columns = ["", ...heap.scenarios.map((scenario) => scenario.name)].map((title, position) => ({
+/** A label and figures in each row. @param {string[]} titles @param {string[][]} rows */
+function figureTable(titles, rows) {
+  const columns = titles.map((title, position) => ({
     title,
     class: position > 0 ? "number" : "",
     cell: (/** @type {string[]} */ row) => row[position],
   }));
+  return html("div", {class: "even"}, table(columns, rows));
+}
+
+/** @param {Model} model */
+function heapView(model) {
+  const {heap} = model.index;
+  const key = heap.scenarios.flatMap(({name, meaning}) => [html("dt", {}, name), html("dd", {}, meaning)]);
+  const sitesTitle = heap.measured
+    ? "With no line of the input on the stack"
+    : "Where the weight on the heap comes from";
   return [
-    ...heap.warnings.map(notice),
+    ...heap.warnings.map((warning) => notice(warning)),
     card(
       "Scenarios",
       html("p", {class: "quiet"}, prose(heap.summary)),
-      heap.rows.length > 0 && html("div", {class: "even"}, table(columns, heap.rows)),
+      heap.rows.length > 0 && [
+        figureTable(["", ...heap.scenarios.map(({name}) => name)], heap.rows),
+        html("dl", {}, key),
+      ],
     ),
+    heap.savings.length > 0 && card("Saved by", figureTable(heap.savings[0], heap.savings.slice(1))),
     timelines(heap),
-    heap.sites.length > 0 && card("Where the bytes on the heap come from", heapSiteTable(model, heap.sites)),
+    heap.sites.length > 0 && card(sitesTitle, heapSiteTable(model, heap.sites)),
     heap.notes.length > 0 &&
       card(
         "What the figures rest on",

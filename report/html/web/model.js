@@ -14,6 +14,26 @@ function url(parameters) {
   return `#${new URLSearchParams(pairs)}`;
 }
 
+/** @param {Spot} spot */
+function spotUrl({file, line, method}) {
+  return url({view: "source", file, line, ...(method ? {method} : {})});
+}
+
+/** Changes the URL without a new entry in the history. @param {URLSearchParams} state @param {string} name @param {string} value */
+function setParameter(state, name, value) {
+  if (value) state.set(name, value);
+  else state.delete(name);
+  history.replaceState(history.state, "", `#${state}`);
+}
+
+/** Takes out a value that the report does not know, and says so. @param {URLSearchParams} state @param {string} name @param {(value: string) => boolean} isKnown */
+function dropUnknown(state, name, isKnown) {
+  const value = state.get(name);
+  if (!value || isKnown(value)) return null;
+  state.delete(name);
+  return notice(`This report has no ${name} \u201C${value}\u201D, so that part of the link is ignored.`);
+}
+
 /** Shapes, so that colour is never the only signal. */
 const VERDICT_SIGNS = ["\u25CF", "\u25C6", "\u25B2"];
 
@@ -25,16 +45,25 @@ class Model {
   constructor(index) {
     this.index = index;
     this.sites = index.sites;
-    this.count = index.sites.method.length;
+    this.count = index.siteCount;
     this.fileByPath = new Map(index.files.map((file, number) => [file.path, number]));
     /** @type {Map<number, Promise<FileDetail>>} */
     this.details = new Map();
-    /** All sites, those that deserve a look first. */
-    this.ranked = new Uint32Array(this.count);
-    index.sites.rank.forEach((rank, site) => (this.ranked[rank - 1] = site));
+    this.ranked = Uint32Array.from(index.ranked);
+    /** @type {Promise<StackFrame[]> | undefined} */
+    this.frames = undefined;
   }
 
-  /** @param {number} file */
+  stacks() {
+    return (this.frames ??= inflateBlock("stacks"));
+  }
+
+  /** If not, it is a line that costs bytes and has no site. @param {number} row */
+  isSite(row) {
+    return row < this.count;
+  }
+
+  /** @param {number} file @returns {Promise<FileDetail>} */
   fileDetail(file) {
     const detail = this.details.get(file) ?? inflateBlock(`file-${file}`);
     this.details.set(file, detail);
@@ -73,20 +102,27 @@ class Model {
   /** -1 if there is none. @param {string} key */
   findSite(key) {
     const bci = Number(key.slice(key.lastIndexOf("@") + 1));
-    return this.sites.bci.findIndex((each, site) => each === bci && this.siteKey(site) === key);
+    return this.sites.bci.findIndex(
+      (each, site) => each === bci && this.isSite(site) && this.siteKey(site) === key,
+    );
   }
 
   /** @param {number} site */
   siteLink(site) {
+    if (!this.isSite(site)) return this.spotLink(this.index.lines[this.sites.cost[site]]);
     const name = this.index.files[this.fileOf(site)].path.split("/").pop();
     const line = this.sites.line[site];
-    return html("a", {href: url({site: this.siteKey(site)})}, line ? `${name}:${line}` : name);
+    return html(
+      "a",
+      {href: url({site: this.siteKey(site)})},
+      breakable(line ? `${name}:${line}` : `${name}`),
+    );
   }
 
-  /** A link, if the file is part of the report. @param {Spot} spot */
-  spotLink(spot) {
-    if (!this.fileByPath.has(spot.file)) return spot.label;
-    return html("a", {href: url({view: "source", file: spot.file, line: spot.line})}, spot.label);
+  /** A link, if the file is part of the report. @param {Spot} spot @param {Child[]} content */
+  spotLink(spot, content = breakable(spot.label)) {
+    if (!this.fileByPath.has(spot.file)) return html("span", {}, content);
+    return html("a", {href: spotUrl(spot)}, content);
   }
 
   /** @param {number} site */

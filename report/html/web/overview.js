@@ -28,13 +28,6 @@ function overviewTiles(model) {
 
 /** @param {Model} model */
 async function fixFirst(model) {
-  const {heap} = model.index;
-  if (heap.measured) {
-    return card(
-      "Fix first: the most bytes on the heap in the profile",
-      heapSiteTable(model, heap.sites.slice(0, FIRST_COUNT)),
-    );
-  }
   const sites = [...model.ranked.subarray(0, FIRST_COUNT)].filter((site) =>
     COSTLY_FATES.includes(model.fate(site).code),
   );
@@ -56,7 +49,10 @@ async function fixFirst(model) {
     {title: "Verdict", cell: (site) => model.badge(site)},
     {title: "Why it is on the heap", cell: why},
   ];
-  return card("Fix first: objects that need not be on the heap, those in loops first", table(columns, sites));
+  return card(
+    "Fix first: objects that need not be on the heap, those in loops first",
+    html("div", {class: "stacked"}, table(columns, sites)),
+  );
 }
 
 /**
@@ -74,17 +70,25 @@ function barsBy(model, filter, groupOf, labelOf = (group) => group) {
     if (!groups.has(group)) groups.set(group, [0, 0, 0]);
     /** @type {number[]} */ (groups.get(group))[model.sites.verdict[site]]++;
   }
+  /** @type {Record<string, string>} */
+  const exact = filter === "package" ? {subpackages: "no"} : {};
   const total = (/** @type {number[]} */ counts) => counts[0] + counts[1] + counts[2];
   return [...groups]
     .sort((left, right) => total(right[1]) - total(left[1]))
     .slice(0, BAR_COUNT)
-    .map(([group, counts]) => ({label: labelOf(group), href: url({view: "sites", [filter]: group}), counts}));
+    .map(([group, counts]) => ({
+      label: labelOf(group),
+      href: url({view: "sites", [filter]: group, ...exact}),
+      counts,
+    }));
 }
 
-/** @param {Model} model */
-async function overviewView(model) {
+/** @param {Model} model @param {URLSearchParams} state */
+async function overviewView(model, state) {
   const {index, sites} = model;
-  const first = await fixFirst(model);
+  const first = await (index.heap.measured ? linesToFix(model, state) : fixFirst(model));
+  /** @type {Notice[]} */
+  const notices = await inflateBlock("notices");
   const series = ["good", "caution", "bad"].map((color, verdict) => ({name: index.verdicts[verdict], color}));
   const fateText = (/** @type {string} */ code) =>
     index.fates.find((fate) => fate.code === code)?.text ?? code;
@@ -109,5 +113,10 @@ async function overviewView(model) {
     ),
   ];
   const pairs = [charts.slice(0, 2), charts.slice(2)].map((pair) => html("div", {class: "cards"}, pair));
-  return [overviewTiles(model), first, ...index.warnings.map(notice), ...pairs];
+  const noticeList = html(
+    "div",
+    {class: "card notice"},
+    notices.map(({title, text}) => html("p", {}, html("strong", {}, `${title}: `), prose(text))),
+  );
+  return [notices.length > 0 && noticeList, first, overviewTiles(model), ...pairs];
 }

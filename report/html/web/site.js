@@ -46,18 +46,13 @@ function pathList(model, site, path, current) {
   return html("ol", {class: "path"}, steps);
 }
 
-/** @param {Model} model @param {number} site @param {SiteDetail} detail @param {number} step */
-function sitePanel(model, site, detail, step) {
+/** @param {Model} model @param {number} site @param {SiteDetail} detail @param {number} step @param {LineDetail} [line] */
+function sitePanel(model, site, detail, step, line) {
   const {sites, index} = model;
-  /** @param {string | undefined} text @param {string} [lead] */
-  const sentence = (text, lead) =>
-    text &&
-    html("p", {}, lead && html("strong", {}, `${lead}: `), prose(`${lead ? text : capitalised(text)}.`));
   const facts = [
     index.reasons[sites.reason[site]].code,
     model.size(site),
     sites.loopDepth[site] > 0 && "in a loop",
-    sites.bytes[site] > 0 && `${formatBytes(sites.bytes[site])} in the profile`,
   ];
   const captors = detail.capturedBy?.map((spot) =>
     html("li", {}, model.spotLink(spot), " ", prose(spot.text)),
@@ -77,9 +72,16 @@ function sitePanel(model, site, detail, step) {
       " ",
       html("span", {class: "quiet"}, facts.filter(Boolean).join(" \u00B7 ")),
     ),
+    line &&
+      html(
+        "p",
+        {},
+        html("strong", {}, line.costFigure ? "Its line costs " : "Its line allocates "),
+        model.spotLink(line, [line.costFigure ?? line.totalFigure]),
+      ),
     sentence(detail.extent && `it ${detail.extent}`),
     sentence(model.fate(site).text + (detail.cause ? `; ${detail.cause}` : ""), "Under C2"),
-    sentence(detail.help, "Help"),
+    sentence(line?.advice[0] ?? detail.help, "Help"),
     detail.path && [html("h3", {}, "Escape path"), pathList(model, site, detail.path, step)],
     captors && [html("h3", {}, "Captured by"), html("ul", {class: "path"}, captors)],
     html("h3", {}, "Connection graph"),
@@ -93,6 +95,16 @@ async function siteView(model, state) {
   const site = model.findSite(key);
   if (site < 0) return [notice(`This report has no site ${key}.`)];
   const detail = await model.siteDetail(site);
+  const unknown = dropUnknown(
+    state,
+    "step",
+    (value) => /^\d+$/.test(value) && Number(value) < (detail.path?.length ?? 0),
+  );
+  const line = findLine(
+    await model.fileDetail(model.fileOf(site)),
+    model.sites.line[site],
+    model.methodName(model.sites.method[site]),
+  );
   const step = Number(state.get("step"));
   const spot = detail.path?.[step];
   const file = spot && model.fileByPath.get(spot.file);
@@ -100,5 +112,5 @@ async function siteView(model, state) {
     spot && file !== undefined
       ? listing(model, file, spot.line, site)
       : listing(model, model.fileOf(site), model.sites.line[site], site);
-  return [html("div", {class: "split"}, await source, sitePanel(model, site, detail, step))];
+  return [unknown, html("div", {class: "split"}, await source, sitePanel(model, site, detail, step, line))];
 }

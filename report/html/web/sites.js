@@ -22,54 +22,50 @@ function siteColumns(model) {
   };
   const reason = (/** @type {number} */ site) => index.reasons[sites.reason[site]];
   const methodNames = () => index.methods.name.map((_, method) => model.methodName(method));
+  const ranks = new Uint32Array(model.ranked.length);
+  model.ranked.forEach((site, position) => (ranks[site] = position + 1));
   /** @type {SiteColumn[]} */
   const columns = [
     {
       name: "rank",
       title: "#",
-      class: "number quiet",
-      keys: () => sites.rank,
-      cell: (site) => formatCount(sites.rank[site]),
+      class: "number quiet rank",
+      keys: () => ranks,
+      cell: (site) => formatCount(ranks[site]),
     },
     {
       name: "bytes",
-      title: "Bytes in profile",
-      class: "number",
+      title: "Line's cost",
+      class: "number cost",
       descending: true,
-      keys: () => sites.bytes,
-      cell: (site) => sites.bytes[site] > 0 && formatBytes(sites.bytes[site]),
+      keys: () => sites.cost.map((line) => index.lines[line]?.bytes ?? 0),
+      cell: (site) => index.lines[sites.cost[site]]?.text,
     },
     {
       name: "where",
       title: "Where",
-      class: "place",
+      class: "where",
       keys: () => sites.line.map((line, site) => model.fileOf(site) * 2 ** 16 + line),
       cell: (site) => model.siteLink(site),
     },
     {
       name: "method",
       title: "Method",
+      class: "method",
       keys: () => byText(methodNames(), sites.method),
-      cell: (site) =>
-        html(
-          "code",
-          {},
-          model
-            .shortMethodName(site)
-            .split(/(?=[#$])/)
-            .flatMap((part) => [html("wbr"), part]),
-        ),
+      cell: (site) => html("code", {}, breakable(model.shortMethodName(site))),
     },
     {
       name: "object",
       title: "Object",
+      class: "object",
       keys: () => byText(index.labels, sites.label),
       cell: (site) => prose(model.label(site)),
     },
     {
       name: "size",
       title: "Size",
-      class: "number",
+      class: "number size",
       descending: true,
       keys: () => sites.size,
       cell: (site) => model.size(site),
@@ -77,23 +73,29 @@ function siteColumns(model) {
     {
       name: "loops",
       title: "Loops",
-      class: "number",
+      class: "number loops",
       descending: true,
       keys: () => sites.loopDepth,
       cell: (site) => String(sites.loopDepth[site] || ""),
     },
-    {name: "verdict", title: "Verdict", keys: () => sites.verdict, cell: (site) => model.badge(site)},
+    {
+      name: "verdict",
+      title: "Verdict",
+      class: "verdict",
+      keys: () => sites.verdict,
+      cell: (site) => model.badge(site),
+    },
     {
       name: "reason",
       title: "Reason",
-      class: "place",
+      class: "reason",
       keys: () => sites.reason,
-      cell: (site) => html("span", {title: reason(site).text}, reason(site).code),
+      cell: (site) => reason(site).code && html("span", {title: reason(site).text}, reason(site).code),
     },
     {
       name: "fate",
       title: "Fate under C2",
-      class: "place",
+      class: "fate",
       keys: () => sites.fate,
       cell: (site) => model.fate(site).text,
     },
@@ -107,6 +109,7 @@ class SiteTable {
     this.model = model;
     this.state = state;
     this.columns = siteColumns(model);
+    this.choices = siteChoices(model, state);
     this.headers = this.columns.map((column) => this.header(column));
     this.body = html("tbody");
     this.status = html("span", {id: "status", role: "status", class: "quiet"});
@@ -114,77 +117,57 @@ class SiteTable {
     this.next = this.pageButton("Next", 1);
     /** @type {Map<string, Uint32Array>} */
     this.orders = new Map([["rank", model.ranked]]);
-    /** @type {{methods: string[], labels: string[]} | undefined} */
-    this.searched = undefined;
+    /** @type {SiteSearch | undefined} */
+    this.search = undefined;
   }
 
   render() {
+    const {state} = this;
+    const unknown = [
+      ...this.choices.map(({name, values}) => dropUnknown(state, name, (value) => values.includes(value))),
+      dropUnknown(state, "sort", (value) =>
+        this.columns.some((column) => column.name === value.replace(/^-/, "")),
+      ),
+      dropUnknown(state, "loops", (value) => value === "1"),
+      dropUnknown(state, "subpackages", (value) => value === "no"),
+    ];
     this.refresh();
-    return html(
+    const content = html(
       "section",
       {class: "card"},
       html("div", {class: "controls", role: "search"}, this.filters()),
-      html("table", {"aria-label": "Sites"}, html("thead", {}, html("tr", {}, this.headers)), this.body),
+      html(
+        "table",
+        {class: "sites", "aria-label": "Sites"},
+        html("thead", {}, html("tr", {}, this.headers)),
+        this.body,
+      ),
       html("div", {class: "controls"}, this.previous, this.next),
     );
+    return [...unknown, content];
   }
 
   /** @param {string} name @param {string} value */
   set(name, value) {
     this.state.delete("page");
-    if (value) this.state.set(name, value);
-    else this.state.delete(name);
-    history.replaceState(null, "", `#${this.state}`);
+    setParameter(this.state, name, value);
     this.refresh();
   }
 
   filters() {
-    const {index} = this.model;
-    const search = html("input", {
-      id: "search",
-      type: "search",
-      "aria-label": "Search",
-      placeholder: "Search methods, files and types ( / )",
-      value: this.state.get("search"),
-    });
-    search.oninput = () => this.set("search", search.value);
-    const loops = html("input", {id: "loops", type: "checkbox", checked: this.state.has("loops")});
-    loops.onchange = () => this.set("loops", loops.checked ? "1" : "");
-    const packages = [
-      ...new Set(index.files.filter((file) => file.siteCount > 0).map((file) => file.package)),
-    ].sort();
+    const {state} = this;
+    const set = this.set.bind(this);
+    const below = html("input", {id: "subpackages", type: "checkbox", checked: !state.get("subpackages")});
+    below.onchange = () => set("subpackages", below.checked ? "" : "no");
+    const loops = html("input", {id: "loops", type: "checkbox", checked: Boolean(state.get("loops"))});
+    loops.onchange = () => set("loops", loops.checked ? "1" : "");
     return [
-      search,
-      this.choice("verdict", index.verdicts),
-      this.choice(
-        "fate",
-        index.fates.map((fate) => fate.code),
-        index.fates.map((fate) => fate.text),
-      ),
-      this.choice(
-        "reason",
-        index.reasons.slice(1).map((reason) => reason.code),
-      ),
-      this.choice("kind", index.kinds),
-      this.choice("package", packages),
+      searchBox("Method, type or File.java:12", state, set),
+      ...this.choices.map((choice) => selectBox(choice, state, set)),
+      html("label", {}, below, " subpackages"),
       html("label", {}, loops, " in loops"),
       this.status,
     ];
-  }
-
-  /** @param {string} name @param {string[]} values @param {string[]} texts */
-  choice(name, values, texts = values) {
-    const options = values.map((value, position) =>
-      html("option", {value, selected: this.state.get(name) === value}, texts[position]),
-    );
-    const select = html(
-      "select",
-      {id: name, "aria-label": capitalised(name)},
-      html("option", {value: ""}, `Any ${name}`),
-      options,
-    );
-    select.onchange = () => this.set(name, select.value);
-    return select;
   }
 
   /** @param {SiteColumn} column */
@@ -224,41 +207,26 @@ class SiteTable {
     return order;
   }
 
-  /** Each word is looked for once in each method and label, not in each site. @param {string} word */
-  wordTest(word) {
-    const {model} = this;
-    const {methods, labels, files} = model.index;
-    this.searched ??= {
-      methods: methods.file.map((file, method) =>
-        `${model.methodName(method)} ${files[file].path}`.toLowerCase().replaceAll("#", "."),
-      ),
-      labels: labels.map((label) => label.toLowerCase()),
-    };
-    const inMethod = this.searched.methods.map((text) => text.includes(word));
-    const inLabel = this.searched.labels.map((text) => text.includes(word));
-    return (/** @type {number} */ site) =>
-      inMethod[model.sites.method[site]] || inLabel[model.sites.label[site]];
-  }
-
   tests() {
     const {model, state} = this;
-    const {index, sites} = model;
-    const words = (state.get("search") ?? "").toLowerCase().replaceAll("#", ".").split(/\s+/).filter(Boolean);
-    const tests = words.map((word) => this.wordTest(word));
-    /** @type {Record<string, (site: number) => string>} */
-    const values = {
-      verdict: (site) => model.verdict(site),
-      fate: (site) => model.fate(site).code,
-      reason: (site) => index.reasons[sites.reason[site]].code,
-      kind: (site) => index.kinds[sites.kind[site]],
-      package: (site) => index.files[model.fileOf(site)].package,
-      loops: (site) => (sites.loopDepth[site] > 0 ? "1" : ""),
-    };
-    for (const [name, valueOf] of Object.entries(values)) {
+    const words = (state.get("search") ?? "").split(/\s+/).filter(Boolean);
+    const tests = words.map((word) => (this.search ??= new SiteSearch(model)).test(word));
+    for (const {name, test} of this.choices) {
       const wanted = state.get(name);
-      if (wanted) tests.push((site) => valueOf(site) === wanted);
+      if (wanted) tests.push(test(wanted));
     }
+    if (state.get("loops")) tests.push((site) => model.sites.loopDepth[site] > 0);
     return tests;
+  }
+
+  /** A line with no site has nothing for the columns after its objects. @param {number} site */
+  row(site) {
+    if (this.model.isSite(site)) return tableRow(this.columns, site);
+    const count = this.columns.findIndex((column) => column.name === "object") + 1;
+    const row = tableRow(this.columns.slice(0, count), site);
+    row.cells[count - 1].colSpan = this.columns.length - count + 1;
+    row.cells[count - 1].append(html("span", {class: "quiet"}, " \u00B7 no site"));
+    return row;
   }
 
   refresh() {
@@ -275,7 +243,7 @@ class SiteTable {
     const found = this.tests().reduce((sites, test) => sites.filter(test), all);
     const start = (Math.min(this.page(), Math.ceil(found.length / PAGE_SIZE)) - 1) * PAGE_SIZE;
     const shown = [...found.subarray(start, start + PAGE_SIZE)];
-    this.body.replaceChildren(...tableRows(this.columns, shown));
+    this.body.replaceChildren(...shown.map((site) => this.row(site)));
     this.previous.disabled = start <= 0;
     this.next.disabled = start + PAGE_SIZE >= found.length || found.length === 0;
     this.status.textContent = found.length

@@ -1,4 +1,4 @@
-// Source files, highlighted by Prism, with a badge on each site.
+// Source files, highlighted by Prism, with bytes in the margin and a badge on each site.
 
 const LISTED_FILES = 200;
 
@@ -55,62 +55,103 @@ function lineBadges(model, file, detail, selected) {
   return badges;
 }
 
+/** A line's bytes, which open its panel. @param {LineDetail} line */
+function lineBytes(line) {
+  const link = {href: spotUrl(line), class: "margin", title: line.costFigure ?? line.totalFigure};
+  return html("a", link, html("b", {}, line.cost), html("span", {}, line.total));
+}
+
 /** @param {Model} model @param {number} file @param {number} current A line. @param {number} selected A site. */
 async function listing(model, file, current, selected) {
   const {path} = model.index.files[file];
   const detail = await model.fileDetail(file);
   const badges = lineBadges(model, file, detail, selected);
+  const costs = new Map(detail.lines.filter((line) => line.line > 0).map((line) => [line.line, line]));
   const code = detail.text === null ? [] : highlightedLines(detail.text, path);
   // Lines with no source are listed too if there is something to show on them; line 0 is "unknown".
   const numbers = new Set([
     ...code.map((_, position) => position + 1),
     ...badges.keys(),
+    ...costs.keys(),
     ...(current ? [current] : []),
   ]);
-  const lines = [...numbers]
-    .sort((left, right) => left - right)
-    .map((line) =>
-      html(
-        "div",
-        {class: "line", "data-line": line || "?", "aria-current": line === current && "location"},
-        code[line - 1],
-        badges.get(line),
-      ),
+  /** @param {number} line @param {LineDetail | undefined} cost @param {(Child | Child[])[]} content */
+  const row = (line, cost, ...content) =>
+    html(
+      "div",
+      {
+        class: cost?.standsOut ? "line costly" : "line",
+        "data-line": line || "?",
+        "aria-current": line > 0 && line === current && "location",
+      },
+      cost && lineBytes(cost),
+      ...content,
     );
+  const lines = [
+    ...detail.lines.filter((line) => line.line === 0).map((line) => row(0, line, line.inMethod)),
+    ...[...numbers]
+      .sort((left, right) => left - right)
+      .map((line) => row(line, costs.get(line), code[line - 1], badges.get(line))),
+  ];
+  const {measured} = model.index.heap;
+  const hasBytes = detail.lines.length > 0;
   return html(
     "section",
-    {class: "card listing"},
+    {class: ["card listing", hasBytes && (measured ? "measured" : "estimated")].filter(Boolean).join(" ")},
     html("h2", {class: "mono"}, path),
     detail.note && html("p", {class: "quiet"}, prose(capitalised(detail.note))),
+    hasBytes &&
+      html(
+        "div",
+        {class: "margin titles"},
+        html("b", {}, "cost"),
+        html("span", {}, measured ? "total" : "a call"),
+      ),
     html("div", {class: "lines", tabindex: 0, role: "region", "aria-label": "Source"}, lines),
   );
 }
 
-/** @param {Model} model */
-function fileList(model) {
-  const files = [...model.index.files].sort((left, right) => right.siteCount - left.siteCount);
+/** @param {Model} model @param {URLSearchParams} state */
+function fileList(model, state) {
+  const {index} = model;
+  /** @type {Map<string, {bytes: number, first: CostlyLine}>} */
+  const costs = new Map();
+  for (const line of index.lines) {
+    const cost = costs.get(line.file) ?? {bytes: 0, first: line};
+    cost.bytes += line.bytes;
+    costs.set(line.file, cost);
+  }
+  const bytesOf = (/** @type {SourceEntry} */ file) => costs.get(file.path)?.bytes ?? 0;
+  const files = [...index.files].sort(
+    (left, right) => bytesOf(right) - bytesOf(left) || right.siteCount - left.siteCount,
+  );
+  const hrefOf = (/** @type {SourceEntry} */ file) => {
+    const costliest = costs.get(file.path)?.first;
+    return costliest ? spotUrl(costliest) : url({view: "source", file: file.path});
+  };
   /** @type {Column<SourceEntry>[]} */
   const columns = [
-    {
-      title: "File",
-      cell: (file) => html("a", {class: "mono", href: url({view: "source", file: file.path})}, file.path),
-    },
+    {title: "File", cell: (file) => html("a", {class: "mono", href: hrefOf(file)}, file.path)},
     {title: "Sites", class: "number", cell: (file) => formatCount(file.siteCount)},
   ];
-  const search = html("input", {
-    id: "search",
-    type: "search",
-    "aria-label": "Search",
-    placeholder: "Search files ( / )",
-  });
+  if (index.heap.measured)
+    columns.splice(1, 0, {
+      title: "Cost",
+      class: "number",
+      cell: (file) => bytesOf(file) > 0 && formatBytes(bytesOf(file)),
+    });
   const status = html("span", {role: "status", class: "quiet"});
   const results = html("div");
   const refresh = () => {
-    const found = files.filter((file) => file.path.toLowerCase().includes(search.value.trim().toLowerCase()));
+    const word = (state.get("search") ?? "").trim().toLowerCase().replace(/:\d*$/, "").replaceAll("/", ".");
+    const found = files.filter((file) => file.path.toLowerCase().replaceAll("/", ".").includes(word));
     results.replaceChildren(table(columns, found.slice(0, LISTED_FILES)));
     status.textContent = `${Math.min(found.length, LISTED_FILES)} of ${formatCount(found.length)}`;
   };
-  search.oninput = refresh;
+  const search = searchBox("Search files", state, (name, value) => {
+    setParameter(state, name, value);
+    refresh();
+  });
   refresh();
   return html(
     "section",
@@ -125,6 +166,14 @@ async function sourceView(model, state) {
   const path = state.get("file");
   const file = model.fileByPath.get(path ?? "");
   if (file === undefined)
-    return [path !== null && notice(`This report has no file ${path}.`), fileList(model)];
-  return [html("div", {class: "split"}, await listing(model, file, Number(state.get("line")), -1))];
+    return [path !== null && notice(`This report has no file ${path}.`), fileList(model, state)];
+  const detail = await model.fileDetail(file);
+  const lineCount = detail.text?.split("\n").length ?? Infinity;
+  const unknown = dropUnknown(state, "line", (value) => /^\d+$/.test(value) && Number(value) <= lineCount);
+  const number = Number(state.get("line"));
+  const line = findLine(detail, number, state.get("method"));
+  return [
+    unknown,
+    html("div", {class: "split"}, await listing(model, file, number, -1), line && linePanel(model, line)),
+  ];
 }

@@ -1,14 +1,20 @@
 // The data that report/html/ writes into the page. Texts may hold `code` in backticks.
 
 declare const Chart: typeof import("chart.js").Chart;
+declare const d3: typeof import("d3-hierarchy");
 
-/** A site is an index into each of these columns. The sites of a file are adjacent. */
+/**
+ * A site is an index into each of these columns. The sites of a file are adjacent. After all sites come the
+ * lines that cost bytes and have none; their kind, verdict and fate are -1.
+ */
 interface SiteColumns {
   method: number[];
   bci: number[];
   /** 0 if unknown. */
   line: number[];
   label: number[];
+  /** Its full name, among the labels. */
+  type: number[];
   kind: number[];
   verdict: number[];
   reason: number[];
@@ -16,10 +22,8 @@ interface SiteColumns {
   /** The shallow size; 0 if it is no constant. */
   size: number[];
   loopDepth: number[];
-  /** What the profile saw on the heap. */
-  bytes: number[];
-  /** 1 deserves a look first. */
-  rank: number[];
+  /** Its line among `Index.lines`, or -1. */
+  cost: number[];
 }
 
 interface SourceEntry {
@@ -33,12 +37,60 @@ interface SourceEntry {
 interface Spot {
   file: string;
   line: number;
+  /** `com.acme.Checkout#total`, where it stands in for a line that is unknown. */
+  method?: string;
   label: string;
+  text: string;
+}
+
+/** A line that the profile blames for bytes. Its text is their figure. */
+interface CostlyLine extends Spot {
+  bytes: number;
+  onHeap: number;
+}
+
+/** Its text is the diagnosis. Figures are worded as in every command; an empty one is in doubt. */
+interface LineDetail extends Spot {
+  inMethod: string;
+  standsOut: boolean;
+  /** The bytes alone, and with their share and samples. */
+  total: string;
+  totalFigure: string;
+  cost?: string;
+  costFigure?: string;
+  /** Where it is not the cost. */
+  own?: string;
+  removed?: string;
+  humongous?: string;
+  advice: string[];
+  /** The first few, and how many there are. */
+  parts: (Spot & {bytes: string; objects: [string, string][]})[];
+  partCount: number;
+  callers: (Spot & {bytes: string})[];
+  callerCount: number;
+}
+
+/** The root comes first, and a parent before its children. */
+interface StackFrame {
+  parent: number;
+  name: string;
+  /** For a frame of the input. */
+  spot?: Spot;
+  /** For a type, which ends a stack. */
+  cause?: string;
+  figure: string;
+  /** By fate. */
+  bytes: number[];
+}
+
+interface Notice {
+  title: string;
   text: string;
 }
 
 interface Scenario {
   name: string;
+  meaning: string;
   /** Seconds, then the bytes of eden, survivors and old. */
   timeline: number[][];
 }
@@ -52,13 +104,15 @@ interface Heap {
   scenarios: Scenario[];
   /** A label, then a cell for each scenario. */
   rows: string[][];
+  /** The titles, then the rows. */
+  savings: string[][];
   sites: (Spot & {site: number | null; type: string; bytes: number; share: string})[];
 }
 
 interface Index {
   title: string;
   assumptions: string;
-  warnings: string[];
+  wholeBytes: number;
   verdicts: string[];
   kinds: string[];
   reasons: {code: string; text: string}[];
@@ -68,6 +122,11 @@ interface Index {
   methods: {file: number[]; class: number[]; name: string[]; descriptor: string[]};
   files: SourceEntry[];
   sites: SiteColumns;
+  siteCount: number;
+  /** All rows of `sites`, those that deserve a look first. */
+  ranked: number[];
+  /** The costliest first. */
+  lines: CostlyLine[];
   locks: {total: number; elidable: number};
   heap: Heap;
 }
@@ -89,5 +148,6 @@ interface FileDetail {
   text: string | null;
   note: string;
   sites: SiteDetail[];
+  lines: LineDetail[];
   locks: {line: number; text: string; count: number}[];
 }
