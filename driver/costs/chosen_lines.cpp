@@ -6,10 +6,12 @@ namespace jescape::driver {
 
 ChosenLines choose_lines(const LineCosts& costs, const Selected& selected,
                          llvm::ArrayRef<FileFindings> files) {
-  const llvm::DenseSet<const classfile::Method*> methods(selected.methods.begin(), selected.methods.end());
+  // By name, as a frame that matches no instruction has nothing else.
+  llvm::DenseSet<std::pair<const classfile::Class*, llvm::StringRef>> methods;
+  for (const classfile::Method* method : selected.methods) methods.insert({method->owner, method->name});
   const auto is_left_out = [&](const LineCost* line) {
     if (!costs.is_measured()) return line->total.on_heap() == 0;
-    return !selected.is_everything && !methods.contains(line->line.place.method);
+    return !selected.is_everything && !methods.contains({line->line.owner, line->line.method});
   };
   ChosenLines chosen;
   for (const FileFindings& file : files) {

@@ -40,11 +40,19 @@ void write_column(OStream& json, llvm::StringRef key, const Range& range, Projec
 
 /// A row of the table of sites: a site, or a line that costs bytes in its calls and has none.
 struct Row {
-  classfile::Place place;
   /// Null for such a line.
   const Finding* finding = nullptr;
+  std::uint32_t method = 0;
   /// Among the lines that the profile blames.
   std::optional<std::uint32_t> cost;
+};
+
+/// By names, as a profile may have a method that the program has not.
+struct MethodRow {
+  std::size_t file;
+  std::string owner;
+  std::string name;
+  std::string descriptor;
 };
 
 class IndexWriter {
@@ -57,21 +65,23 @@ class IndexWriter {
       costly_.push_back(line);
     }
     std::vector<bool> has_site(costly_.size());
+    llvm::StringMap<std::size_t> file_numbers;
     for (const auto& [number, file] : llvm::enumerate(content.files)) {
-      file_numbers_[file.path] = number;
+      file_numbers[file.path] = number;
       for (const Finding& finding : file.sites) {
         const classfile::Place place = finding.site->place;
         site_numbers_[{place.method, place.bci}] = rows_.size();
-        Row& row = add_row({place, &finding, std::nullopt}, number);
+        rows_.push_back({&finding, number_of(*place.method, number), std::nullopt});
         const auto cost = cost_numbers.find(costly_.empty() ? nullptr : content.costs.find(place));
         if (cost == cost_numbers.end()) continue;
-        row.cost = cost->second;
+        rows_.back().cost = cost->second;
         has_site[cost->second] = true;
       }
     }
     for (const auto& [number, line] : llvm::enumerate(costly_)) {
-      if (!has_site[number] && line->line.place.method)
-        add_row({line->line.place, nullptr, number}, file_numbers_[line->path]);
+      if (has_site[number]) continue;
+      rows_.push_back({nullptr, static_cast<std::uint32_t>(methods_.size()), number});
+      methods_.push_back({file_numbers[line->path], line->line.class_name, line->line.method, ""});
     }
   }
 
@@ -93,13 +103,10 @@ class IndexWriter {
     TextTable classes;
     json_.attributeObject("methods", [&] {
       write_column(json_, "file", methods_, [](const MethodRow& row) { return row.file; });
-      write_column(json_, "class", methods_, [&](const MethodRow& row) {
-        return classes.number_of(classfile::java_name(*row.method->owner));
-      });
-      write_column(json_, "name", methods_,
-                   [](const MethodRow& row) { return classfile::to_utf8(row.method->name); });
-      write_column(json_, "descriptor", methods_,
-                   [](const MethodRow& row) { return classfile::to_utf8(row.method->descriptor); });
+      write_column(json_, "class", methods_,
+                   [&](const MethodRow& row) { return classes.number_of(row.owner); });
+      write_column(json_, "name", methods_, std::mem_fn(&MethodRow::name));
+      write_column(json_, "descriptor", methods_, std::mem_fn(&MethodRow::descriptor));
     });
     write_column(json_, "classes", classes.texts());
   }
@@ -131,9 +138,11 @@ class IndexWriter {
       return costly_[*row.cost]->objects.front();
     };
     json_.attributeObject("sites", [&] {
-      column("method", [&](const Row& row) { return method_numbers_[row.place.method]; });
-      column("bci", [](const Row& row) { return row.place.bci; });
-      column("line", [](const Row& row) { return source::source_line(row.place).value_or(0); });
+      column("method", std::mem_fn(&Row::method));
+      column("line", [&](const Row& row) {
+        return row.finding ? source::source_line(row.finding->site->place).value_or(0)
+                           : costly_[*row.cost]->line.line;
+      });
       column("label", [&](const Row& row) {
         return labels.number_of(row.finding ? site_label(*row.finding->site) : site_label(objects(row)));
       });
@@ -142,6 +151,7 @@ class IndexWriter {
                                             : objects(row).type);
       });
       column("cost", [](const Row& row) { return row.cost ? std::int64_t{*row.cost} : -1; });
+      site_column("bci", -1, [](const Finding& each) { return each.site->place.bci; });
       site_column("kind", -1, [](const Finding& each) { return each.site->kind; });
       site_column("verdict", -1, [](const Finding& each) { return each.site->verdict; });
       site_column("fate", -1, [](const Finding& each) { return each.fate->fate; });
@@ -155,15 +165,13 @@ class IndexWriter {
   }
 
  private:
-  struct MethodRow {
-    const classfile::Method* method;
-    std::size_t file;
-  };
-
-  Row& add_row(const Row& row, std::size_t file) {
-    if (method_numbers_.try_emplace(row.place.method, methods_.size()).second)
-      methods_.push_back({row.place.method, file});
-    return rows_.emplace_back(row);
+  std::uint32_t number_of(const classfile::Method& method, std::size_t file) {
+    const auto [entry, is_new] = method_numbers_.try_emplace(&method, methods_.size());
+    if (is_new) {
+      methods_.push_back({file, classfile::java_name(*method.owner), classfile::to_utf8(method.name),
+                          classfile::to_utf8(method.descriptor)});
+    }
+    return entry->second;
   }
 
   /// In the order of their lines' costs, and else in that of the sites.
@@ -188,7 +196,6 @@ class IndexWriter {
   std::vector<Row> rows_;
   std::vector<MethodRow> methods_;
   llvm::DenseMap<const classfile::Method*, std::uint32_t> method_numbers_;
-  llvm::StringMap<std::size_t> file_numbers_;
   SiteNumbers site_numbers_;
 };
 

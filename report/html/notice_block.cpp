@@ -1,4 +1,4 @@
-#include <llvm/ADT/StringExtras.h>
+#include <llvm/ADT/STLExtras.h>
 
 #include "report/html/blocks.h"
 #include "report/wording.h"
@@ -7,11 +7,11 @@ namespace jescape::report {
 namespace {
 
 std::string filter_text(const driver::Selection& selection) {
-  std::vector<std::string> words;
-  for (const std::string& name : selection.packages) words.push_back("--package " + name);
-  for (const std::string& name : selection.classes) words.push_back("--class " + name);
-  for (const std::string& name : selection.methods) words.push_back("--method " + name);
-  return "It has only the sites and lines of `" + llvm::join(words, " ") + "`.";
+  std::string words;
+  for (const std::string& name : selection.packages) words += " --package " + name;
+  for (const std::string& name : selection.classes) words += " --class " + name;
+  for (const std::string& name : selection.methods) words += " --method " + name;
+  return "It has only the sites and lines of `" + words.substr(1) + "`.";
 }
 
 /// Empty if all of the source is shown.

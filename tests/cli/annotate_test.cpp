@@ -123,7 +123,8 @@ TEST_F(AnnotateWithProfile, ListsTheFiguresAndTheDiagnosisOfHeap) {
                              HasSubstr("\n             6.0 MiB  22 |     remember(key);\n"),
                              HasSubstr("= cost: 6.0 MiB (60%)"), Not(HasSubstr("new HashMap"))));
   EXPECT_LT(listing.find("Desk.java"), listing.find("Tally.java"));
-  const llvm::json::Value answer = llvm::cantFail(llvm::json::parse(profiled({"heap", "classes", "--format", "json"})));
+  const llvm::json::Value answer =
+      llvm::cantFail(llvm::json::parse(profiled({"heap", "classes", "--format", "json"})));
   const auto field = [&](std::size_t line, const char* key) {
     return (*answer.getAsObject()->getArray("lines"))[line].getAsObject()->getString(key)->str();
   };

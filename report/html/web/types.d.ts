@@ -5,7 +5,7 @@ declare const d3: typeof import("d3-hierarchy");
 
 /**
  * A site is an index into each of these columns. The sites of a file are adjacent. After all sites come the
- * lines that cost bytes and have none; their kind, verdict and fate are -1.
+ * lines that cost bytes and have none; their bci, kind, verdict and fate are -1.
  */
 interface SiteColumns {
   method: number[];
