@@ -31,6 +31,8 @@ class Options {
   /// An option that may be repeated.
   virtual void values(llvm::StringRef name, llvm::StringRef placeholder, std::vector<std::string>& target,
                       llvm::StringRef help) = 0;
+  /// `-- COMMAND...`, whose words are taken as they are.
+  virtual void command_to_run(std::vector<std::string>& target, llvm::StringRef help) = 0;
 
   // These fill in the Settings.
   /// `INPUT...`, which may be left out: Session::open says so if jescape.toml names none either.

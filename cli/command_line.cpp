@@ -24,8 +24,9 @@ constexpr unsigned max_jobs = 1024;
 constexpr const char* common_group = "Options of every command";
 
 /// The order of `--help`, from looking to gating.
-constexpr std::array<llvm::StringLiteral, 9> help_order = {
-    "scan", "explain", "forecast", "heap", "annotate", "report", "check", "diff", "baseline"};
+constexpr std::array<llvm::StringLiteral, 12> help_order = {"scan", "explain", "forecast", "record",
+                                                            "heap", "compare", "annotate", "report",
+                                                            "hot",  "check",   "diff",     "baseline"};
 
 constexpr const char* overview_examples = R"(Examples:
   jescape scan app.jar --classpath 'lib/*'
@@ -49,6 +50,15 @@ class Subcommand final : public Options {
   }
 
   bool was_chosen() const { return app_.parsed(); }
+
+  /// Takes a command to run off the end of the arguments, as the parser would split a word such as `[1,2]`.
+  void take_command_to_run(llvm::ArrayRef<char*>& arguments) {
+    if (!command_to_run_ || arguments.size() < 2 || arguments[1] != app_.get_name()) return;
+    const llvm::ArrayRef<char*> rest =
+        arguments.drop_until([](llvm::StringRef word) { return word == "--"; });
+    if (!rest.empty()) command_to_run_->assign(rest.begin() + 1, rest.end());
+    arguments = arguments.drop_back(rest.size());
+  }
 
   llvm::Expected<ExitStatus> run() {
     settings_.color = color_ == "always"  ? ColorChoice::Always
@@ -102,6 +112,14 @@ class Subcommand final : public Options {
         ->allow_extra_args(!name.starts_with("-"))
         ->option_text(placeholder.empty() ? "..." : placeholder.str())
         ->group(group_);
+  }
+
+  void command_to_run(std::vector<std::string>& target, llvm::StringRef help) override {
+    command_to_run_ = &target;
+    app_.add_option_function<std::vector<std::string>>(
+            "COMMAND", [](const auto&) { throw CLI::ValidationError("put `--` before the command to run"); },
+            help.str())
+        ->option_text("...");
   }
 
   void inputs() override {
@@ -191,6 +209,7 @@ class Subcommand final : public Options {
   bool open_world_ = false;
   bool no_config_ = false;
   bool has_inputs_ = false;
+  std::vector<std::string>* command_to_run_ = nullptr;
   std::string* last_positional_ = nullptr;
   std::string last_positional_name_;
 };
@@ -219,8 +238,10 @@ llvm::Expected<ExitStatus> parse_and_run(int count, char** arguments) {
   for (const RegisteredCommand& registered : registered_commands()) commands.emplace_back(app, registered);
   const auto chosen = [&] { return llvm::find_if(commands, std::mem_fn(&Subcommand::was_chosen)); };
 
+  llvm::ArrayRef<char*> words(arguments, count);
+  for (Subcommand& command : commands) command.take_command_to_run(words);
   try {
-    app.parse(count, arguments);
+    app.parse(static_cast<int>(words.size()), words.data());
   } catch (const CLI::Success& request) {
     std::ostringstream text;
     app.exit(request, text);

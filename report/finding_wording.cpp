@@ -25,7 +25,10 @@ std::string obstacle_text(const Finding& finding) {
 }
 
 std::string help_text(const Finding& finding, const Explanation& explanation) {
-  return finding.fate->fate == Fate::CouldBeOnStack ? remedy_text(finding.fate->cause) : explanation.hint;
+  const analysis::Site& site = *finding.site;
+  if (finding.fate->fate != Fate::CouldBeOnStack) return explanation.hint;
+  return remedy_text(finding.fate->cause, site.type,
+                     site.kind == analysis::SiteKind::Array ? site.place : classfile::Place());
 }
 
 std::string lock_text(const LockFinding& finding) {

@@ -193,60 +193,34 @@ std::string flow_hint(Steps steps) {
   const auto* call =
       llvm::find_if(steps, [](const Step& step) { return step.kind == Step::Kind::Passed && step.callee; });
   const bool leaves_in_own_callee = call != steps.end() && steps.back().depth > 0 &&
-                                    !call->callee->is_constructor() &&
+                                    call->guess == analysis::Guess::None && !call->callee->is_constructor() &&
                                     call->callee->owner->origin == classfile::Origin::Input;
-  if (leaves_in_own_callee)
-    return "pass " + quoted(*call->callee) + " the values that it needs instead of the object";
-  return "keep the values that are needed instead of the object, or reuse one object";
+  if (!leaves_in_own_callee) return "";
+  return "pass " + quoted(*call->callee) + " the values that it needs instead of the object";
 }
 
-std::string reason_hint(const analysis::Site& site, Steps steps) {
-  const Step& last = steps.back();
+std::string open_call_hint(const Step& call) {
+  if (call.by_proxy) return "";
+  std::string hint =
+      "to follow the call, pass --closed-world if no other code overrides " + callee_label(call);
+  const classfile::Class* owner = call.callee ? call.callee->owner : nullptr;
+  if (owner && owner->origin == classfile::Origin::Input && classfile::permitted_subclasses(*owner).empty())
+    hint += ", or seal `" + classfile::simple_name(*owner) + "`";
+  return hint;
+}
+
+/// An edit of the input that takes the object off the heap, or what would let the analysis see more.
+std::string hint_for(const analysis::Site& site, Steps steps) {
+  if (site.extent == analysis::Extent::ThrowOnly) return "";
   switch (site.reason) {
-    case Reason::Returned:
-      if (!site.captured_by.empty())
-        return "a caller that captures it pays nothing if C2 inlines this method there";
-      return "return the values that callers need, or fill in an object that they pass";
-    case Reason::Thrown: return "if this is thrown often, report the outcome in the return value instead";
     case Reason::Argument:
     case Reason::StaticField:
     case Reason::SharedObject: return flow_hint(steps);
-    case Reason::Thread:
-      return "an object that another thread can see must be on the heap; hand over values instead";
-    case Reason::Reference:
-      return "the collector tracks it; use a plain field where no weak reference is needed";
-    case Reason::Finalizer: return "remove `finalize()`, and release the resource in `close()`";
-    case Reason::Interned: return "do not intern a string that is only needed here";
-    case Reason::UnknownCallee:
-      if (last.by_proxy)
-        return "a proxy may keep what it is given; pass it values, or call it on a final or sealed type";
-      return "call it on a final, sealed or package-private type, or pass --closed-world if no other code "
-             "overrides " +
-             callee_label(last);
-    case Reason::ManyCallees: return "give the receiver a narrower type, so that fewer methods can be called";
-    case Reason::NativeCode: return "native code may keep what it is given; pass it primitives";
-    case Reason::Reflection: return "call the target directly";
-    case Reason::MissingClass: return "supply the code of " + callee_label(last) + " with --classpath";
-    case Reason::Budget:
-      return "it may well not escape; a smaller method or a shallower structure can be proven";
-    case Reason::StringContents:
-    case Reason::None: break;
+    case Reason::UnknownCallee: return open_call_hint(steps.back());
+    case Reason::MissingClass:
+      return "supply the code of " + callee_label(steps.back()) + " with --classpath";
+    default: return "";
   }
-  return "";
-}
-
-std::string hint_for(const analysis::Site& site, Steps steps) {
-  if (site.extent == analysis::Extent::ThrowOnly) {
-    return site.reason == Reason::Thrown && steps.size() <= 2
-               ? ""
-               : "only a failing call lets it out; build what the error needs inside the branch that throws";
-  }
-  const auto is_guessed_call = [](const Step& step) {
-    return step.kind == Step::Kind::Passed && step.guess == analysis::Guess::Callee;
-  };
-  if (llvm::any_of(steps, is_guessed_call) && !analysis::is_limit_of_sight(site.reason))
-    return "if the guessed target never runs there, give the call's receiver a narrower type";
-  return reason_hint(site, steps);
 }
 
 std::string without_backticks(std::string text) {

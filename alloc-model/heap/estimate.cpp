@@ -1,5 +1,7 @@
 #include "alloc-model/heap/estimate.h"
 
+#include <fmt/format.h>
+
 #include "alloc-model/heap/simulation/simulation.h"
 #include "alloc-model/heap/site_list.h"
 #include "alloc-model/heap/source.h"
@@ -8,6 +10,9 @@
 
 namespace jescape::alloc_model {
 namespace {
+
+/// The model is validated to within this share of the young collections, or this many.
+constexpr double tolerated_share = 0.15, tolerated_collections = 2;
 
 Saving saving(const RunTotals& before, const RunTotals& after) {
   return {.bytes = before.allocated_bytes - after.allocated_bytes,
@@ -40,6 +45,28 @@ llvm::Error run_scenarios(const Load& load, bool has_none, HeapAnswer& answer) {
   return llvm::Error::success();
 }
 
+/// Runs the scenario that the JVM ran, with all that it allocated, to see whether the model can follow it.
+llvm::Error check_against_recording(const Load& load, Scenario scenario, HeapAnswer& answer) {
+  llvm::Expected<HeapRun> run = simulate(load, answer.config, scenario);
+  if (!run) return run.takeError();
+  const RecordedRun& recorded = *answer.recorded;
+  const auto differ = [](double simulated, double real) {
+    return std::abs(simulated - real) > std::max(tolerated_collections, tolerated_share * real);
+  };
+  if (!differ(run->totals.young_collections, recorded.young_collections) &&
+      !differ(run->totals.full_collections, recorded.full_collections))
+    return llvm::Error::success();
+  answer.notes.insert(
+      answer.notes.begin(),
+      fmt::format(
+          "The JVM ran {} young and {} full collections, and the model {} and {} for the same run, so "
+          "trust the bytes and not the simulated collections. The model has none for metaspace or "
+          "System.gc(), and only guesses how a heap is resized.",
+          recorded.young_collections, recorded.full_collections, run->totals.young_collections,
+          run->totals.full_collections));
+  return llvm::Error::success();
+}
+
 }  // namespace
 
 llvm::StringRef name_of(LoadSource source) {
@@ -54,6 +81,10 @@ llvm::Expected<HeapAnswer> estimate_heap(const HeapOptions& options, analysis::A
   answer.is_closed_world = analysis && analysis->hierarchy().world() == classfile::World::Closed;
   Load load = source->load(answer.stacks.all);
   for (const StackBytes& stack : answer.stacks.all) answer.total_bytes += stack.bytes;
+  if (answer.recorded && answer.has_collections && options.jvm.empty()) {
+    const Scenario recorded = source->has_none ? Scenario::None : Scenario::Hotspot;
+    if (llvm::Error error = check_against_recording(load, recorded, answer)) return error;
+  }
   if (llvm::Error error = leave_out(options.without, answer.stacks)) return error;
   if (!options.without.empty()) {
     llvm::Expected<HeapRun> before = simulate(load, answer.config, Scenario::Hotspot);

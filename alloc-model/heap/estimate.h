@@ -40,6 +40,8 @@ struct HeapOptions {
   std::vector<std::string> without;
   /// What a count of 1 stands for in collapsed stacks; 0 tells bytes from samples by the counts.
   std::uint64_t sample_bytes = 0;
+  /// The profile is known to be of an earlier build, so that its lines may differ.
+  bool is_of_earlier_build = false;
   /// Static weights need the results of all methods of the input, and their fates under some rules.
   std::function<llvm::Expected<JudgedInput>(const C2Rules&)> judge_input = nullptr;
 };
@@ -60,6 +62,14 @@ struct Saving {
 struct LockSaving {
   double operations = 0;
   double ms = 0;
+};
+
+/// What the recorded JVM did.
+struct RecordedRun {
+  std::uint64_t young_collections = 0;
+  std::uint64_t full_collections = 0;
+  double pause_ms = 0;
+  double longest_pause_ms = 0;
 };
 
 /// What the `without` globs took out.
@@ -89,6 +99,8 @@ struct HeapAnswer {
   /// promotion, full collections, pauses and running out of memory are unknown and must not be shown.
   bool has_lifetimes = true;
 
+  /// Nothing unless the source is a recording with stop-the-world collections.
+  std::optional<RecordedRun> recorded;
   /// Nothing for a profile made with escape analysis on.
   std::optional<HeapRun> none;
   HeapRun hotspot;

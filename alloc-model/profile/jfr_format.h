@@ -119,8 +119,9 @@ class Chunk {
   std::int64_t start_nanos() const { return start_nanos_; }
   double duration_seconds() const { return duration_seconds_; }
   /// Since the start of the chunk.
-  double seconds_of(std::uint64_t ticks) const {
-    return static_cast<double>(static_cast<std::int64_t>(ticks - start_ticks_)) / ticks_per_second_;
+  double seconds_of(std::uint64_t ticks) const { return length_in_seconds(ticks - start_ticks_); }
+  double length_in_seconds(std::uint64_t ticks) const {
+    return static_cast<double>(static_cast<std::int64_t>(ticks)) / ticks_per_second_;
   }
 
   /// Calls `visit(type id, cursor at the fields)` for each event, until one leaves its cursor failed.

@@ -167,6 +167,7 @@ void Reader::on_collection(const Event& event) {
   CollectionEvents& events = events_of(event);
   std::string name = event.text("name");
   events.collection.seconds = seconds_of(event);
+  events.collection.pause_ms = 1000 * chunk_->length_in_seconds(event.number("sumOfPauses"));
   events.collection.is_full = name == "SerialOld" || name == "ParallelOld" || name == "G1Full";
   events.is_stop_the_world = events.collection.is_full || name == "DefNew" || name == "ParNew" ||
                              name == "ParallelScavenge" || name == "G1New";

@@ -71,6 +71,7 @@ std::optional<SampleLayout> SampleLayout::of(const Type& event) {
   if (event.name == "jdk.ObjectAllocationSample") return layout(Kind::Sample, "weight");
   if (event.name == "jdk.ObjectAllocationInNewTLAB") return layout(Kind::NewTlab, "tlabSize");
   if (event.name == "jdk.ObjectAllocationOutsideTLAB") return layout(Kind::OutsideTlab, "allocationSize");
+  if (event.name == "jdk.ExecutionSample") return layout(Kind::Execution, "");
   return std::nullopt;
 }
 
@@ -80,6 +81,7 @@ void SampleReader::enter(const Chunk& chunk, double start) {
   frame_budget_ += 4 * static_cast<std::int64_t>(chunk.size());
   interval_.reset();
   stacks_.clear();
+  executed_.clear();
   methods_.clear();
 }
 
@@ -96,6 +98,7 @@ SampleReader::Thread& SampleReader::thread_of(std::uint64_t key,
 }
 
 void SampleReader::add(const SampleLayout& layout, const Record& record) {
+  if (layout.kind == SampleLayout::Kind::Execution) return add_execution(layout, record[layout.stack]);
   std::uint64_t bytes = record[layout.bytes];
   if (static_cast<std::int64_t>(bytes) < 0 || is_overgrown()) return;
   AllocationSample sample = {.seconds = start_ + chunk_->seconds_of(record[layout.time]),
@@ -130,8 +133,21 @@ std::uint32_t SampleReader::stack_of(const SampleLayout& layout, std::uint64_t t
                                      std::uint64_t class_key) {
   auto [entry, is_new] = stacks_.try_emplace({map_key(trace_key), class_key});
   if (!is_new) return entry->second;
-  SampledStack stack;
+  SampledStack stack = read_trace(layout, trace_key);
   stack.type = name_in(chunk_->constant(*layout.type, layout.object_class, class_key), "name");
+  frame_budget_ -= static_cast<std::int64_t>(stack.type.size() / sizeof(ProfiledFrame));
+  return entry->second = table_.add(std::move(stack));
+}
+
+void SampleReader::add_execution(const SampleLayout& layout, std::uint64_t trace_key) {
+  if (is_overgrown()) return;
+  const auto [entry, is_new] = executed_.try_emplace(map_key(trace_key), profile_.executed.size());
+  if (is_new) profile_.executed.push_back({read_trace(layout, trace_key)});
+  ++profile_.executed[entry->second].samples;
+}
+
+SampledStack SampleReader::read_trace(const SampleLayout& layout, std::uint64_t trace_key) {
+  SampledStack stack;
   if (std::optional<Chunk::Value> trace = chunk_->constant(*layout.type, layout.stack, trace_key)) {
     stack.truncated = trace->number("truncated") != 0;
     std::size_t method = 0, bci = 0, line = 0;
@@ -148,8 +164,8 @@ std::uint32_t SampleReader::stack_of(const SampleLayout& layout, std::uint64_t t
                               .line = known_or(record[line], 0)});
     });
   }
-  frame_budget_ -= static_cast<std::int64_t>(stack.frames.size() + stack.type.size() / sizeof(ProfiledFrame));
-  return entry->second = table_.add(std::move(stack));
+  frame_budget_ -= static_cast<std::int64_t>(stack.frames.size());
+  return stack;
 }
 
 std::uint32_t SampleReader::method_of(const Type& frame, std::size_t field, std::uint64_t key) {

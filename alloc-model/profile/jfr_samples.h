@@ -1,4 +1,4 @@
-// The allocation events of a recording, as samples by thread.
+// The allocation events of a recording, as samples by thread, and its execution samples.
 #pragma once
 
 #include "alloc-model/profile/jfr_format.h"
@@ -6,9 +6,9 @@
 
 namespace jescape::alloc_model::jfr {
 
-/// Where the fields of an allocation event are in its Record. These events are most of a large file.
+/// Where the fields of a sample are in its Record. These events are most of a large file.
 struct SampleLayout {
-  enum class Kind : std::uint8_t { Sample, NewTlab, OutsideTlab };
+  enum class Kind : std::uint8_t { Sample, NewTlab, OutsideTlab, Execution };
 
   /// Nothing for any other event.
   static std::optional<SampleLayout> of(const Type& event);
@@ -59,6 +59,8 @@ class SampleReader {
   std::size_t merge_carriers(double opening, bool use_tlabs);
   void trim_first_weights(std::vector<std::uint64_t> earlier_bytes, std::size_t unknown);
   std::uint32_t stack_of(const SampleLayout& layout, std::uint64_t trace, std::uint64_t object_class);
+  SampledStack read_trace(const SampleLayout& layout, std::uint64_t trace);
+  void add_execution(const SampleLayout& layout, std::uint64_t trace);
   std::uint32_t method_of(const Type& frame, std::size_t field, std::uint64_t key);
   void trim_first_weight(Thread& thread, double opening) const;
   void add_unsampled(const Thread& thread, llvm::ArrayRef<AllocationSample> samples, double opening);
@@ -73,6 +75,7 @@ class SampleReader {
   llvm::DenseMap<std::uint64_t, std::uint32_t> thread_index_;
   /// By the keys of the current chunk.
   llvm::DenseMap<std::pair<std::uint64_t, std::uint64_t>, std::uint32_t> stacks_;
+  llvm::DenseMap<std::uint64_t, std::uint32_t> executed_;
   llvm::DenseMap<std::uint64_t, std::uint32_t> methods_;
 };
 

@@ -55,6 +55,12 @@ struct AllocationSample {
   std::uint32_t object_bytes = 0;
 };
 
+/// A stack in which the recorder found a thread running. It has no type.
+struct ExecutedStack {
+  SampledStack stack;
+  std::uint64_t samples = 0;
+};
+
 /// What a thread allocated after its last sample.
 struct UnsampledBytes {
   double from = 0;
@@ -67,6 +73,7 @@ inline constexpr unsigned max_object_age = 15;
 /// A stop-the-world collection. Sizes are bytes in use.
 struct RecordedCollection {
   double seconds = 0;
+  double pause_ms = 0;
   double heap_before = 0;
   double heap_after = 0;
   /// 0 where the collector does not tell.
@@ -92,6 +99,7 @@ struct Profile {
   /// The samples of each thread, in the order of time. Virtual threads count as their carriers.
   std::vector<std::vector<AllocationSample>> threads;
   std::vector<UnsampledBytes> unsampled;
+  std::vector<ExecutedStack> executed;
   /// For collapsed stacks whose counts are samples: the bytes that each was taken for.
   std::uint64_t bytes_per_count = 1;
   /// In the order of time.

@@ -17,10 +17,10 @@ bool shorten_lambda_name(std::string& name) {
   return true;
 }
 
-/// With or without its package.
+/// With or without its package. Since JDK 24 a concatenation has a class of its own in place of one.
 bool is_method_handle_form(llvm::StringRef name) {
   name.consume_front("java/lang/invoke/");
-  return name.starts_with("LambdaForm$") ||
+  return name.starts_with("LambdaForm$") || name.contains("String$$StringConcat") ||
          llvm::is_contained({"Invokers$Holder", "DirectMethodHandle$Holder", "DelegatingMethodHandle$Holder"},
                             name);
 }

@@ -40,13 +40,17 @@ struct Advice {
   Idiom idiom = Idiom::EagerLog;
   std::string subject = {};
   classfile::Place place = {};
-  /// Of what C2 leaves on the heap. For Growth, the least.
+  /// Of what C2 leaves on the heap. For Growth, the most.
   Amount saving = {};
 };
 
-inline bool is_in_input(const classfile::Method* method) { return method && method->owner->origin == classfile::Origin::Input; }
+inline bool is_in_input(const classfile::Method* method) {
+  return method && method->owner->origin == classfile::Origin::Input;
+}
 
-/// What would let C2 remove an object that is proven not to escape, if that is an edit of the input.
-std::optional<Advice> advice_for(const alloc_model::Cause& cause);
+/// What would take an object that does not escape off the heap, if that is an edit of the input. `type` and
+/// the `place` of its `new` may be left out, at the cost of the advice that depends on them.
+std::optional<Advice> advice_for(const alloc_model::Cause& cause, const classfile::Class* type = nullptr,
+                                 classfile::Place place = {});
 
 }  // namespace jescape::driver

@@ -14,9 +14,6 @@ using llvm::StringRef;
 
 /// A logger that allocates this share of what its arguments do is writing them.
 constexpr double share_of_written_log = 0.1;
-/// Each buffer is up to twice the last, so those that are thrown away weigh as much as the one that is
-/// needed.
-constexpr double least_share_of_growth = 0.5;
 
 /// Objects, and the frames between them and the line to edit.
 struct Below {
@@ -82,21 +79,21 @@ struct Below {
 
 }  // namespace
 
-std::optional<Advice> advice_for(const alloc_model::Cause& cause) {
+std::optional<Advice> advice_for(const alloc_model::Cause& cause, const classfile::Class* type,
+                                 classfile::Place place) {
   using enum alloc_model::Obstacle;
   if (!is_in_input(cause.place.method)) return std::nullopt;
-  switch (cause.obstacle) {
-    case CalleeTooLarge:
-      if (!is_in_input(cause.callee)) return std::nullopt;
-      return Advice{Idiom::LargeCallee, source::member_label(*cause.callee)};
-    case VariableLength:
-    case ArrayTooLong:
-    case VariableIndex:
-    case BulkAccess: return Advice{Idiom::ScratchArray};
-    case Merged: return Advice{Idiom::Merged, "", cause.place};
-    case LoopCarried: return Advice{Idiom::LoopCarried, "", cause.place};
-    default: return std::nullopt;
-  }
+  const bool is_own_array = type && type->is_array() && is_in_input(place.method);
+  const bool has_own_fields =
+      type && type->origin == classfile::Origin::Input && type->kind == classfile::ClassKind::Ordinary;
+  if (is_own_array &&
+      llvm::is_contained({VariableLength, ArrayTooLong, VariableIndex, BulkAccess}, cause.obstacle))
+    return Advice{Idiom::ScratchArray};
+  if (cause.obstacle == CalleeTooLarge && is_in_input(cause.callee))
+    return Advice{Idiom::LargeCallee, source::member_label(*cause.callee)};
+  if (cause.obstacle == Merged && has_own_fields) return Advice{Idiom::Merged, "", cause.place};
+  if (cause.obstacle == LoopCarried && has_own_fields) return Advice{Idiom::LoopCarried, "", cause.place};
+  return std::nullopt;
 }
 
 Advisor::Advisor(const alloc_model::Stacks& stacks, ir::Functions& functions)
@@ -155,13 +152,10 @@ Blame Advisor::blame(const StackBytes& stack) const {
     if (!advice && below.goes_with(candidate)) advice = candidate;
   }
   if (!advice && position == 0 && stack.finding == alloc_model::Finding::Obstructed) {
-    alloc_model::Cause cause = stack.obstacle;
-    // An array can be reused whoever works on it.
-    if (reading.makes_array) cause = {alloc_model::Obstacle::VariableLength, stack.allocation.place};
-    advice = advice_for(cause);
+    advice = reading.makes_buffer ? Advice{Idiom::ScratchArray}
+                                  : advice_for(stack.obstacle, reading.made, stack.allocation.place);
   }
-  if (advice)
-    advice->saving = Amount(stack).scaled(advice->idiom == Idiom::Growth ? least_share_of_growth : 1);
+  if (advice) advice->saving = Amount(stack);
   return {position, std::move(advice)};
 }
 

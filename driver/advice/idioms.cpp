@@ -65,6 +65,10 @@ class Reader {
     return std::move(found_);
   }
 
+  bool makes_buffer() const {
+    return it_.op == Op::NewArray && !it_.class_operand->element && !varargs_call(it_);
+  }
+
  private:
   void add(Idiom idiom, std::string subject = {}, classfile::Place place = {}) {
     found_.push_back({idiom, std::move(subject), place});
@@ -219,8 +223,11 @@ Reading read_instruction(classfile::Place place, ir::Functions& functions) {
   reading.is_generated = is_generated(*place.method, instruction);
   if (!instruction || reading.is_generated) return reading;
   reading.concatenates = is_dynamic(*instruction, DynamicCall::Kind::Concat);
-  reading.makes_array = instruction->op == Op::NewArray;
-  reading.candidates = Reader(*function, *instruction, functions.program()).candidates();
+  if (instruction->op == Op::New || instruction->op == Op::NewArray)
+    reading.made = instruction->class_operand;
+  Reader reader(*function, *instruction, functions.program());
+  reading.makes_buffer = reader.makes_buffer();
+  reading.candidates = reader.candidates();
   if (const Instruction* call = unguarded_log_call(*function, *instruction)) {
     reading.log_call = {place.method, call->bci};
     if (call != instruction) reading.log_advice = {Idiom::EagerLog, classfile::to_utf8(call->member->name)};

@@ -12,7 +12,10 @@ struct Reading {
   /// The compiler wrote its method, so there is no line to edit.
   bool is_generated = false;
   bool concatenates = false;
-  bool makes_array = false;
+  /// The class of a `new`, or of a new array.
+  const classfile::Class* made = nullptr;
+  /// An array of primitives that is no call's variable arguments: it can be used again, whoever works on it.
+  bool makes_buffer = false;
   /// The unguarded call of a logger, at a level that is usually off, which it is or makes an argument for.
   classfile::Place log_call = {};
   /// For such an argument.

@@ -5,8 +5,6 @@
 namespace jescape::driver {
 namespace {
 
-constexpr double deviations_for_95_percent = 1.96;
-
 /// Byar's approximation of the limit of a Poisson mean, for a count that need not be whole.
 double poisson_limit(double count, double deviations) {
   return count * std::pow(std::max(0.0, 1 - 1 / (9 * count) + deviations / (3 * std::sqrt(count))), 3);

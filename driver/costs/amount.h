@@ -8,6 +8,8 @@
 
 namespace jescape::driver {
 
+inline constexpr double deviations_for_95_percent = 1.96;
+
 struct Range {
   double low = 0;
   double high = 0;

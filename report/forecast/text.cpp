@@ -36,7 +36,7 @@ void write_reasons(Terminal& out, const Allocation& allocation) {
   out.line("    ", cause_text(allocation.cause));
   if (allocation.doubt && allocation.cause.obstacle != alloc_model::Obstacle::UnknownReceiver)
     out.line("    ", Span("in doubt: ", Style::Faint), doubt_text(allocation.doubt));
-  if (const std::string remedy = remedy_text(allocation.cause);
+  if (const std::string remedy = remedy_text(allocation.cause, allocation.type, allocation.stack.innermost());
       !remedy.empty() && allocation.fate == Fate::CouldBeOnStack)
     out.line("    ", Span("help: ", Style::Accent), remedy);
 }

@@ -13,8 +13,9 @@ llvm::StringRef fate_text(alloc_model::Fate fate);
 Style style_of(alloc_model::Fate fate);
 /// "`Codec.decode` is 412 bytes; C2 inlines up to 325". Empty where there is no obstacle.
 std::string cause_text(const alloc_model::Cause& cause);
-/// What would change that; may be empty.
-std::string remedy_text(const alloc_model::Cause& cause);
+/// The words for driver::advice_for; often empty.
+std::string remedy_text(const alloc_model::Cause& cause, const classfile::Class* type = nullptr,
+                        classfile::Place place = {});
 /// "the class behind `Sink.accept` at Pump.java:12 is unknown". Empty where there is no doubt.
 std::string doubt_text(const alloc_model::Doubt& doubt);
 

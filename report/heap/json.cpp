@@ -1,6 +1,5 @@
 #include "report/lines/json.h"
 
-#include <llvm/Support/Format.h>
 #include <llvm/Support/JSON.h>
 
 #include "report/heap/report.h"
@@ -26,15 +25,11 @@ class HeapJson {
   void put(StringRef key, const Value& value, bool is_known = true) {
     json_.attribute(key, is_known ? value : nullptr);
   }
-  /// With six decimals, as the default of seventeen digits shows rounding.
   void put_decimal(StringRef key, double value, bool is_known = true) {
-    if (!is_known) return put(key, nullptr);
-    json_.attributeBegin(key);
-    json_.rawValue([&](llvm::raw_ostream& out) { out << llvm::format("%.6f", value); });
-    json_.attributeEnd();
+    write_decimal(json_, key, value, is_known);
   }
   void put_object(StringRef key, bool is_known, llvm::function_ref<void()> fields) {
-    is_known ? json_.attributeObject(key, fields) : put(key, nullptr);
+    write_object(json_, key, is_known, fields);
   }
 
   void write_load();
@@ -158,6 +153,7 @@ void HeapJson::write() {
     json_.attributeObject("load", [&] { write_load(); });
     put("world", answer_.is_closed_world ? "closed" : "open", answer_.source != LoadSource::Workload);
     write_heap();
+    write_recorded_field(json_, answer_.recorded);
     json_.attributeObject("scenarios", [&] {
       for (StringRef name : scenario_names) {
         const HeapRun* run = find_scenario(answer_, name);

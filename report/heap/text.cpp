@@ -18,11 +18,6 @@ constexpr unsigned listed_outside = 3;
 /// Less of the bytes outside the input is not worth a list.
 constexpr double notable_share = 0.02;
 
-std::string format_ms(double ms) {
-  if (std::abs(ms) < 0.005) return "0 ms";
-  if (std::abs(ms) >= 1000) return fmt::format("{:.1f} s", ms / 1000);
-  return fmt::format("{:.{}f} ms", ms, std::abs(ms) >= 10 ? 0 : 2);
-}
 std::string signed_count(std::int64_t count) {
   return (count < 0 ? "-" : "") + format_count(std::abs(count));
 }
@@ -117,11 +112,18 @@ void HeapText::write_setting() {
 
 void HeapText::write_scenarios() {
   using Totals = const RunTotals&;
-  Table table("lrrr");
-  table.add({"", {"none", Style::Strong}, {"hotspot", Style::Strong}, {"ideal", Style::Strong}});
-  auto row = [&](const char* label, llvm::function_ref<Span(Totals)> cell) {
-    table.add({label, answer_.none ? cell(answer_.none->totals) : Span("?", Style::Faint),
-               cell(answer_.hotspot.totals), cell(answer_.ideal.totals)});
+  Table table("lrrrr");
+  const RecordedRun recorded = answer_.recorded.value_or(RecordedRun());
+  const auto add = [&](std::vector<Span> cells, const Span& as_recorded) {
+    if (answer_.recorded && knows_all_ && !as_recorded.text.empty()) cells.push_back(as_recorded);
+    table.add(std::move(cells));
+  };
+  add({"", {"none", Style::Strong}, {"hotspot", Style::Strong}, {"ideal", Style::Strong}},
+      {"recorded", Style::Strong});
+  auto row = [&](const char* label, llvm::function_ref<Span(Totals)> cell, const Span& as_recorded = "") {
+    add({label, answer_.none ? cell(answer_.none->totals) : Span("?", Style::Faint),
+         cell(answer_.hotspot.totals), cell(answer_.ideal.totals)},
+        as_recorded);
   };
   auto any = [&](llvm::function_ref<bool(Totals)> test) {
     return (answer_.none && test(answer_.none->totals)) || test(answer_.hotspot.totals) ||
@@ -129,21 +131,26 @@ void HeapText::write_scenarios() {
   };
   row(is_static_ ? "weight on the heap" : "allocated", [&](Totals t) { return volume(t.allocated_bytes); });
   if (answer_.has_collections) {
-    row(is_static_ ? "young collections per nominal 10 GiB" : "young collections",
-        [](Totals t) { return format_count(t.young_collections); });
+    row(
+        is_static_ ? "young collections per nominal 10 GiB" : "young collections",
+        [](Totals t) { return format_count(t.young_collections); }, format_count(recorded.young_collections));
   }
   if (knows_all_) {
     if (any([](Totals t) { return t.mixed_collections > 0; })) {
       row("  of them mixed", [](Totals t) { return format_count(t.mixed_collections); });
     }
-    row("full collections", [](Totals t) { return format_count(t.full_collections); });
+    row(
+        "full collections", [](Totals t) { return format_count(t.full_collections); },
+        format_count(recorded.full_collections));
     row("promoted", [](Totals t) { return format_bytes(t.promoted_bytes); });
     if (any([](Totals t) { return t.pretenured_bytes > 0; })) {
       row(answer_.config.collector == CollectorKind::G1 ? "humongous" : "born in old",
           [](Totals t) { return format_bytes(t.pretenured_bytes); });
     }
-    row("pauses (rough)", [](Totals t) { return format_ms(t.pause_ms); });
-    row("  the longest", [](Totals t) { return format_ms(t.longest_pause_ms); });
+    row("pauses (rough)", [](Totals t) { return format_ms(t.pause_ms); }, format_ms(recorded.pause_ms));
+    row(
+        "  the longest", [](Totals t) { return format_ms(t.longest_pause_ms); },
+        format_ms(recorded.longest_pause_ms));
     row("TLAB refills", [](Totals t) { return rounded_count(t.tlab_refills); });
     row("TLAB waste", [](Totals t) { return format_bytes(t.tlab_waste_bytes); });
     if (any([](Totals t) { return t.out_of_memory; })) {
@@ -156,6 +163,9 @@ void HeapText::write_scenarios() {
   out_.line(
       Span("  none: no escape analysis; hotspot: what C2 does; ideal: all that is proven goes on the stack",
            Style::Faint));
+  if (answer_.recorded && knows_all_)
+    out_.line(Span("  recorded: what the JVM did, under its own flags; the other columns are simulated",
+                   Style::Faint));
 }
 
 std::vector<Span> HeapText::saving_row(const std::string& label, const Saving& saving) const {

@@ -1,5 +1,9 @@
 #include "report/heap/wording.h"
 
+#include <fmt/format.h>
+
+#include <cmath>
+
 #include "report/forecast/wording.h"
 #include "report/wording.h"
 
@@ -12,6 +16,12 @@ using alloc_model::Finding;
 std::string without_package(llvm::StringRef name) { return name.substr(name.rfind('.') + 1).str(); }
 
 }  // namespace
+
+std::string format_ms(double ms) {
+  if (std::abs(ms) < 0.005) return "0 ms";
+  if (std::abs(ms) >= 1000) return fmt::format("{:.1f} s", ms / 1000);
+  return fmt::format("{:.{}f} ms", ms, std::abs(ms) >= 10 ? 0 : 2);
+}
 
 std::string method_label(const CodeLine& line) {
   const std::string owner = without_package(line.class_name);

@@ -7,6 +7,8 @@
 
 namespace jescape::report {
 
+/// `5.01 ms`, `232 ms`, `1.4 s`.
+std::string format_ms(double ms);
 /// `Checkout.total`, `new Order`.
 std::string method_label(const alloc_model::CodeLine& line);
 /// `Checkout.java:41`, or `Checkout.total` without lines; empty where there is no code.

@@ -1,5 +1,7 @@
 #include "report/lines/json.h"
 
+#include <llvm/Support/Format.h>
+
 #include <cmath>
 
 #include "report/forecast/wording.h"
@@ -12,10 +14,6 @@ namespace {
 using alloc_model::Removal;
 using llvm::json::OStream;
 using llvm::json::Value;
-
-void write_object(OStream& json, llvm::StringRef key, bool is_known, llvm::function_ref<void()> fields) {
-  is_known ? json.attributeObject(key, fields) : json.attribute(key, nullptr);
-}
 
 template <typename Item, typename Write>
 void write_list(OStream& json, llvm::StringRef key, const std::vector<Item>& items, Write write_fields) {
@@ -52,6 +50,26 @@ void write_part(OStream& json, const driver::LinePart& part) {
 
 Value whole(double number) {
   return static_cast<std::int64_t>(std::clamp(std::round(number), -0x1p62, 0x1p62));
+}
+
+void write_object(OStream& json, llvm::StringRef key, bool is_known, llvm::function_ref<void()> fields) {
+  is_known ? json.attributeObject(key, fields) : json.attribute(key, nullptr);
+}
+
+void write_decimal(OStream& json, llvm::StringRef key, double value, bool is_known) {
+  if (!is_known) return json.attribute(key, nullptr);
+  json.attributeBegin(key);
+  json.rawValue([&](llvm::raw_ostream& out) { out << llvm::format("%.6f", value); });
+  json.attributeEnd();
+}
+
+void write_recorded_field(OStream& json, const std::optional<alloc_model::RecordedRun>& run) {
+  write_object(json, "recorded", run.has_value(), [&] {
+    json.attribute("young_collections", run->young_collections);
+    json.attribute("full_collections", run->full_collections);
+    write_decimal(json, "pause_ms", run->pause_ms);
+    write_decimal(json, "longest_pause_ms", run->longest_pause_ms);
+  });
 }
 
 void write_line_fields(OStream& json, const alloc_model::CodeLine& line) {

@@ -3,6 +3,7 @@
 
 #include <llvm/Support/JSON.h>
 
+#include "alloc-model/heap/estimate.h"
 #include "report/lines/wording.h"
 
 namespace jescape::report {
@@ -10,6 +11,14 @@ namespace jescape::report {
 /// Rounded to a whole number that every reader of JSON can hold.
 llvm::json::Value whole(double number);
 
+/// Both write null for what is not known.
+void write_object(llvm::json::OStream& json, llvm::StringRef key, bool is_known,
+                  llvm::function_ref<void()> fields);
+/// With six decimals, as the default of seventeen digits shows rounding.
+void write_decimal(llvm::json::OStream& json, llvm::StringRef key, double value, bool is_known = true);
+
+/// `recorded`.
+void write_recorded_field(llvm::json::OStream& json, const std::optional<alloc_model::RecordedRun>& run);
 /// `class`, `method`, `file` and `line`.
 void write_line_fields(llvm::json::OStream& json, const alloc_model::CodeLine& line);
 /// `samples` and `range`.

@@ -34,6 +34,12 @@ void write_source(Terminal& out, llvm::StringRef indent, const LineCost& line, s
 }
 
 void write_remarks(Terminal& out, llvm::StringRef indent, const LineCost& line, Basis basis) {
+  if (const Amount& cost = line.blamed; cost.on_heap() < cost.bytes())
+    write_remark(out, indent,
+                 "note: ", "C2 removes " + format_bytes(cost.bytes() - cost.on_heap()) + " of its cost");
+  if (is_rough(line.blamed))
+    write_remark(out, indent,
+                 "note: ", "too few samples to trust; record for longer, or with `jescape record --exact`");
   write_remark(out, indent, "from: ", callers_text(line));
   write_remark(out, indent, "humongous: ", humongous_text(line.humongous));
   for (const driver::Advice& advice : line.advice) {
@@ -43,7 +49,6 @@ void write_remarks(Terminal& out, llvm::StringRef indent, const LineCost& line, 
 }
 
 void write_parts(Terminal& out, const LineCost& line) {
-  const auto weight = [](const Amount& amount) { return amount.bytes() + amount.in_doubt; };
   const auto cell = [](const Amount& amount) {
     return amount.bytes() > 0 || amount.in_doubt == 0 ? format_bytes(amount.bytes()) : "in doubt";
   };
@@ -51,8 +56,9 @@ void write_parts(Terminal& out, const LineCost& line) {
   for (const driver::LinePart& part : llvm::ArrayRef(line.parts).take_front(listed_parts)) {
     table.add({{cell(part.amount), Style::Strong}, {part_label(part), Style::Strong}});
     for (const alloc_model::SiteBytes& objects : part.objects) {
-      if (objects.bytes >= least_share * weight(line.total) || &objects == &part.objects.front())
-        table.add({cell(Amount(objects)), "  " + objects_text(objects)});
+      const bool is_notable = !objects.doubt && objects.bytes >= least_share * line.total.bytes();
+      if (is_notable || &objects == &part.objects.front())
+        table.add({"", fmt::format("{:>10}  {}", cell(Amount(objects)), objects_text(objects))});
     }
   }
   if (line.parts.size() > listed_parts)
@@ -83,9 +89,6 @@ void write_lines_to_fix(Terminal& out, const LineCosts& costs, source::Sources& 
     write_source(out, indent, line, sources);
     out.line(indent, costs.is_measured() ? "in `" + method_label(line.line) + "`, " : "",
              diagnosis_text(line));
-    if (cost.on_heap() < cost.bytes())
-      write_remark(out, indent,
-                   "note: ", "C2 removes " + format_bytes(cost.bytes() - cost.on_heap()) + " of it");
     write_remarks(out, indent, line, costs.basis());
   }
   if (const std::size_t rest = costs.to_fix().size() - costs.to_fix(top).size(); rest > 0)
@@ -101,6 +104,12 @@ void write_line_cost(Terminal& out, const LineCost& line, const LineCosts& costs
   if (line.own.bytes() < line.total.bytes()) {
     write_remark(out, "  ",
                  "own: ", format_bytes(line.own.bytes()) + "; other lines of the input make the rest");
+  }
+  if (line.blamed.bytes() > 0) {
+    const bool is_all = line.blamed.bytes() == line.total.bytes();
+    write_remark(out, "  ", "cost: ",
+                 (is_all ? "all of it" : format_bytes(line.blamed.bytes())) + "; the largest part is " +
+                     diagnosis_text(line));
   }
   write_remarks(out, "  ", line, costs.basis());
 }

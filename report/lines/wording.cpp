@@ -64,11 +64,12 @@ Words words_for(Idiom idiom) {
           "stack-trace",
           "each `{subject}` records its stack: if none is read, call `super(message, null, false, false)`"};
     case Idiom::ScratchArray:
-      return {"scratch-array", "nothing keeps the array: hold one for each thread, and use it again"};
-    case Idiom::LargeCallee:
       return {
-          "large-callee",
-          "move the rarely run parts of `{subject}` into methods of their own, or pass it values instead"};
+          "scratch-array",
+          "nothing keeps the array: if one is in use at a time, hold it for each thread and use it again"};
+    case Idiom::LargeCallee:
+      return {"large-callee",
+              "`{subject}` is too large to inline: move its rarely run parts into methods of their own"};
     case Idiom::Merged:
       return {"merged", "choose the values in the branches before {place}, and make one object after them"};
     case Idiom::LoopCarried:
@@ -81,16 +82,16 @@ std::string bytes_text(double bytes, Basis basis) {
   return basis == Basis::Profile ? format_bytes(bytes) : "about " + format_bytes(bytes) + " a call";
 }
 
-/// How a library deals with its own objects is nothing that its caller can act on, unless it keeps them.
+/// How a library deals with its own objects is nothing that its caller can act on.
 std::string cause_for_caller(const alloc_model::SiteBytes& objects) {
   using alloc_model::Finding;
-  using analysis::Reason;
   if (objects.doubt) return is_in_input(objects.doubt.place.method) ? doubt_text(objects.doubt) : "";
-  if (objects.finding == Finding::Forecast) return is_in_input(objects.obstacle.place.method) ? cause_text(objects) : "";
+  if (objects.finding == Finding::Forecast)
+    return is_in_input(objects.obstacle.place.method) ? cause_text(objects) : "";
   if (!objects.frame || objects.finding == Finding::Replaced) return cause_text(objects);
-  const bool is_kept = objects.reason >= Reason::StaticField && objects.reason <= Reason::Interned;
-  if (objects.finding == Finding::Escapes) return is_kept || is_in_input(objects.frame) ? cause_text(objects) : "";
-  const bool has_cause = is_in_input(objects.frame) && objects.obstacle.obstacle != alloc_model::Obstacle::TooComplex;
+  if (objects.finding == Finding::Escapes) return is_in_input(objects.frame) ? cause_text(objects) : "";
+  const bool has_cause =
+      is_in_input(objects.frame) && objects.obstacle.obstacle != alloc_model::Obstacle::TooComplex;
   return has_cause ? cause_text(objects) : "dies in `" + member_label(*objects.frame) + "`";
 }
 
@@ -111,8 +112,13 @@ std::string range_text(const Amount& amount) {
   return (llvm::StringRef(high).split(' ').second == unit ? number.str() : low) + "-" + high;
 }
 
+bool is_rough(const Amount& amount) {
+  const std::optional<driver::Range> range = amount.range();
+  return range && range->low < amount.bytes() / 2;
+}
+
 std::string figure_text(const Amount& amount, const LineCosts& costs) {
-  const std::string bytes = amount_text(amount, costs.basis());
+  std::string bytes = amount_text(amount, costs.basis());
   if (!costs.is_measured()) return bytes;
   const std::string share = format_share(amount.bytes(), costs.whole().bytes());
   if (amount.samples == 0) return fmt::format("{} ({})", bytes, share);
@@ -164,7 +170,7 @@ std::string advice_text(const driver::Advice& advice) {
 
 std::string advice_text(const driver::Advice& advice, Basis basis) {
   if (basis != Basis::Profile) return advice_text(advice);
-  return fmt::format("{} (saves {}{})", advice_text(advice), advice.idiom == Idiom::Growth ? "at least " : "",
+  return fmt::format("{} (saves {}{})", advice_text(advice), advice.idiom == Idiom::Growth ? "up to " : "",
                      format_bytes(advice.saving.on_heap()));
 }
 

@@ -15,6 +15,8 @@ using driver::LineCosts;
 std::string amount_text(const driver::Amount& amount, driver::Basis basis);
 /// "1.9-2.1 GiB", or "exact"; empty without samples.
 std::string range_text(const driver::Amount& amount);
+/// There are so few samples that the truth may be under half of it.
+bool is_rough(const driver::Amount& amount);
 /// "2.0 GiB (41%; 310 samples, 1.9-2.1 GiB)".
 std::string figure_text(const driver::Amount& amount, const LineCosts& costs);
 

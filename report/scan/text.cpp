@@ -191,8 +191,10 @@ void write_scan_list(Terminal& out, const Findings& findings, source::Sources& s
 void write_explanations(Terminal& out, const driver::Explained& explained, source::Sources& sources,
                         Frames frames) {
   for (const LineCost* line : explained.lines) {
-    // The sites below say all there is to say of a line that was not measured and calls nothing that allocates.
-    const bool is_plain = line->advice.empty() && line->parts.size() == 1 && line->parts.front().kind == driver::LinePart::Kind::Itself;
+    // The sites below say all there is to say of a line that was not measured and calls nothing that
+    // allocates.
+    const bool is_plain = line->advice.empty() && line->parts.size() == 1 &&
+                          line->parts.front().kind == driver::LinePart::Kind::Itself;
     if (is_plain && !explained.costs.lines.is_measured() && !explained.findings.sites.empty()) continue;
     write_line_cost(out, *line, explained.costs.lines, sources);
     out.line();

@@ -55,7 +55,11 @@ TEST(HumongousArrays, AreNeitherPromotedNorLost) {
     EXPECT_LT(number(run, "promoted_bytes"), 10 << 20) << name;
     EXPECT_EQ(number(run, "full_collections"), 0) << name;
     // How many markings a run needs depends on how long they take, so only the plain run repeats.
+    EXPECT_NEAR(number(answer, "recorded.young_collections"), young, 1) << name;
+    const Value& line = at(answer, "lines").getAsArray()->front();
+    EXPECT_NEAR(number(line, "humongous.arrays"), 400, 60) << name;
     if (name == "plain") {
+      EXPECT_THAT(heap(folder, {"classes", "--profile", "plain.jfr"}).out, HasSubstr("Humongous arrays\n"));
       EXPECT_NEAR(number(run, "young_collections"), young, 2);
     }
   }

@@ -46,13 +46,14 @@ class ProfileSource {
       : profile_(profile), analysis_(analysis), linked_jdk_(analysis.functions().program().jdk().feature) {}
 
   /// With no flags, under those of the run.
-  llvm::Expected<Source> open(const std::optional<JvmFlags>& other_flags);
+  llvm::Expected<Source> open(const std::optional<JvmFlags>& other_flags, bool is_of_earlier_build);
 
  private:
   void weigh_sites(std::vector<Attribution>& all, Layout& recorded, Layout& simulated);
   void count_samples();
   void find_humongous_arrays();
-  void check_build(llvm::ArrayRef<Attribution> all);
+  void check_build(llvm::ArrayRef<Attribution> all, bool may_differ);
+  void count_collections();
   void read_lifetimes();
   void weigh_leak_sampler(bool is_other_run);
   void note_blind_spots();
@@ -64,7 +65,8 @@ class ProfileSource {
   Replayable replayable_;
 };
 
-llvm::Expected<Source> ProfileSource::open(const std::optional<JvmFlags>& other_flags) {
+llvm::Expected<Source> ProfileSource::open(const std::optional<JvmFlags>& other_flags,
+                                           bool is_of_earlier_build) {
   const JvmFlags& flags = other_flags ? *other_flags : profile_.flags;
   answer_.warnings = profile_.warnings;
   unsigned jdk = profile_.jdk != 0 ? profile_.jdk : linked_jdk_;
@@ -82,10 +84,11 @@ llvm::Expected<Source> ProfileSource::open(const std::optional<JvmFlags>& other_
   auto [all, frames] = attribute_stacks(profile_, analysis_, forecaster);
   answer_.stacks.frames = std::move(frames);
   weigh_sites(all, recorded, forecaster.layout());
-  check_build(all);
+  check_build(all, is_of_earlier_build);
   for (Attribution& each : all) answer_.stacks.all.push_back(std::move(each.site));
   count_samples();
   find_humongous_arrays();
+  count_collections();
   read_lifetimes();
   weigh_leak_sampler(other_flags.has_value());
   note_blind_spots();
@@ -149,7 +152,7 @@ void ProfileSource::find_humongous_arrays() {
   }
 }
 
-void ProfileSource::check_build(llvm::ArrayRef<Attribution> all) {
+void ProfileSource::check_build(llvm::ArrayRef<Attribution> all, bool may_differ) {
   double total = 0, differing = 0, in_input = 0;
   const Attribution* heaviest = nullptr;
   for (const Attribution& each : all.take_front(profile_.stacks.size())) {
@@ -159,7 +162,7 @@ void ProfileSource::check_build(llvm::ArrayRef<Attribution> all) {
     differing += each.site.bytes;
     if (!heaviest || each.site.bytes > heaviest->site.bytes) heaviest = &each;
   }
-  if (differing > 0) {
+  if (differing > 0 && !may_differ) {
     answer_.warnings.push_back(fmt::format(
         "The profile is of another build, or an agent rewrote its classes: under {:.0f}% of its bytes are "
         "frames that differ from the input, such as `{}#{}`. Their sites were matched by the nearest line "
@@ -175,6 +178,16 @@ void ProfileSource::check_build(llvm::ArrayRef<Attribution> all) {
         fmt::format("The recording is from JDK {}, but its frames were looked up in JDK {}. Pass --jdk with "
                     "the one that ran.",
                     profile_.jdk, linked_jdk_));
+  }
+}
+
+void ProfileSource::count_collections() {
+  if (profile_.collections.empty()) return;
+  RecordedRun& run = answer_.recorded.emplace();
+  for (const RecordedCollection& collection : profile_.collections) {
+    ++(collection.is_full ? run.full_collections : run.young_collections);
+    run.pause_ms += collection.pause_ms;
+    run.longest_pause_ms = std::max(run.longest_pause_ms, collection.pause_ms);
   }
 }
 
@@ -217,11 +230,16 @@ void ProfileSource::weigh_leak_sampler(bool is_other_run) {
 
 void ProfileSource::note_blind_spots() {
   std::vector<std::string>& notes = answer_.notes;
+  if (profile_.is_recording && answer_.samples > 0 && !answer_.is_exact) {
+    notes.emplace_back(
+        "The ranges take samples to fall at random. In a load that repeats itself exactly they can fall into "
+        "step with it, and a line can be further off; `jescape record --exact` counts every object.");
+  }
   if (profile_.had_escape_analysis()) {
     notes.emplace_back(
         "A profile made with escape analysis on cannot show what C2 removed. For the `none` scenario and "
-        "what scalar replacement and lock elision save, record with -XX:-DoEscapeAnalysis "
-        "-XX:StartFlightRecording=settings=profile,filename=app.jfr.");
+        "what scalar replacement and lock elision save, record with -XX:-DoEscapeAnalysis, as `jescape "
+        "record --no-escape-analysis` does.");
   }
   if (profile_.threads.empty()) {
     answer_.warnings.emplace_back(
@@ -271,7 +289,8 @@ llvm::Expected<Source> open_profile(const HeapOptions& options, analysis::Analys
   // Collapsed stacks do not say how the JVM ran, so only the user can.
   if (!profile->is_recording) profile->flags = *flags;
   llvm::Expected<Source> source =
-      ProfileSource(*profile, analysis).open(options.jvm.empty() ? std::nullopt : std::optional(*flags));
+      ProfileSource(*profile, analysis)
+          .open(options.jvm.empty() ? std::nullopt : std::optional(*flags), options.is_of_earlier_build);
   if (!source) return in_context(options.jvm.empty() ? options.profile : "--jvm", source.takeError());
   return source;
 }

@@ -259,6 +259,10 @@ void Measurer::scale_stacks() {
   double total = 0;
   for (const Stretch& stretch : volume_.stretches) total += stretch.bytes;
   double in_stacks = std::reduce(volume_.by_stack.begin(), volume_.by_stack.end());
+  if (profile_.has_every_object() && in_stacks > 0 && total > 0) {  // Then it is the stacks that are right.
+    for (Stretch& stretch : volume_.stretches) stretch.bytes *= in_stacks / total;
+    return;
+  }
   if (in_stacks == 0) volume_.by_stack[volume_.not_sampled()] = in_stacks = total;
   for (double& bytes : volume_.by_stack) bytes *= in_stacks > 0 ? total / in_stacks : 0;
 }
