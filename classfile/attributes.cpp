@@ -39,7 +39,8 @@ std::vector<llvm::StringRef> class_list(const Class& type, llvm::StringRef attri
 using DescriptorVisitor = llvm::function_ref<void(std::uint16_t)>;
 
 /// Skips `count` element values (JVMS 4.7.16.1), which nest to any depth.
-void skip_element_values(ByteReader& reader, unsigned count, bool named, DescriptorVisitor on_class = {}) {
+void skip_element_values(ByteReader& reader, unsigned count, bool named, DescriptorVisitor on_value = {},
+                         std::uint8_t visited_tag = 'c') {
   struct Level {
     unsigned left;
     bool named;
@@ -52,8 +53,8 @@ void skip_element_values(ByteReader& reader, unsigned count, bool named, Descrip
     }
     if (levels.back().named) reader.skip(2);
     const std::uint8_t tag = reader.u8();
-    if (tag == 'c' && on_class) {
-      on_class(reader.u16());
+    if (tag == visited_tag && on_value) {
+      on_value(reader.u16());
     } else if (tag != '[') {
       reader.skip(tag == 'e' ? 4 : 2);
     }
@@ -164,6 +165,25 @@ std::vector<llvm::StringRef> annotations_of(const Member& member) {
     if (reader.failed()) descriptors.resize(before);
   }
   return descriptors;
+}
+
+std::vector<llvm::StringRef> annotation_strings(const Member& member, bool (*is_wanted)(llvm::StringRef),
+                                                llvm::StringRef element) {
+  std::vector<llvm::StringRef> strings;
+  const auto text = [&](std::uint16_t index) { return member.owner->pool->utf8(index).value_or(""); };
+  const auto add = [&](std::uint16_t index) { strings.push_back(text(index)); };
+  for (const char* attribute : {"RuntimeVisibleAnnotations", "RuntimeInvisibleAnnotations"}) {
+    ByteReader reader(find_attribute(*member.owner, member.attributes, attribute).value_or(Bytes()));
+    for (unsigned left = reader.u16(); left > 0 && !reader.failed(); --left) {
+      const bool counts = is_wanted(text(reader.u16()));
+      for (unsigned pairs = reader.u16(); pairs > 0 && !reader.failed(); --pairs) {
+        const bool is_element = text(reader.u16()) == element;
+        skip_element_values(reader, 1, false,
+                            counts && is_element ? DescriptorVisitor(add) : DescriptorVisitor(), 's');
+      }
+    }
+  }
+  return strings;
 }
 
 bool has_foreign_annotation(const Class& owner, Bytes table) {

@@ -24,6 +24,10 @@ llvm::StringRef read_annotation(const Class& owner, ByteReader& reader);
 /// The descriptors of a member's annotations, visible or not.
 std::vector<llvm::StringRef> annotations_of(const Member& member);
 
+/// The string, or the array of strings, in an element of those of its annotations whose descriptor is wanted.
+std::vector<llvm::StringRef> annotation_strings(const Member& member, bool (*is_wanted)(llvm::StringRef),
+                                                llvm::StringRef element);
+
 /// Whether an attribute table has a run-time annotation that is not the JDK's, on itself or on a parameter.
 bool has_foreign_annotation(const Class& owner, Bytes table);
 /// Whether a run-time annotation in an attribute table, or the default that it declares, has `type` as a

@@ -19,6 +19,8 @@ void GateOutput::declare(Options& options) {
   options.out();
   options.value("--markdown", "FILE", markdown_file_,
                 "Also write a comment for the pull request to this file");
+  options.value("--source-url", "URL", source_url_,
+                "Link the places in Markdown to the repository's files under this");
   options.value("--sarif", "FILE", sarif_file_, "Also write SARIF to this file");
   options.flag("--all", all_, "Shorten no list of the text");
 }
@@ -34,7 +36,7 @@ llvm::Expected<ExitStatus> GateOutput::write(const Settings& settings, const gat
   // GitHub's format has them among its annotations.
   if (settings.format != "github") print_warnings(comparison.warnings);
   const auto markdown = [&](llvm::raw_ostream& out) {
-    report::write_gate_markdown(out, comparison, sources);
+    report::write_gate_markdown(out, comparison, sources, source_url_);
   };
   const auto sarif = [&](llvm::raw_ostream& out) { report::write_gate_sarif(out, comparison, sources); };
   if (!markdown_file_.empty()) {

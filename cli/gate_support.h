@@ -23,6 +23,7 @@ class GateOutput {
  private:
   std::string markdown_file_;
   std::string sarif_file_;
+  std::string source_url_;
   bool all_ = false;
 };
 

@@ -5,6 +5,7 @@
 
 #include "driver/projects/build_check.h"
 #include "gate/baseline/baseline.h"
+#include "gate/recording/cost_recorder.h"
 #include "gate/recording/coverage.h"
 #include "support/error.h"
 #include "support/input_files.h"
@@ -36,27 +37,32 @@ llvm::Expected<Side> Side::open(const Settings& settings, ProgressFor progress_f
     side.no_sources_ = llvm::cantFail(source::Sources::open({}));
     return side;
   }
+  side.progress_for_ = progress_for;
   if (auto error = Session::open(settings, std::move(progress_for)).moveInto(side.session_)) return error;
-  if (auto error = side.session_->c2_rules().moveInto(side.rules_)) return error;
-  side.snapshot_.conditions = gate::conditions_of(side.session_->analysis(), side.rules_, version());
+  auto rules = side.session_->c2_rules();
+  if (!rules) return rules.takeError();
+  side.forecaster_ = std::make_unique<alloc_model::Forecaster>(side.session_->analysis(), *rules);
+  side.snapshot_.conditions = gate::conditions_of(side.session_->analysis(), *rules, version());
   return side;
 }
 
-llvm::Error Side::analyse(const gate::Scope& scope) {
+llvm::Error Side::analyse(gate::Scope scope) {
   if (!session_) return llvm::Error::success();
   llvm::Expected<BuildGaps> gaps = check_build(*session_);
   if (!gaps) return gaps.takeError();
   auto classes = session_->load_classes();
   if (!classes) return classes.takeError();
-  if (auto error = gate::check_input(session_->program(), *classes, scope.only_promises)) return error;
-  std::vector<const classfile::Method*> methods = gate::methods_in_scope(*classes, scope);
+  if (auto error = gate::check_input(session_->program(), *classes, scope == gate::Scope::Promises))
+    return error;
+  const std::vector<const classfile::Method*> methods = gate::methods_in_scope(*classes, scope);
   auto results = session_->scan(methods);
   if (!results) return results.takeError();
-  if (scope.needs_forecast)
-    llvm::erase_if(methods, [&](const auto* method) { return !scope.needs_forecast(*method); });
+  if (scope == gate::Scope::Everything)
+    costs_ = forecaster_->costs_of(methods, progress_for_ ? progress_for_("forecasting") : Progress());
   const gate::Conditions conditions = snapshot_.conditions;
-  snapshot_ =
-      gate::take_snapshot(session_->functions(), *classes, *results, session_->forecast(methods, rules_, {}));
+  snapshot_ = gate::take_snapshot(session_->functions(), *forecaster_, *classes, *results,
+                                  forecaster_->forecast(methods));
+  if (costs_) gate::record_costs(*costs_, snapshot_);
   snapshot_.conditions = conditions;
   llvm::append_range(snapshot_.live_absent, gaps->absent);
   llvm::append_range(snapshot_.live_warnings, gaps->warnings);
@@ -67,9 +73,13 @@ std::vector<std::string> Side::warnings() const {
   return session_ ? session_->warnings() : std::vector<std::string>();
 }
 
-const gate::Policy& policy_of(const Settings& settings) {
-  static const gate::Policy none;
-  return settings.policy ? *settings.policy : none;
+gate::Policy policy_of(const Settings& settings) {
+  gate::Policy policy = settings.policy ? *settings.policy : gate::Policy();
+  for (const std::string& text : settings.hot) {
+    if (std::ranges::find(policy.hot, text, &gate::Pattern::text) == policy.hot.end())
+      policy.hot.push_back({text, "--hot"});
+  }
+  return policy;
 }
 
 }  // namespace jescape::driver

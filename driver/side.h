@@ -3,8 +3,10 @@
 
 #include <memory>
 
+#include "alloc-model/forecast/costs/cost_graph.h"
 #include "driver/session.h"
 #include "gate/recording/capture.h"
+#include "gate/rules/policy.h"
 
 namespace jescape::driver {
 
@@ -21,18 +23,21 @@ class Side {
   /// Known before the analysis, so that a baseline that does not fit is refused at once.
   const gate::Conditions& conditions() const { return snapshot_.conditions; }
 
-  llvm::Error analyse(const gate::Scope& scope);
+  llvm::Error analyse(gate::Scope scope);
   const gate::Snapshot& snapshot() const { return snapshot_; }
   source::Sources& sources() { return session_ ? session_->sources() : *no_sources_; }
   std::vector<std::string> warnings() const;
 
  private:
   std::unique_ptr<Session> session_;
-  alloc_model::C2Rules rules_;
+  ProgressFor progress_for_;
+  std::unique_ptr<alloc_model::Forecaster> forecaster_;
+  std::unique_ptr<alloc_model::CostGraph> costs_;
   gate::Snapshot snapshot_;
   std::unique_ptr<source::Sources> no_sources_;
 };
 
-const gate::Policy& policy_of(const Settings& settings);
+/// That of jescape.toml, with the entry points of `--hot`.
+gate::Policy policy_of(const Settings& settings);
 
 }  // namespace jescape::driver

@@ -9,6 +9,7 @@
 
 #include "gate/recording/coverage.h"
 #include "gate/rules/blame.h"
+#include "gate/rules/cost_rules.h"
 #include "gate/rules/missing_code.h"
 #include "gate/rules/rulebook.h"
 #include "support/error_list.h"
@@ -58,8 +59,8 @@ void group_by_cause(std::vector<Finding>& findings) {
   findings.clear();
   for (auto& [cause, group] : ordered) {
     std::ranges::stable_sort(group, {}, [](const Finding& finding) {
-      return std::pair(finding.allocation ? finding.allocation->stack.size() : 1,
-                       finding.method != finding.cause.method);
+      return std::tuple(finding.is_inherited, finding.allocation ? finding.allocation->stack.size() : 1,
+                        finding.method != finding.cause.method);
     });
     llvm::append_range(findings, group);
   }
@@ -76,14 +77,19 @@ class Judge {
     if (base_) {
       if (auto error = rulebook_.check_patterns(head_)) return error;
       if (auto error = check_same_coverage(*base_, head_)) return error;
+      find_hot_entries();
+      cost_rules_.emplace(*base_, head_, *matching_, llvm::to_vector(llvm::make_second_range(hot_entries_)));
     }
     for (const ClassRecord& owner : head_.classes) {
       for (const MethodRecord& method : owner.methods) judge(owner, method);
     }
     if (auto error = check_something_was_judged()) return error;
-    group_by_cause(done_.regressions);
-    mark_echoes(done_.regressions);
-    mark_echoes(done_.accepted);
+    for (std::vector<Finding>* findings : {&done_.regressions, &done_.notices}) group_by_cause(*findings);
+    for (std::vector<Finding>* findings : {&done_.regressions, &done_.notices, &done_.accepted})
+      mark_echoes(*findings);
+    std::ranges::stable_sort(done_.unjudged, {}, &Unjudged::reason);
+    done_.changed_method_count = changed_in_head_.size();
+    done_.hot_entry_count = hot_entries_.size();
     done_.has_base = base_ != nullptr;
     done_.conditions = head_.conditions;
     done_.promise_count = head_.live_promise_count;
@@ -106,20 +112,41 @@ class Judge {
     return llvm::join(tools, "; ");
   }
 
-  void judge(const ClassRecord& owner, const MethodRecord& method) {
-    ++done_.method_count;
-    const MethodRecord* before = matching_ ? matching_->base_of(method) : nullptr;
-    const MethodRules rules = base_ ? rulebook_.rules_for(owner, method) : MethodRules{};
-    if (before) ++done_.matched_method_count;
-    has_gated_method_ |= (before && rules.is_gated) || rules.no_new_allocation;
-    if (!before || before->body != method.body) {
-      changed_in_head_.push_back(&method);
-      if (before) changed_in_base_.push_back(before);
+  void find_hot_entries() {
+    for (const ClassRecord& owner : head_.classes) {
+      for (const MethodRecord& method : owner.methods)
+        if (rulebook_.is_hot(owner, method)) hot_entries_.emplace_back(&owner, &method);
     }
-    MethodFindings found = findings_in(owner, method, matching_ ? &*matching_ : nullptr, rules);
-    llvm::append_range(done_.improvements, found.better);
+    // A new entry point has no cost to compare with.
+    llvm::erase_if(hot_entries_, [&](const auto& entry) { return !matching_->base_of(*entry.second); });
+    has_gated_method_ = !hot_entries_.empty();
+  }
+
+  void note_change(const Subject& subject) {
+    if (subject.base && subject.base->body == subject.method.body) return;
+    changed_in_head_.push_back(&subject.method);
+    if (subject.base) changed_in_base_.push_back(subject.base);
+    if (const auto unjudged = base_ ? cost_rules_->unjudged(subject) : std::nullopt)
+      done_.unjudged.push_back(*unjudged);
+  }
+
+  void judge(const ClassRecord& owner, const MethodRecord& method) {
+    const Subject subject{owner, method, matching_ ? matching_->base_of(method) : nullptr};
+    const bool is_gated = subject.base && (rulebook_.is_gated(owner) || rulebook_.is_hot(owner, method));
+    ++done_.method_count;
+    if (subject.base) ++done_.matched_method_count;
+    has_gated_method_ |= is_gated;
+    note_change(subject);
+    MethodFindings found = findings_in(subject, matching_ ? &*matching_ : nullptr, is_gated);
+    if (subject.base) cost_rules_->add_findings(subject, is_gated, found);
+    found.put_in_order();
+    for (Finding& finding : found.better)
+      done_.improvements.emplace_back(std::move(finding)).is_improvement = true;
+    llvm::append_range(done_.undecided, found.undecided);
     for (const auto [index, finding] : llvm::enumerate(found.worse)) {
       finding.fingerprint = mix(finding.fingerprint, occurrences_[finding.fingerprint]++);
+      // Format 1 does not tell what C2 had made of a site.
+      if (base_ && !base_->has_costs && finding.is_about_site) finding.is_minor = false;
       if (base_ && !blame_) blame_.emplace(head_, *matching_);
       const bool is_echo = index != 0 && is_same_object(found.worse[index - 1], finding);
       if (base_) finding.cause = is_echo ? found.worse[index - 1].cause : blame_->cause_of(finding);
@@ -141,14 +168,33 @@ class Judge {
     return "no code on its way changed, but the JDK's update or jescape's version did; renew the baseline";
   }
 
+  /// An acceptance that names an entry point leaves the finding to the others that it adds to.
+  const Acceptance* accept(Finding& finding) {
+    if (const Acceptance* own = rulebook_.accept(finding)) return own;
+    const Acceptance* accepted =
+        finding.hot ? rulebook_.accept_for(finding, *finding.hot->owner, *finding.hot->method) : nullptr;
+    if (!accepted) return nullptr;
+    std::vector<const MethodRecord*> others;
+    for (const auto& [owner, entry] : hot_entries_)
+      if (!rulebook_.accept_for(finding, *owner, *entry)) others.push_back(entry);
+    std::optional<HotEntry> other = cost_rules_->hot_entry_among(*finding.method, others);
+    if (!other) return accepted;
+    finding.hot = std::move(other);
+    return nullptr;
+  }
+
   void file(Finding finding) {
-    if (const Acceptance* acceptance = rulebook_.accept(finding)) {
+    const Level level = rulebook_.level_of(finding);
+    if (level == Level::Off) return;
+    if (const Acceptance* acceptance = accept(finding)) {
       finding.note = acceptance->reason;
       done_.accepted.push_back(std::move(finding));
-      return;
+    } else if (std::string doubt = doubt_about(finding); !doubt.empty()) {
+      finding.note = std::move(doubt);
+      done_.undecided.push_back(std::move(finding));
+    } else {
+      (level == Level::Fail ? done_.regressions : done_.notices).push_back(std::move(finding));
     }
-    finding.note = doubt_about(finding);
-    (finding.note.empty() ? done_.regressions : done_.undecided).push_back(std::move(finding));
   }
 
   void add_warnings() {
@@ -157,6 +203,11 @@ class Judge {
     if (const std::string tools = other_tools(); !tools.empty()) {
       done_.warnings.push_back("the base was analysed with " + tools +
                                "; renew the baseline with `jescape baseline`");
+    }
+    if (base_ && !(base_->has_costs && head_.has_costs)) {
+      done_.warnings.emplace_back(
+          "a baseline of format 1 does not tell what each method allocates, so much of what adds to that is "
+          "missed; renew it with `jescape baseline`");
     }
   }
 
@@ -198,6 +249,8 @@ class Judge {
   Rulebook rulebook_;
   std::optional<Matching> matching_;
   std::optional<Blame> blame_;
+  std::optional<CostRules> cost_rules_;
+  std::vector<std::pair<const ClassRecord*, const MethodRecord*>> hot_entries_;
   std::map<Hash, unsigned> occurrences_;
   std::vector<const MethodRecord*> changed_in_base_;
   std::vector<const MethodRecord*> changed_in_head_;

@@ -34,6 +34,24 @@ struct Cause {
   bool is_new_method() const { return evidence == Evidence::NewMethod; }
 };
 
+/// Of one call of a method. Nothing where there is no figure that is worth showing.
+struct Bytes {
+  std::optional<std::uint64_t> before;
+  std::optional<std::uint64_t> after;
+  /// With a minus for an improvement.
+  std::optional<std::int64_t> added;
+  bool is_estimate = false;
+};
+
+/// The hot entry point whose cost a finding adds to.
+struct HotEntry {
+  const ClassRecord* owner = nullptr;
+  const MethodRecord* method = nullptr;
+  /// From it down to the finding's method, the outermost first. Empty where the head is a baseline.
+  std::vector<classfile::Place> calls = {};
+  Bytes bytes = {};
+};
+
 struct Finding {
   ChangeKind change = ChangeKind::Escapes;
   const ClassRecord* owner = nullptr;
@@ -53,8 +71,17 @@ struct Finding {
   /// The finding before it is about the same object, and tells its story.
   bool is_echo = false;
   Cause cause;
-  /// Why it is accepted or undecided.
+  /// Why it is accepted or undecided, or less grave than its kind.
   std::string note;
+  bool is_improvement = false;
+  /// It is a notice, even if its kind fails.
+  bool is_minor = false;
+  /// Its method's own code costs no more than before; what it calls does.
+  bool is_inherited = false;
+  /// `place` is in a loop.
+  bool is_in_loop = false;
+  Bytes bytes;
+  std::optional<HotEntry> hot;
 
   // These are null where the head is a baseline.
   /// In `method`.
@@ -63,23 +90,44 @@ struct Finding {
   const alloc_model::Allocation* allocation = nullptr;
 };
 
+/// A method that changed, and whose change the gate could not weigh in full.
+struct Unjudged {
+  enum class Reason : std::uint8_t {
+    TooComplex,   ///< The forecast gave up on it.
+    UnknownCode,  ///< It has a new call of code that is not in sight.
+    NoCosts,      ///< It allocated already, and the baseline of format 1 does not tell what.
+    New,          ///< It has no counterpart in the base, and no method that has one calls it.
+  };
+  const ClassRecord* owner = nullptr;
+  const MethodRecord* method = nullptr;
+  Reason reason = Reason::New;
+  /// For UnknownCode.
+  alloc_model::Doubt doubt = {};
+};
+
 struct Comparison {
   /// False for the promises alone.
   bool has_base = false;
   Conditions conditions;
   /// Those of one cause stand together, the largest group first.
   std::vector<Finding> regressions;
+  /// What is worse and does not fail, in the same order.
+  std::vector<Finding> notices;
   std::vector<Finding> improvements;
   /// Regressions that the policy lets pass.
   std::vector<Finding> accepted;
   /// Changes that come from the limits or the set-up of the analysis, not from the code.
   std::vector<Finding> undecided;
+  /// In the order of their reasons.
+  std::vector<Unjudged> unjudged;
   /// The absent classes that changed code, or code with a promise, depends on; those that it names come
   /// first.
   std::vector<std::string> missing_classes;
   std::vector<std::string> warnings;
   std::size_t method_count = 0;
   std::size_t matched_method_count = 0;
+  std::size_t changed_method_count = 0;
+  std::size_t hot_entry_count = 0;
   std::size_t promise_count = 0;
 };
 

@@ -18,8 +18,16 @@
 namespace jescape::ir {
 class Functions;
 }
+namespace jescape::alloc_model {
+class CostGraph;
+struct Cost;
+}  // namespace jescape::alloc_model
 
 namespace jescape::gate {
+
+inline llvm::StringRef package_of(llvm::StringRef class_name) {
+  return class_name.take_front(class_name.rfind('.') + 1).rtrim('.');
+}
 
 /// What the answers depend on, besides the code.
 struct Conditions {
@@ -37,6 +45,8 @@ struct SiteRecord {
   analysis::Verdict verdict = analysis::Verdict::NoEscape;
   analysis::Reason reason = analysis::Reason::None;
   bool only_when_throwing = false;
+  /// It is NoEscape, and C2 removes it or a lock on it.
+  bool pays_off = false;
   std::string type;
   /// The name of the method that is called, or that is a lambda's body.
   std::string callee;
@@ -45,6 +55,41 @@ struct SiteRecord {
 
   /// On a path that does not end in a throw.
   bool escapes() const { return verdict != analysis::Verdict::NoEscape && !only_when_throwing; }
+};
+
+/// The instructions of a method that cost heap in one way: they make one type, or call one method.
+struct CostRecord {
+  enum class Kind : std::uint8_t {
+    New,      ///< `name` is the type.
+    Library,  ///< `name` is `Class#method`, of code outside the input.
+    Call,     ///< `name` is `Class#method(PARAMETERS)`, of a method of the input.
+    Virtual,  ///< The same, of a Dispatch.
+  };
+  Kind kind = Kind::New;
+  std::string name;
+  alloc_model::Certainty certainty = alloc_model::Certainty::Known;
+  /// How often they run in one call, in halves; gate/recording/frequency.h has the rule.
+  std::uint32_t halves = 0;
+  /// For each time; 0 for a call of the input's own methods.
+  std::uint32_t bytes = 0;
+  bool is_exact = false;
+  llvm::SmallVector<const alloc_model::Cost*, 1> live = {};
+
+  bool is_call() const { return kind >= Kind::Call; }
+  bool is_steady() const { return certainty != alloc_model::Certainty::Guarded; }
+  double times() const { return halves / 2.0; }
+};
+
+/// `new`, `library`, `call`, `virtual`.
+llvm::StringRef name_of(CostRecord::Kind kind);
+
+/// A method of the input that is called virtually, and those of its implementations that cost heap.
+struct Dispatch {
+  /// All as `Class#method(PARAMETERS)`.
+  std::string name;
+  std::vector<std::string> targets;
+
+  llvm::StringRef package() const { return package_of(llvm::StringRef(name).split('#').first); }
 };
 
 /// A local variable or `new` marked @NoEscape that is not proven so.
@@ -72,7 +117,12 @@ struct MethodRecord {
   /// `(int,Key)`; unique among the methods of that name in the class.
   std::string parameters;
   alloc_model::Allocates allocates = alloc_model::Allocates::No;
-  /// How many allocations stay on the heap, in it and in its callees.
+  /// Sorted by kind, then name.
+  std::vector<CostRecord> costs;
+  /// The forecast gave up on it, so `costs` has only its calls.
+  bool is_outline = false;
+  bool is_benchmark = false;
+  /// All that format 1 tells of its costs: how many allocations stay on the heap, and their types.
   std::uint32_t allocation_count = 0;
   TokenSet allocated_types;
   std::optional<std::uint64_t> bytes_per_call;
@@ -90,6 +140,8 @@ struct MethodRecord {
 
   std::string key() const { return name + parameters; }
   bool is_initializer() const { return name == "<init>" || name == "<clinit>"; }
+  /// Of the surest of its costs; Guarded if it has none.
+  alloc_model::Certainty certainty() const;
 };
 
 /// Stands for an allocation's type in `allocated_types`.
@@ -101,7 +153,9 @@ struct ClassRecord {
   /// Sorted by name, then parameters. Bridges and accessors, on which compilers disagree, are left out.
   std::vector<MethodRecord> methods;
 
-  llvm::StringRef package() const { return llvm::StringRef(name).take_front(name.rfind('.') + 1).rtrim('.'); }
+  /// `Class#method(PARAMETERS)`.
+  std::string name_of(const MethodRecord& method) const { return name + "#" + method.key(); }
+  llvm::StringRef package() const { return package_of(name); }
 };
 
 /// A class file of the input that was not judged, because another one of its name was.
@@ -123,6 +177,10 @@ struct Snapshot {
   Conditions conditions;
   /// Sorted by name.
   std::vector<ClassRecord> classes;
+  /// Sorted by name.
+  std::vector<Dispatch> dispatches;
+  /// False for a baseline of format 1.
+  bool has_costs = true;
   /// Sorted by name, then checksum.
   std::vector<HiddenCopy> hidden_copies;
   /// It may be right that they are absent, but not if the other version has them.
@@ -133,6 +191,7 @@ struct Snapshot {
   std::size_t live_promise_count = 0;
   std::vector<alloc_model::MethodForecast> live_forecasts;
   ir::Functions* live = nullptr;
+  const alloc_model::CostGraph* live_costs = nullptr;
 
   const ClassRecord* find(llvm::StringRef name) const {
     const auto found =

@@ -15,19 +15,6 @@ namespace jescape::report {
 
 namespace {
 
-std::string as_uri(llvm::StringRef path) {
-  std::string uri;
-  for (const char letter : path) {
-    const bool is_plain = llvm::isAlnum(letter) || llvm::StringRef("/-._~$").contains(letter);
-    if (is_plain) {
-      uri += letter;
-    } else {
-      uri += fmt::format("%{:02X}", static_cast<unsigned char>(letter));
-    }
-  }
-  return uri;
-}
-
 /// In a message `{0}` is a placeholder and `[text](target)` a link (SARIF 3.11.5 and 3.11.6).
 std::string as_message(llvm::StringRef text) {
   std::string plain;
@@ -114,7 +101,7 @@ class SarifWriter {
     if (place.method) {
       json_.attributeObject("physicalLocation", [&] {
         json_.attributeObject("artifactLocation", [&] {
-          json_.attribute("uri", as_uri(paths_.of(*place.method->owner)));
+          json_.attribute("uri", source::as_uri(paths_.of(*place.method->owner)));
           json_.attribute("uriBaseId", "%SRCROOT%");
         });
         if (const std::uint32_t line = source::source_line(place).value_or(0); line != 0) {

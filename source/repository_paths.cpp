@@ -1,6 +1,7 @@
 #include "source/repository_paths.h"
 
 #include <llvm/ADT/SmallString.h>
+#include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/Path.h>
 
@@ -24,6 +25,15 @@ llvm::StringRef below(llvm::StringRef root, llvm::StringRef file) {
 }
 
 }  // namespace
+
+std::string as_uri(llvm::StringRef path) {
+  std::string uri;
+  for (const char letter : path) {
+    const bool is_plain = llvm::isAlnum(letter) || llvm::StringRef("/-._~$").contains(letter);
+    uri += is_plain ? std::string(1, letter) : "%" + llvm::toHex(llvm::StringRef(&letter, 1));
+  }
+  return uri;
+}
 
 RepositoryPaths::RepositoryPaths(Sources& sources) : sources_(sources), root_(real_path(".")) {
   if (std::string repository = repository_of(root_); !repository.empty()) root_ = std::move(repository);

@@ -12,6 +12,9 @@
 
 namespace jescape::source {
 
+/// With what a URI may not hold written as `%20` and so on.
+std::string as_uri(llvm::StringRef path);
+
 /// Safe to use from any thread, while nothing else uses the Sources.
 class RepositoryPaths {
  public:

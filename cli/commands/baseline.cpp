@@ -36,7 +36,7 @@ class BaselineCommand final : public Command {
     }
     auto side = open_side(settings);
     if (!side) return side.takeError();
-    if (auto error = side->analyse({})) return error;
+    if (auto error = side->analyse(gate::Scope::Everything)) return error;
     print_warnings(side->warnings());
     print_warnings(side->snapshot().live_warnings);
     auto error = write_output(

@@ -14,7 +14,7 @@ class CheckCommand final : public Command {
   llvm::Expected<ExitStatus> run(const Settings& settings) override {
     auto side = open_side(settings);
     if (!side) return side.takeError();
-    if (auto error = side->analyse({.only_promises = true})) return error;
+    if (auto error = side->analyse(gate::Scope::Promises)) return error;
     auto comparison = gate::check_promises(side->snapshot(), policy_of(settings));
     if (!comparison) return comparison.takeError();
     return output_.write(settings, *comparison, *side);

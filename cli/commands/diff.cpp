@@ -16,6 +16,7 @@ class DiffCommand final : public Command {
     options.inputs();
     options.values("--base-classpath", "PATHS", base_classpath_,
                    "The old version's libraries (default: --classpath)");
+    options.hot();
     output_.declare(options);
   }
 
@@ -25,10 +26,9 @@ class DiffCommand final : public Command {
     auto head = open_side(settings);
     if (!head) return head.takeError();
     if (auto error = check_conditions(*base, *head, settings)) return error;
-    const gate::Policy& policy = policy_of(settings);
-    if (auto error = head->analyse(gate::scope_of_head(policy))) return error;
-    if (auto error = base->analyse(gate::scope_of_base(policy, head->snapshot()))) return error;
-    auto comparison = gate::compare(base->snapshot(), head->snapshot(), policy);
+    if (auto error = head->analyse(gate::Scope::Everything)) return error;
+    if (auto error = base->analyse(gate::Scope::Everything)) return error;
+    auto comparison = gate::compare(base->snapshot(), head->snapshot(), policy_of(settings));
     if (!comparison) return comparison.takeError();
     if (!base_classpath_.empty()) print_warnings(base->warnings());
     return output_.write(settings, *comparison, *head);
@@ -70,6 +70,7 @@ const Registration<DiffCommand> registration({
     .name = "diff",
     .summary = "Fail if the INPUT allocates or escapes where BASE did not",
     .examples = R"(  jescape diff old.jar new.jar --source src/main/java
+  jescape diff old.jar new.jar --hot 'com.acme.Codec#decode'
   jescape diff jescape.baseline . --format github --markdown comment.md
   jescape diff old.jar new.jar --base-classpath 'old-lib/*' --classpath 'lib/*')",
 });

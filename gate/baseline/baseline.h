@@ -11,11 +11,12 @@
 
 namespace jescape::gate {
 
-inline constexpr unsigned baseline_format = 1;
+inline constexpr unsigned baseline_format = 2;
 
 /// Whether a file that starts with these bytes means to be a baseline. 64 bytes are enough to tell.
 bool is_baseline(llvm::StringRef start);
 
+/// What was read from format 1 has no costs, and is written in that format again.
 void write_baseline(const Snapshot& snapshot, llvm::raw_ostream& out);
 /// Errors start with `FILE:LINE:`.
 llvm::Expected<Snapshot> read_baseline(llvm::StringRef text, llvm::StringRef file);

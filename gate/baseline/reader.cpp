@@ -49,10 +49,9 @@ bool read_nest_word(llvm::StringRef word, std::optional<Nest>& nest) {
 }
 
 bool read_method_word(llvm::StringRef word, MethodRecord& method) {
-  if (word == "@NoAllocation") {
-    method.promises_no_allocation = true;
-    return true;
-  }
+  if (word == "@NoAllocation") return method.promises_no_allocation = true;
+  if (word == "@Benchmark") return method.is_benchmark = true;
+  if (word == "outline") return method.is_outline = true;
   if (word.consume_front("objects=")) {
     const auto [count, types] = word.split('~');
     return !count.getAsInteger(10, method.allocation_count) &&
@@ -66,10 +65,8 @@ bool read_method_word(llvm::StringRef word, MethodRecord& method) {
 }
 
 bool read_site_word(llvm::StringRef word, SiteRecord& site) {
-  if (word == "throw-only") {
-    site.only_when_throwing = true;
-    return true;
-  }
+  if (word == "throw-only") return site.only_when_throwing = true;
+  if (word == "pays-off") return site.pays_off = true;
   if (word.consume_front("of=")) return take(site.callee, words::decode_name(word));
   if (!word.consume_front("~")) return false;
   const auto [arguments, sets] = word.split('.');
@@ -77,6 +74,24 @@ bool read_site_word(llvm::StringRef word, SiteRecord& site) {
   return take(site.shape.arguments, words::decode_bits(arguments, token_bits)) &&
          take(site.shape.inputs, words::decode_tokens(inputs)) &&
          take(site.shape.uses, words::decode_tokens(uses));
+}
+
+bool read_cost_word(llvm::StringRef word, CostRecord& cost) {
+  cost.is_exact |= word.starts_with("bytes=");
+  if (word.consume_front("bytes=") || word.consume_front("about=")) return !word.getAsInteger(10, cost.bytes);
+  if (!word.consume_front("times=")) return take_enum(cost.certainty, word, alloc_model::Certainty::Guarded);
+  const bool has_half = word.consume_back(".5");
+  std::int32_t whole = 0;
+  if (word.getAsInteger(10, whole) || whole < 0) return false;
+  cost.halves = 2U * whole + has_half;
+  return true;
+}
+
+/// A type, or `Class#method`. One that starts with a dot is of `package`.
+bool read_member(llvm::StringRef word, llvm::StringRef package, std::string& name) {
+  if (!take(name, words::decode_name(word))) return false;
+  if (name.front() == '.') name.insert(0, package);
+  return true;
 }
 
 /// Each function answers whether its line was well formed and in its place.
@@ -88,9 +103,11 @@ class LineReader {
     if (line.size() < 2) return false;
     if (line[0] == "class") return read_class(line);
     if (snapshot_.classes.empty()) return read_condition(line[0], line.drop_front());
+    if (line[0] == "virtual" || line[0] == "runs") return snapshot_.has_costs && read_dispatch(line);
     if (line[0].contains('(')) return read_method(line);
     if (line.size() < 3 || snapshot_.classes.back().methods.empty()) return false;
     MethodRecord& method = snapshot_.classes.back().methods.back();
+    if (line[0] == "cost") return snapshot_.has_costs && read_cost(line, method.costs.emplace_back());
     return line[0] == "@NoEscape" ? read_promise(line, method.broken_promises.emplace_back())
                                   : read_site(line, method.sites.emplace_back());
   }
@@ -133,9 +150,20 @@ class LineReader {
   }
 
   bool read_type(llvm::StringRef word, std::string& type) const {
-    if (!take(type, words::decode_name(word))) return false;
-    if (type.front() == '.') type.insert(0, snapshot_.classes.back().package());
-    return true;
+    return read_member(word, snapshot_.classes.back().package(), type);
+  }
+
+  bool read_cost(Words line, CostRecord& cost) const {
+    cost.halves = 2;
+    return take_enum(cost.kind, line[1], CostRecord::Kind::Virtual) && read_type(line[2], cost.name) &&
+           llvm::all_of(line.drop_front(3), [&](llvm::StringRef word) { return read_cost_word(word, cost); });
+  }
+
+  bool read_dispatch(Words line) {
+    std::vector<Dispatch>& all = snapshot_.dispatches;
+    if (line.size() != 2) return false;
+    if (line[0] == "virtual") return read_member(line[1], "", all.emplace_back().name);
+    return !all.empty() && read_member(line[1], all.back().package(), all.back().targets.emplace_back());
   }
 
   bool read_site(Words line, SiteRecord& site) const {
@@ -171,20 +199,22 @@ llvm::Error sort_and_check(Snapshot& snapshot) {
       return make_error("the method " + type.name + "#" + twice->key() + " is listed twice" + renewal);
     }
   }
+  std::ranges::stable_sort(snapshot.dispatches, {}, &Dispatch::name);
   if (snapshot.conditions.analysis.empty() || snapshot.conditions.jdk_version.empty()) {
     return make_error("the `analysis` or `jdk` line is missing" + renewal);
   }
   return llvm::Error::success();
 }
 
-llvm::Error check_format(Words line) {
+llvm::Error read_format(Words line, Snapshot& snapshot) {
   unsigned format = 0;
   if (line.size() != 2 || line[0] != words::magic || line[1].getAsInteger(10, format) || format == 0) {
-    return make_error("this is not a baseline: it does not start with `" + words::magic + " 1`");
+    return make_error("this is not a baseline: it does not start with `" + words::magic + "` and a number");
   }
   if (format > baseline_format) {
     return make_error("this baseline has format " + llvm::Twine(format) + ", which needs a newer jescape");
   }
+  snapshot.has_costs = format > 1;
   return llvm::Error::success();
 }
 
@@ -212,7 +242,7 @@ llvm::Expected<Snapshot> read_baseline(llvm::StringRef text, llvm::StringRef fil
       return in_context(file + ":" + llvm::Twine(number), std::move(error));
     };
     if (!std::exchange(started, true)) {
-      if (auto error = check_format(line)) return fail(std::move(error));
+      if (auto error = read_format(line, snapshot)) return fail(std::move(error));
     } else if (line[0] == "<<<<<<<") {
       return fail(make_error("the baseline has a merge conflict" + renewal));
     } else if (!ended && line.size() == 1 && line[0] == "end") {

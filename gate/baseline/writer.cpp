@@ -25,9 +25,24 @@ void write_site(const SiteRecord& site, llvm::StringRef package, llvm::raw_ostre
   out << "    " << name_of(site.kind) << ' ' << type_word(site.type, package) << ' ' << name_of(site.verdict);
   if (site.reason != analysis::Reason::None) out << '[' << name_of(site.reason) << ']';
   if (site.only_when_throwing) out << " throw-only";
+  if (site.pays_off) out << " pays-off";
   if (!site.callee.empty()) out << " of=" << encode_name(site.callee);
   out << " ~" << encode_bits(site.shape.arguments, token_bits) << '.' << encode_tokens(site.shape.inputs)
       << '.' << encode_tokens(site.shape.uses) << '\n';
+}
+
+/// `.Key#find(int)`, for a type or for a method.
+std::string member_word(llvm::StringRef name, llvm::StringRef package) {
+  const auto [type, method] = name.split('#');
+  return type_word(type, package) + (name.contains('#') ? "#" + encode_name(method) : "");
+}
+
+void write_cost(const CostRecord& cost, llvm::StringRef package, llvm::raw_ostream& out) {
+  out << "    cost " << name_of(cost.kind) << ' ' << member_word(cost.name, package);
+  if (!cost.is_call()) out << (cost.is_exact ? " bytes=" : " about=") << cost.bytes;
+  if (cost.halves != 2) out << " times=" << cost.halves / 2 << (cost.halves % 2 == 0 ? "" : ".5");
+  if (cost.certainty != alloc_model::Certainty::Known) out << ' ' << name_of(cost.certainty);
+  out << '\n';
 }
 
 void write_method(const MethodRecord& method, llvm::StringRef package, llvm::raw_ostream& out) {
@@ -37,9 +52,12 @@ void write_method(const MethodRecord& method, llvm::StringRef package, llvm::raw
   }
   if (method.bytes_per_call.value_or(0) != 0) out << " bytes=" << *method.bytes_per_call;
   if (method.promises_no_allocation) out << " @NoAllocation";
+  if (method.is_benchmark) out << " @Benchmark";
+  if (method.is_outline) out << " outline";
   write_nest(method.nest, out);
   out << " ~" << encode_bits(method.body, body_bits) << '.' << encode_bits(method.effects, effect_bits)
       << '\n';
+  for (const CostRecord& cost : method.costs) write_cost(cost, package, out);
   for (const SiteRecord& site : method.sites) write_site(site, package, out);
   for (const BrokenPromise& promise : method.broken_promises) {
     out << "    @NoEscape " << type_word(promise.type, package) << ' '
@@ -51,7 +69,7 @@ void write_method(const MethodRecord& method, llvm::StringRef package, llvm::raw
 
 void write_baseline(const Snapshot& snapshot, llvm::raw_ostream& out) {
   const Conditions& conditions = snapshot.conditions;
-  out << words::magic << ' ' << baseline_format << '\n';
+  out << words::magic << ' ' << (snapshot.has_costs ? baseline_format : 1) << '\n';
   out << "# Written by `jescape baseline`, which also renews it. What follows ~ and like= identifies code.\n";
   out << "analysis " << encode_name(conditions.analysis) << '\n';
   out << "jdk " << conditions.jdk_feature << ' ' << encode_name(conditions.jdk_version) << '\n';
@@ -64,6 +82,11 @@ void write_baseline(const Snapshot& snapshot, llvm::raw_ostream& out) {
     write_nest(type.nest, out);
     out << '\n';
     for (const MethodRecord& method : type.methods) write_method(method, type.package(), out);
+  }
+  for (const Dispatch& dispatch : snapshot.dispatches) {
+    out << "\nvirtual " << member_word(dispatch.name, "") << '\n';
+    for (const std::string& target : dispatch.targets)
+      out << "  runs " << member_word(target, dispatch.package()) << '\n';
   }
   out << "\nend\n";
 }

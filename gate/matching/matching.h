@@ -18,6 +18,7 @@ class Matching {
 
   /// Null for a new method.
   const MethodRecord* base_of(const MethodRecord& head) const { return methods_.lookup(&head); }
+  const MethodRecord* head_of(const MethodRecord& base) const { return heads_.lookup(&base); }
   /// For each site of a method that has a base, its site there; null for a new one.
   std::vector<const SiteRecord*> base_sites(const ClassRecord& owner, const MethodRecord& head) const;
 

@@ -1,11 +1,10 @@
 #include "gate/recording/capture.h"
 
 #include <llvm/ADT/STLExtras.h>
-#include <llvm/ADT/StringSet.h>
 
-#include "classfile/names.h"
 #include "gate/recording/class_recorder.h"
 #include "gate/recording/coverage.h"
+#include "gate/recording/exemptions.h"
 #include "gate/recording/marks.h"
 
 namespace jescape::gate {
@@ -14,28 +13,9 @@ namespace {
 
 using alloc_model::C2Rules;
 
-bool is_in_scope(const classfile::Method& method, const Scope& scope) {
+bool is_in_scope(const classfile::Method& method, Scope scope) {
   return !is_compiler_plumbing(method) &&
-         (!scope.only_promises || is_marked_no_allocation(method) || !no_escape_marks(method).empty());
-}
-
-/// Lambdas and anonymous classes are matched by their forecasts too, and promises and strict rules report
-/// both.
-bool always_needs_forecast(const classfile::Method& method, const Policy& policy) {
-  return !policy.hot.empty() || is_numbered(method.name) || is_numbered(method.owner->name) ||
-         is_marked_no_allocation(method);
-}
-
-/// One for each result.
-std::vector<alloc_model::MethodForecast> fill_gaps(llvm::ArrayRef<analysis::MethodResult> results,
-                                                   std::vector<alloc_model::MethodForecast> given) {
-  std::vector<alloc_model::MethodForecast> forecasts(results.size());
-  for (std::size_t index = 0, next = 0; index < results.size(); ++index) {
-    forecasts[index].allocates = alloc_model::Allocates::Depends;
-    if (next < given.size() && given[next].method == results[index].method)
-      forecasts[index] = std::move(given[next++]);
-  }
-  return forecasts;
+         (scope == Scope::Everything || is_marked_no_allocation(method) || !no_escape_marks(method).empty());
 }
 
 /// A numbered class is at home where the first class by name makes it.
@@ -51,28 +31,6 @@ void settle(std::vector<ClassRecord>& classes, std::vector<Creation>& creations)
 
 }  // namespace
 
-Scope scope_of_head(const Policy& policy) {
-  return {.needs_forecast = [&policy](const classfile::Method& method) {
-    return always_needs_forecast(method, policy) ||
-           !(method.is_constructor() || method.is_class_initializer());
-  }};
-}
-
-Scope scope_of_base(const Policy& policy, const Snapshot& head) {
-  // A method matches only one of its name, and nothing comes of one that `depends` in the head.
-  auto decided = std::make_shared<llvm::StringSet<>>();
-  for (const ClassRecord& type : head.classes) {
-    for (const MethodRecord& method : type.methods) {
-      if (method.allocates != alloc_model::Allocates::Depends || method.promises_no_allocation) {
-        decided->insert(type.name + "#" + method.name);
-      }
-    }
-  }
-  return {.needs_forecast = [&policy, decided](const classfile::Method& method) {
-    return always_needs_forecast(method, policy) || decided->contains(classfile::qualified_name(method));
-  }};
-}
-
 Conditions conditions_of(analysis::Analysis& analysis, const C2Rules& rules, llvm::StringRef version) {
   const classfile::JdkInfo& jdk = analysis.functions().program().jdk();
   return {.analysis = version.str(),
@@ -83,13 +41,14 @@ Conditions conditions_of(analysis::Analysis& analysis, const C2Rules& rules, llv
 }
 
 std::vector<const classfile::Method*> methods_in_scope(llvm::ArrayRef<const classfile::Class*> classes,
-                                                       const Scope& scope) {
+                                                       Scope scope) {
   std::vector<const classfile::Method*> methods = analysis::methods_of(classes);
   llvm::erase_if(methods, [&](const classfile::Method* method) { return !is_in_scope(*method, scope); });
   return methods;
 }
 
-Snapshot take_snapshot(ir::Functions& functions, llvm::ArrayRef<const classfile::Class*> classes,
+Snapshot take_snapshot(ir::Functions& functions, alloc_model::Forecaster& forecaster,
+                       llvm::ArrayRef<const classfile::Class*> classes,
                        llvm::ArrayRef<analysis::MethodResult> results,
                        std::vector<alloc_model::MethodForecast> forecasts) {
   std::vector<std::size_t> starts = {0};
@@ -100,13 +59,14 @@ Snapshot take_snapshot(ir::Functions& functions, llvm::ArrayRef<const classfile:
   Snapshot snapshot;
   snapshot.live = &functions;
   record_unread(functions.program(), classes, snapshot);
-  snapshot.live_forecasts = fill_gaps(results, std::move(forecasts));
+  snapshot.live_forecasts = std::move(forecasts);
+  apply_exemptions(snapshot.live_forecasts, functions, forecaster);
   std::vector<RecordedClass> recorded(classes.size());
   parallel_for(recorded.size(), [&](std::size_t index) {
     const std::size_t count = starts[index + 1] - starts[index];
-    recorded[index] =
-        record_class(*classes[index], results.slice(starts[index], count),
-                     llvm::ArrayRef(snapshot.live_forecasts).slice(starts[index], count), *snapshot.live);
+    recorded[index] = record_class(*classes[index], results.slice(starts[index], count),
+                                   llvm::ArrayRef(snapshot.live_forecasts).slice(starts[index], count),
+                                   functions, forecaster);
   });
 
   std::ranges::stable_sort(recorded, {},

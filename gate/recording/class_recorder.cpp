@@ -42,18 +42,13 @@ void record_forecast(const alloc_model::MethodForecast& forecast, MethodRecord& 
   record.live_forecast = &forecast;
   record.allocates = forecast.allocates;
   record.bytes_per_call = forecast.allocates == alloc_model::Allocates::No ? 0 : forecast.bytes_per_call;
-  for (const alloc_model::Allocation& allocation : forecast.allocations) {
-    if (!allocation.costs_heap()) continue;
-    ++record.allocation_count;
-    record.allocated_types.insert(type_token(allocation));
-  }
 }
 
-void record_sites(const analysis::MethodResult& result, const ir::Function& function, Shapes& shapes,
-                  MethodRecord& record) {
+void record_sites(const analysis::MethodResult& result, const alloc_model::MethodFates& fates,
+                  const ir::Function& function, Shapes& shapes, MethodRecord& record) {
   if (result.sites.empty()) return;
   const Allocations allocations(function);
-  for (const analysis::Site& site : result.sites) {
+  for (const auto& [site, fate] : llvm::zip_equal(result.sites, fates.sites)) {
     const std::optional<ir::ValueId> value = allocations.at(site.place.bci);
     if (!value) continue;
     llvm::StringRef callee;
@@ -61,24 +56,28 @@ void record_sites(const analysis::MethodResult& result, const ir::Function& func
       callee = function[*value].member->name;
     if (site.kind == analysis::SiteKind::Lambda && site.type->lambda)
       callee = site.type->lambda->implementation->name;
-    record.sites.push_back({.kind = site.kind,
-                            .verdict = site.verdict,
-                            .reason = site.reason,
-                            .only_when_throwing = site.extent == analysis::Extent::ThrowOnly,
-                            .type = classfile::java_name(*site.type),
-                            .callee = classfile::to_utf8(callee),
-                            .shape = shapes.site(*value),
-                            .live = &site});
+    record.sites.push_back(
+        {.kind = site.kind,
+         .verdict = site.verdict,
+         .reason = site.reason,
+         .only_when_throwing = site.extent == analysis::Extent::ThrowOnly,
+         .pays_off = site.verdict == analysis::Verdict::NoEscape &&
+                     (fate.fate == alloc_model::Fate::ScalarReplaced || fate.elided_locks > 0),
+         .type = classfile::java_name(*site.type),
+         .callee = classfile::to_utf8(callee),
+         .shape = shapes.site(*value),
+         .live = &site});
   }
   std::ranges::stable_sort(record.sites, {}, [](const SiteRecord& site) {
     return std::tuple(site.kind, std::string_view(site.type), std::string_view(site.callee),
-                      site.shape.hash(), site.verdict, site.reason, site.only_when_throwing);
+                      site.shape.hash(), site.verdict, site.reason, site.only_when_throwing, site.pays_off);
   });
 }
 
 class ClassRecorder {
  public:
-  ClassRecorder(const Class& type, ir::Functions& functions) : type_(type), functions_(functions) {}
+  ClassRecorder(const Class& type, ir::Functions& functions, alloc_model::Forecaster& forecaster)
+      : type_(type), functions_(functions), forecaster_(forecaster) {}
 
   RecordedClass record(llvm::ArrayRef<analysis::MethodResult> results,
                        llvm::ArrayRef<alloc_model::MethodForecast> forecasts) {
@@ -162,12 +161,13 @@ class ClassRecorder {
     record.parameters = parameters_of(method);
     record.live_captures = lambdas_.lookup(method.name).captures;
     Shapes shapes(*function, record.live_captures);
+    record.is_benchmark = is_benchmark(method);
     record.body = shapes.body();
     record.effects = shapes.effects();
     if (is_numbered(method.name)) shapes.add_traits(record.nest.emplace().traits);
     if (done_.record.nest && !method.is_constructor()) shapes.add_traits(done_.record.nest->traits);
     record_forecast(forecast, record);
-    record_sites(result, *function, shapes, record);
+    record_sites(result, forecaster_.fates_of(result), *function, shapes, record);
     record_contexts(*function, shapes);
     record_promises(result, record);
   }
@@ -226,6 +226,7 @@ class ClassRecorder {
 
   const Class& type_;
   ir::Functions& functions_;
+  alloc_model::Forecaster& forecaster_;
   RecordedClass done_;
   /// By the name of the body.
   llvm::DenseMap<llvm::StringRef, LambdaSite> lambdas_;
@@ -235,10 +236,6 @@ class ClassRecorder {
 
 }  // namespace
 
-Token type_token(const alloc_model::Allocation& allocation) {
-  return token_of(allocation.type ? hash_name(allocation.type->name) : 0);
-}
-
 bool is_compiler_plumbing(const Method& method) {
   if (!method.has(classfile::access::synthetic)) return false;
   return method.has(classfile::access::bridge) || method.is_constructor() ||
@@ -247,8 +244,9 @@ bool is_compiler_plumbing(const Method& method) {
 }
 
 RecordedClass record_class(const Class& type, llvm::ArrayRef<analysis::MethodResult> results,
-                           llvm::ArrayRef<alloc_model::MethodForecast> forecasts, ir::Functions& functions) {
-  return ClassRecorder(type, functions).record(results, forecasts);
+                           llvm::ArrayRef<alloc_model::MethodForecast> forecasts, ir::Functions& functions,
+                           alloc_model::Forecaster& forecaster) {
+  return ClassRecorder(type, functions, forecaster).record(results, forecasts);
 }
 
 }  // namespace jescape::gate

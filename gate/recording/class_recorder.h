@@ -31,6 +31,7 @@ bool is_compiler_plumbing(const classfile::Method& method);
 
 /// The two lists are parallel, and hold methods of `type`. Safe to call from any thread.
 RecordedClass record_class(const classfile::Class& type, llvm::ArrayRef<analysis::MethodResult> results,
-                           llvm::ArrayRef<alloc_model::MethodForecast> forecasts, ir::Functions& functions);
+                           llvm::ArrayRef<alloc_model::MethodForecast> forecasts, ir::Functions& functions,
+                           alloc_model::Forecaster& forecaster);
 
 }  // namespace jescape::gate

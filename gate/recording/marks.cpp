@@ -4,6 +4,7 @@
 
 #include "classfile/attributes.h"
 #include "classfile/loading/byte_reader.h"
+#include "classfile/names.h"
 
 namespace jescape::gate {
 
@@ -87,5 +88,17 @@ bool has_no_escape_in_signature(const classfile::Member& member) {
 }
 
 bool is_marked_no_allocation(const classfile::Method& method) { return is_annotated(method, "NoAllocation"); }
+
+std::vector<std::string> exceptions_of(const classfile::Method& method) {
+  std::vector<std::string> patterns;
+  const auto is_promise = [](llvm::StringRef annotation) {
+    return has_simple_name(annotation, "NoAllocation");
+  };
+  for (const llvm::StringRef text : classfile::annotation_strings(method, is_promise, "except"))
+    patterns.push_back(classfile::to_utf8(text.trim()));
+  return patterns;
+}
+
+bool is_benchmark(const classfile::Method& method) { return is_annotated(method, "Benchmark"); }
 
 }  // namespace jescape::gate

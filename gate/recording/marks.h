@@ -1,6 +1,8 @@
-// The annotations @NoEscape and @NoAllocation, which count by their simple names, from any package.
+// The annotations @NoEscape, @NoAllocation and @Benchmark, which count by their simple names, from any
+// package.
 #pragma once
 
+#include <string>
 #include <vector>
 
 #include "classfile/class.h"
@@ -27,5 +29,9 @@ std::vector<Mark> no_escape_marks(const classfile::Method& method);
 /// Whether the member itself, its type or a parameter's has a @NoEscape, which promises nothing there.
 bool has_no_escape_in_signature(const classfile::Member& member);
 bool is_marked_no_allocation(const classfile::Method& method);
+/// The patterns in the `except` of its @NoAllocation.
+std::vector<std::string> exceptions_of(const classfile::Method& method);
+/// A benchmark harness marks what it times with @Benchmark.
+bool is_benchmark(const classfile::Method& method);
 
 }  // namespace jescape::gate

@@ -13,7 +13,8 @@ namespace jescape::gate {
 
 namespace {
 
-constexpr std::array<llvm::StringRef, 4> change_names = {"escapes", "allocates", "promise", "new-allocation"};
+constexpr std::array<llvm::StringRef, 4> change_names = {"escapes", "allocates", "promise", "allocates-more"};
+constexpr std::array<llvm::StringRef, 3> level_names = {"off", "report", "fail"};
 
 class PolicyReader {
  public:
@@ -31,9 +32,9 @@ class PolicyReader {
   llvm::Error read_key(llvm::StringRef key, const toml::node& value, Policy& policy) const {
     if (key == "packages") return read_patterns(key, value, policy.packages);
     if (key == "hot" || key == "no_new_allocation") return read_patterns(key, value, policy.hot);
+    if (key == "rules") return read_rules(value, policy);
     if (key != "accept") {
-      return fail(value,
-                  "unknown key `" + key + "` in [gate]; the keys are packages, no_new_allocation, accept");
+      return fail(value, "unknown key `" + key + "` in [gate]; the keys are packages, hot, rules, accept");
     }
     const toml::array* entries = value.as_array();
     if (!entries || !(entries->empty() || entries->is_array_of_tables())) {
@@ -70,28 +71,54 @@ class PolicyReader {
     return llvm::Error::success();
   }
 
+  llvm::Error read_rules(const toml::node& node, Policy& policy) const {
+    if (!node.is_table()) return fail(node, "`rules` must be a table: write [gate.rules]");
+    for (const auto& [key, value] : *node.as_table()) {
+      const auto* change = llvm::find(change_names, llvm::StringRef(key.str()));
+      if (change == change_names.end() && key != "hot") {
+        return fail(value, "unknown rule `" + llvm::StringRef(key.str()) + "`; the rules are " +
+                               llvm::join(change_names, ", ") + ", hot");
+      }
+      const auto* level =
+          llvm::find(level_names, llvm::StringRef(value.value_or(std::string())).trim().lower());
+      if (level == level_names.end())
+        return fail(value, "`" + llvm::StringRef(key.str()) + R"(` must be "fail", "report" or "off")");
+      (key == "hot" ? policy.hot_level : policy.levels[change - change_names.begin()]) =
+          static_cast<Level>(level - level_names.begin());
+    }
+    return llvm::Error::success();
+  }
+
+  llvm::Error read_change(const toml::node& value, llvm::StringRef name, Acceptance& acceptance) const {
+    acceptance.is_for_hot_paths = name == "hot" || name == "new-allocation";
+    if (acceptance.is_for_hot_paths) return llvm::Error::success();
+    const auto* found = llvm::find(change_names, name);
+    if (found == change_names.end())
+      return fail(value, "unknown change `" + name + "`; the changes are " + llvm::join(change_names, ", ") +
+                             ", hot");
+    acceptance.change = static_cast<ChangeKind>(found - change_names.begin());
+    return llvm::Error::success();
+  }
+
   llvm::Error read_acceptance(const toml::table& table, Acceptance& acceptance) const {
     for (const auto& [toml_key, value] : table) {
       const llvm::StringRef key = toml_key.str();
-      if (!llvm::is_contained({"method", "change", "type", "reason"}, key)) {
-        return fail(
-            value, "unknown key `" + key + "` in [[gate.accept]]; the keys are method, change, type, reason");
+      if (!llvm::is_contained({"method", "cause", "change", "type", "reason"}, key)) {
+        return fail(value, "unknown key `" + key +
+                               "` in [[gate.accept]]; the keys are method, cause, change, type, reason");
       }
       auto given = read_text(key, value);
       if (!given) return given.takeError();
       if (key == "method") acceptance.method = *given;
+      if (key == "cause") acceptance.cause = *given;
       if (key == "type") acceptance.type = *given;
       if (key == "reason") acceptance.reason = given->text;
       if (key == "change") {
-        const auto* found = llvm::find(change_names, given->text);
-        if (found == change_names.end()) {
-          return fail(value, "unknown change `" + given->text + "`; the changes are " +
-                                 llvm::join(change_names, ", "));
-        }
-        acceptance.change = static_cast<ChangeKind>(found - change_names.begin());
+        if (auto error = read_change(value, given->text, acceptance)) return error;
       }
     }
-    if (acceptance.method.text.empty()) return fail(table, "[[gate.accept]] needs a `method`");
+    if (!acceptance.method && !acceptance.cause)
+      return fail(table, "[[gate.accept]] needs a `method` or a `cause`");
     if (acceptance.reason.empty()) return fail(table, "[[gate.accept]] needs a `reason`");
     return llvm::Error::success();
   }

@@ -6,6 +6,7 @@
 #include <llvm/ADT/StringRef.h>
 #include <llvm/Support/Error.h>
 
+#include <array>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -19,10 +20,12 @@ class node;  // NOLINT(readability-identifier-naming)
 
 namespace jescape::gate {
 
-enum class ChangeKind : std::uint8_t { Escapes, Allocates, Promise, NewAllocation };
+enum class ChangeKind : std::uint8_t { Escapes, Allocates, Promise, AllocatesMore };
 
-/// The stable spellings: `escapes`, `allocates`, `promise`, `new-allocation`.
+/// The stable spellings: `escapes`, `allocates`, `promise`, `allocates-more`.
 llvm::StringRef name_of(ChangeKind kind);
+
+enum class Level : std::uint8_t { Off, Report, Fail };
 
 /// Text in which `*` stands for any characters, and all else for itself: names hold `[`, `$` and `<`.
 struct Pattern {
@@ -37,12 +40,16 @@ struct Pattern {
 
 /// A finding that the team has looked at and lets pass.
 struct Acceptance {
-  /// Of `class#method`.
-  Pattern method;
+  /// Of the finding's method or its hot entry point, and of the method that caused it. At least one is given.
+  std::optional<Pattern> method;
+  std::optional<Pattern> cause;
   std::optional<ChangeKind> change;
+  bool is_for_hot_paths = false;
   /// Of the object's type.
   std::optional<Pattern> type;
   std::string reason;
+
+  const Pattern& subject() const { return method ? *method : *cause; }
 };
 
 struct Policy {
@@ -51,6 +58,12 @@ struct Policy {
   /// The entry points of the hot paths.
   std::vector<Pattern> hot;
   std::vector<Acceptance> accepted;
+  /// By ChangeKind.
+  std::array<Level, 4> levels = {Level::Fail, Level::Fail, Level::Fail, Level::Report};
+  /// Of what adds to the cost of a hot path.
+  Level hot_level = Level::Fail;
+
+  Level level_of(ChangeKind kind) const { return levels[static_cast<std::size_t>(kind)]; }
 };
 
 /// These take the values of the top-level keys `gate` and `hot`. Errors start with `FILE:LINE:`.

@@ -19,9 +19,9 @@ void write_finding_text(Terminal& out, const gate::Finding& finding, source::Sou
 void write_gate_json(llvm::raw_ostream& out, const gate::Comparison& comparison);
 
 /// Always within GitHub's limit for a comment. The first line is a hidden marker that says `passed` or
-/// `failed`.
-void write_gate_markdown(llvm::raw_ostream& out, const gate::Comparison& comparison,
-                         source::Sources& sources);
+/// `failed`. Places are links if there is a `source_url`, under which the repository's files are shown.
+void write_gate_markdown(llvm::raw_ostream& out, const gate::Comparison& comparison, source::Sources& sources,
+                         llvm::StringRef source_url);
 
 /// Workflow commands, which GitHub shows on the lines of a pull request.
 void write_gate_github(llvm::raw_ostream& out, const gate::Comparison& comparison, source::Sources& sources);

@@ -49,6 +49,7 @@ class Annotator {
   void annotate(const Finding& finding, llvm::ArrayRef<Finding> echoes, bool has_base) {
     std::vector<std::string> lines = {headline_of(finding) + " (" + transition_of(finding) + ")"};
     for (const Finding& echo : echoes) lines.push_back(headline_of(echo) + " (" + transition_of(echo) + ")");
+    if (finding.hot) lines.push_back(hot_text(finding));
     const Explanation explanation = explain(finding);
     for (const PathLine& step : explanation.path)
       lines.push_back("  " + place_label(step.step.place) + ": " + step.text);
@@ -92,11 +93,16 @@ void write_gate_github(llvm::raw_ostream& out, const gate::Comparison& compariso
   for (llvm::ArrayRef<Finding>& group : groups) {
     while (!group.empty()) annotate_next(group);
   }
+  for (const Finding& finding : comparison.notices) {
+    annotator.annotate("notice", finding.place, "jescape: " + name_of(finding.change).str(),
+                       headline_of(finding) + " (" + transition_of(finding) + ")");
+  }
   for (const Finding& finding : comparison.undecided) {
     annotator.annotate("warning", finding.place, "jescape: undecided", {headline_of(finding), finding.note});
   }
   for (const std::string& warning : comparison.warnings)
     annotator.annotate("warning", {}, "jescape", warning);
+  if (!comparison.unjudged.empty()) out << unjudged_summary(comparison) << '\n';
   out << "jescape " << (comparison.regressions.empty() ? "passed" : "failed") << ": "
       << outcome_of(comparison) << " (" << scope_of(comparison) << ")\n";
 }

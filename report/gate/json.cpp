@@ -28,9 +28,39 @@ void write_cause(OStream& json, const gate::Cause& cause) {
   });
 }
 
+void write_bytes(OStream& json, const gate::MethodRecord* base, const gate::MethodRecord& head,
+                 const gate::Bytes& bytes) {
+  json.attribute("bytes_before", base ? base->bytes_per_call : std::nullopt);
+  json.attribute("bytes_after", head.bytes_per_call);
+  json.attributeObject("estimate", [&] {
+    json.attribute("before", bytes.before);
+    json.attribute("after", bytes.after);
+    json.attribute("added", bytes.added);
+  });
+}
+
+void write_hot(OStream& json, const std::optional<gate::HotEntry>& hot) {
+  if (!hot) return json.attribute("hot", nullptr);
+  json.attributeObject("hot", [&] {
+    json.attribute("class", hot->owner->name);
+    json.attribute("method", hot->method->name);
+    json.attribute("bytes_added", hot->bytes.added);
+    json.attributeArray("calls", [&] {
+      for (const classfile::Place call : hot->calls) json.object([&] { write_place_fields(json, call); });
+    });
+  });
+}
+
+void write_unjudged(OStream& json, const gate::Unjudged& method) {
+  const classfile::Place start{method.method->live, 0};
+  write_where(json, *method.owner, *method.method, method.doubt ? method.doubt.place : start);
+  json.attribute("reason", name_of(method.reason));
+  json.attribute("message", unjudged_text(method));
+}
+
 void write_forecast_fields(OStream& json, const Finding& finding) {
-  json.attribute("bytes_before", finding.base_method ? finding.base_method->bytes_per_call : std::nullopt);
-  json.attribute("bytes_after", finding.method->bytes_per_call);
+  write_bytes(json, finding.base_method, *finding.method, finding.bytes);
+  write_hot(json, finding.hot);
   const alloc_model::Allocation* allocation = finding.allocation;
   json.attribute("obstacle", text_or_null(allocation ? name_of(allocation->cause.obstacle).str() : ""));
   json.attributeArray("stack", [&] {
@@ -74,11 +104,18 @@ void write_gate_json(llvm::raw_ostream& out, const gate::Comparison& comparison)
     if (comparison.has_base) {
       json.attribute("methods", comparison.method_count);
       json.attribute("matched_methods", comparison.matched_method_count);
+      json.attribute("changed_methods", comparison.changed_method_count);
+      json.attribute("hot_entry_points", comparison.hot_entry_count);
     }
     write_list("regressions", comparison.regressions);
+    write_list("notices", comparison.notices);
     write_list("improvements", comparison.improvements);
     write_list("accepted", comparison.accepted);
     write_list("undecided", comparison.undecided);
+    json.attributeArray("unjudged", [&] {
+      for (const gate::Unjudged& method : comparison.unjudged)
+        json.object([&] { write_unjudged(json, method); });
+    });
     json.attribute("missing_classes", comparison.missing_classes);
     json.attribute("warnings", comparison.warnings);
   });

@@ -1,9 +1,12 @@
 // Text from the input stands only in code spans and fenced blocks, where Markdown makes no link, mention or
 // HTML of it.
 #include <fmt/core.h>
+#include <llvm/ADT/StringExtras.h>
 
 #include "report/gate/formats.h"
 #include "report/gate/wording.h"
+#include "source/line.h"
+#include "source/repository_paths.h"
 
 namespace jescape::report {
 
@@ -15,8 +18,10 @@ using gate::Finding;
 constexpr std::size_t max_bytes = 60'000;
 constexpr std::size_t max_groups = 10;
 constexpr std::size_t max_items = 8;
+constexpr std::size_t max_links = 12;
 constexpr std::size_t max_missing = 20;
 constexpr std::size_t max_span_bytes = 200;
+constexpr std::size_t max_sentence_bytes = 600;
 constexpr std::size_t max_block_bytes = 3'000;
 
 std::string shortened(std::string text, std::size_t limit) {
@@ -38,81 +43,161 @@ std::string code_span(llvm::StringRef raw) {
   return fence.size() == 1 ? fence + text + fence : fence + " " + text + " " + fence;
 }
 
-std::string code_block(const Finding& finding, source::Sources& sources) {
-  std::string text;
-  llvm::raw_string_ostream stream(text);
-  Terminal terminal(stream, false);
-  write_finding_text(terminal, finding, sources);
-  text = shortened(llvm::StringRef(text).rtrim().str(), max_block_bytes);
-  return fmt::format("{0}text\n{1}\n{0}\n\n", fence_for(text, 3), text);
+std::string code_block(llvm::StringRef language, llvm::StringRef raw) {
+  const std::string text = shortened(raw.rtrim().str(), max_block_bytes);
+  return fmt::format("{0}{1}\n{2}\n{0}\n\n", fence_for(text, 3), language.str(), text);
 }
 
-std::string item(const Finding& finding, source::Sources& sources) {
-  const std::string where = finding.place.method ? place_label(finding.place) : location_of(finding, sources);
-  return fmt::format("- **{}** {}{} ({}): {}{}\n", name_of(finding.change).str(),
-                     finding.type.empty() ? "" : code_span(finding.type) + " in ",
-                     code_span(method_label(*finding.owner, *finding.method)), code_span(where),
-                     code_span(transition_of(finding)),
-                     finding.note.empty() ? "" : ", because " + code_span(finding.note));
-}
-
-std::string list(llvm::ArrayRef<Finding> findings, source::Sources& sources) {
-  std::string text;
-  for (const Finding& finding : findings.take_front(max_items)) text += item(finding, sources);
-  if (findings.size() > max_items) text += "- and " + format_count(findings.size() - max_items) + " more\n";
-  return text + "\n";
-}
-
-std::string section(llvm::ArrayRef<Finding> group, bool has_base, source::Sources& sources) {
-  const gate::Cause& cause = group.front().cause;
-  std::string title;
-  if (has_base) {
-    const std::string what = cause.method ? (cause.is_new_method() ? "the new method " : "the change to ") +
-                                                code_span(method_label(*cause.owner, *cause.method))
-                                          : cause_text(cause);
-    title = fmt::format("#### {} from {}\n\n", count_of(group.size(), "regression"), what);
+/// Our words stay words, and the names in backticks become code. A name with a backtick of its own mixes them
+/// up, so whatever is more than plain words becomes code too.
+std::string sentence(llvm::StringRef text) {
+  std::string markdown;
+  bool is_name = true;
+  const std::string whole = shortened(text.str(), max_sentence_bytes);
+  for (const llvm::StringRef part : llvm::split(whole, '`')) {
+    is_name = !is_name;
+    if (is_name) {
+      if (!part.empty()) markdown += code_span(part);
+      continue;
+    }
+    for (llvm::StringRef word : llvm::split(part, ' ')) {
+      const llvm::StringRef bare = word.ltrim('(').rtrim(",;:)");
+      const bool is_plain = llvm::all_of(
+          bare, [](char letter) { return llvm::isAlnum(letter) || letter == '\'' || letter == '-'; });
+      markdown += (word.data() == part.data() ? "" : " ") + (is_plain ? word.str() : code_span(word));
+    }
   }
-  return title + list(group, sources) +
-         (group.front().place.method ? code_block(group.front(), sources) : "");
+  return markdown;
 }
 
-std::string folded(const char* title, llvm::ArrayRef<Finding> findings, source::Sources& sources) {
-  if (findings.empty()) return "";
-  return fmt::format("<details><summary>{} ({})</summary>\n\n{}</details>\n\n", title,
-                     format_count(findings.size()), list(findings, sources));
+std::string details(llvm::StringRef title, const std::string& content) {
+  return fmt::format("<details><summary>{}</summary>\n\n{}</details>\n\n", title.str(), content);
 }
 
-std::string ending(const gate::Comparison& comparison, source::Sources& sources) {
-  std::string text = folded("Undecided", comparison.undecided, sources) +
-                     folded("Accepted", comparison.accepted, sources) +
-                     folded("Improvements", comparison.improvements, sources);
-  for (const std::string& warning : llvm::ArrayRef(comparison.warnings).take_front(max_items)) {
-    text += "Warning: " + code_span(warning) + "\n\n";
+class MarkdownWriter {
+ public:
+  MarkdownWriter(const gate::Comparison& comparison, source::Sources& sources, llvm::StringRef source_url)
+      : comparison_(comparison), sources_(sources), paths_(sources), source_url_(source_url.rtrim('/')) {}
+
+  std::string write() {
+    const char* result = comparison_.regressions.empty() ? "passed" : "failed";
+    std::string text =
+        fmt::format("<!-- jescape: {0} -->\n### jescape {0}: {1}\n\n", result, outcome_of(comparison_));
+    if (!comparison_.missing_classes.empty())
+      text += missing_text(comparison_, max_missing, code_span) + "\n\n";
+    const std::string scope = "<sub>" + scope_of(comparison_) + "</sub>\n";
+    std::string end = ending() + scope;
+    if (end.size() > max_bytes / 2) end = scope;
+    std::size_t left_out = comparison_.regressions.size();
+    const auto groups = gate::groups_of(comparison_.regressions);
+    for (const llvm::ArrayRef<Finding> group : llvm::ArrayRef(groups).take_front(max_groups)) {
+      const std::string part = section(group);
+      if (text.size() + part.size() + end.size() > max_bytes) break;
+      text += part;
+      left_out -= group.size();
+    }
+    if (left_out != 0)
+      text += "Left out here: " + count_of(left_out, "regression") + ". `jescape diff --all` lists them.\n\n";
+    return text + end;
   }
-  return text + "<sub>" + scope_of(comparison) + "</sub>\n";
-}
+
+ private:
+  /// Libraries are not in the repository.
+  std::string link(llvm::StringRef label, classfile::Place place) {
+    if (source_url_.empty() || !place.method || place.method->owner->origin != classfile::Origin::Input)
+      return code_span(label);
+    const auto line = source::source_line(place);
+    return fmt::format("[{}](<{}/{}{}>)", code_span(label), source_url_.str(),
+                       source::as_uri(paths_.of(*place.method->owner)),
+                       line ? fmt::format("#L{}", *line) : "");
+  }
+
+  std::string item(const Finding& finding) {
+    const std::string where =
+        finding.place.method ? place_label(finding.place) : location_of(finding, sources_);
+    return fmt::format("- {} at {} (**{}**, {}){}\n", sentence(headline_of(finding)),
+                       link(where, finding.place), name_of(finding.change).str(),
+                       code_span(transition_of(finding)),
+                       finding.note.empty() ? "" : ", because " + code_span(finding.note));
+  }
+
+  std::string chain(const Finding& finding) {
+    if (!finding.hot) return "";
+    std::string text = "  - " + sentence(hot_text(finding));
+    const llvm::ArrayRef<classfile::Place> calls = finding.hot->calls;
+    for (const auto [index, call] : llvm::enumerate(calls.take_front(max_links)))
+      text += (index == 0 ? ": " : " → ") + link(member_label(*call.method), call);
+    if (calls.size() > max_links) text += " → ...";
+    return text + (calls.empty() ? "" : " → " + link(member_label(*finding.place.method), finding.place)) +
+           "\n";
+  }
+
+  std::string list(llvm::ArrayRef<Finding> findings) {
+    std::string text;
+    for (const Finding& finding : findings.take_front(max_items)) text += item(finding) + chain(finding);
+    if (findings.size() > max_items) text += "- and " + format_count(findings.size() - max_items) + " more\n";
+    return text + "\n";
+  }
+
+  std::string path_block(const Finding& finding) {
+    std::string text;
+    llvm::raw_string_ostream stream(text);
+    Terminal terminal(stream, false);
+    write_finding_text(terminal, finding, sources_);
+    return finding.place.method ? code_block("text", text) : "";
+  }
+
+  std::string section(llvm::ArrayRef<Finding> group) {
+    const gate::Cause& cause = group.front().cause;
+    std::string title;
+    if (comparison_.has_base) {
+      const std::string what = cause.method
+                                   ? (cause.is_new_method() ? "the new method " : "the change to ") +
+                                         link(method_label(*cause.owner, *cause.method), place_of(cause))
+                                   : cause_text(cause);
+      title = fmt::format("#### {} from {}\n\n", count_of(group.size(), "regression"), what);
+    }
+    return title + list(group) + path_block(group.front()) +
+           details("To accept this, add to <code>jescape.toml</code>",
+                   code_block("toml", acceptance_of(group)));
+  }
+
+  std::string folded(const char* title, llvm::ArrayRef<Finding> findings) {
+    return findings.empty()
+               ? ""
+               : details(fmt::format("{} ({})", title, format_count(findings.size())), list(findings));
+  }
+
+  std::string unjudged() const {
+    std::string items;
+    for (const gate::Unjudged& method : llvm::ArrayRef(comparison_.unjudged).take_front(max_items))
+      items += "- " + sentence(unjudged_text(method)) + "\n";
+    if (comparison_.unjudged.size() > max_items)
+      items += "- and " + format_count(comparison_.unjudged.size() - max_items) + " more\n";
+    return items.empty() ? "" : details(unjudged_summary(comparison_), items + "\n");
+  }
+
+  std::string ending() {
+    std::string text =
+        comparison_.notices.empty() ? "" : "#### Notices, which do not fail\n\n" + list(comparison_.notices);
+    text += folded("Undecided", comparison_.undecided) + folded("Accepted", comparison_.accepted) +
+            folded("Improvements", comparison_.improvements) + unjudged();
+    for (const std::string& warning : llvm::ArrayRef(comparison_.warnings).take_front(max_items))
+      text += "Warning: " + code_span(warning) + "\n\n";
+    return text;
+  }
+
+  const gate::Comparison& comparison_;
+  source::Sources& sources_;
+  source::RepositoryPaths paths_;
+  llvm::StringRef source_url_;
+};
 
 }  // namespace
 
-void write_gate_markdown(llvm::raw_ostream& out, const gate::Comparison& comparison,
-                         source::Sources& sources) {
-  const char* result = comparison.regressions.empty() ? "passed" : "failed";
-  std::string text =
-      fmt::format("<!-- jescape: {0} -->\n### jescape {0}: {1}\n\n", result, outcome_of(comparison));
-  if (!comparison.missing_classes.empty()) text += missing_text(comparison, max_missing, code_span) + "\n\n";
-  std::string end = ending(comparison, sources);
-  if (end.size() > max_bytes / 2) end = "<sub>" + scope_of(comparison) + "</sub>\n";
-  std::size_t left_out = comparison.regressions.size();
-  const auto groups = gate::groups_of(comparison.regressions);
-  for (const llvm::ArrayRef<Finding> group : llvm::ArrayRef(groups).take_front(max_groups)) {
-    const std::string part = section(group, comparison.has_base, sources);
-    if (text.size() + part.size() + end.size() > max_bytes) break;
-    text += part;
-    left_out -= group.size();
-  }
-  if (left_out != 0)
-    text += "Left out here: " + count_of(left_out, "regression") + ". `jescape diff --all` lists them.\n\n";
-  out << text << end;
+void write_gate_markdown(llvm::raw_ostream& out, const gate::Comparison& comparison, source::Sources& sources,
+                         llvm::StringRef source_url) {
+  out << MarkdownWriter(comparison, sources, source_url).write();
 }
 
 }  // namespace jescape::report

@@ -1,3 +1,5 @@
+#include <llvm/ADT/StringExtras.h>
+
 #include "report/gate/formats.h"
 #include "report/gate/wording.h"
 #include "report/path_text.h"
@@ -12,6 +14,7 @@ void write_headline(Terminal& out, const Finding& finding, source::Sources& sour
   out.line(Span(location_of(finding, sources) + ":", Style::Strong), " ",
            Span(name_of(finding.change), style), ": ", headline_of(finding), " ",
            Span("(" + transition_of(finding) + ")", Style::Faint));
+  if (finding.hot) out.line("  ", Span("hot: ", Style::Accent), hot_text(finding));
   if (!finding.note.empty()) out.line("  ", Span("because: ", Style::Accent), finding.note);
 }
 
@@ -28,9 +31,11 @@ class TextWriter {
         out_.line();
       }
     }
+    write_list("Notices", comparison.notices, Style::Caution);
     write_list("Undecided", comparison.undecided, Style::Caution);
     write_list("Accepted", comparison.accepted, Style::Caution);
     write_list("Improvements", comparison.improvements, Style::Good);
+    write_unjudged(comparison);
     if (!comparison.missing_classes.empty()) {
       out_.line(Span("Missing classes", Style::Strong));
       out_.line(missing_text(comparison, all_ ? SIZE_MAX : lines_in_list));
@@ -53,6 +58,13 @@ class TextWriter {
     if (const std::size_t rest = findings.size() - shown(findings).size(); rest != 0) {
       out_.line(Span("and " + format_count(rest) + " more; --all lists them", Style::Faint));
     }
+  }
+
+  void write_unjudged(const gate::Comparison& comparison) {
+    if (comparison.unjudged.empty()) return;
+    out_.line(Span(unjudged_summary(comparison), Style::Strong), all_ ? "" : "; --all lists them");
+    if (all_)
+      for (const gate::Unjudged& method : comparison.unjudged) out_.line(unjudged_text(method));
     out_.line();
   }
 
@@ -70,13 +82,22 @@ class TextWriter {
       }
     }
     end_list(group);
+    out_.line(Span("To accept this, add to jescape.toml:", Style::Faint));
+    const std::string acceptance = acceptance_of(group);
+    for (const llvm::StringRef line : llvm::split(llvm::StringRef(acceptance).rtrim(), '\n'))
+      out_.line("  ", Span(line, Style::Faint));
+    out_.line();
   }
 
   void write_list(const char* title, llvm::ArrayRef<Finding> findings, Style style) {
     if (findings.empty()) return;
     out_.line(Span(title, Style::Strong));
-    for (const Finding& finding : shown(findings)) write_headline(out_, finding, sources_, style);
+    for (const Finding& finding : shown(findings)) {
+      write_headline(out_, finding, sources_, style);
+      if (all_ && !finding.is_improvement && !finding.is_echo) write_path(out_, explain(finding), sources_);
+    }
     end_list(findings);
+    out_.line();
   }
 
   Terminal& out_;

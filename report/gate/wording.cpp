@@ -1,6 +1,11 @@
 #include "report/gate/wording.h"
 
 #include <fmt/core.h>
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/JSON.h>
+
+#include <array>
+#include <cmath>
 
 #include "classfile/names.h"
 #include "report/forecast/wording.h"
@@ -44,7 +49,8 @@ Explanation explain_allocation(const Finding& finding) {
   const std::string object = "`" + without_package(finding.type) + "`" +
                              (allocation.bytes ? " (" + count_of(*allocation.bytes, "byte") + ")" : "");
   Explanation explanation;
-  const std::vector<classfile::Place> stack = allocation.stack.frames();
+  std::vector<classfile::Place> stack = allocation.stack.frames();
+  if (finding.hot) llvm::append_range(stack, llvm::reverse(finding.hot->calls));
   for (std::size_t index = stack.size(); index-- > 0;) {
     const classfile::Place frame = stack[index];
     if (!is_in_input(frame)) continue;
@@ -62,6 +68,46 @@ Explanation explain_allocation(const Finding& finding) {
     explanation.path.push_back(line_at(place, Step::Kind::Escaped, cause_text(allocation.cause)));
   explanation.hint = remedy_text(allocation.cause);
   return explanation;
+}
+
+/// An estimate has no more than two digits that mean something.
+std::string amount_of(std::uint64_t bytes, bool is_estimate) {
+  if (!is_estimate || bytes < 1000) return format_count(bytes);
+  const double unit = std::pow(10, std::floor(std::log10(bytes)) - 1);
+  return format_count(static_cast<std::uint64_t>(std::round(static_cast<double>(bytes) / unit) * unit));
+}
+
+std::string bytes_text(const gate::Bytes& bytes) {
+  const char* about = bytes.is_estimate ? "about " : "";
+  const auto amount = [&](std::uint64_t count) { return amount_of(count, bytes.is_estimate); };
+  if (bytes.before && bytes.after && amount(*bytes.before) != amount(*bytes.after))
+    return fmt::format("{}{} -> {} bytes a call", about, amount(*bytes.before), amount(*bytes.after));
+  if (bytes.added.value_or(0) == 0) return "";
+  return fmt::format("{}{} bytes a call {}", about, amount(std::abs(*bytes.added)),
+                     *bytes.added > 0 ? "more" : "less");
+}
+
+/// "`String` through `String.split`", "`Key` in a loop".
+std::string gain_text(const Finding& finding) {
+  if (finding.type.empty()) return "";
+  std::string text = "`" + without_package(finding.type) + "`";
+  if (!finding.allocation) return text;
+  const std::vector<classfile::Place> stack = finding.allocation->stack.frames();
+  if (stack.size() > 1) text += " through `" + member_label(*stack[stack.size() - 2].method) + "`";
+  return finding.is_in_loop ? text + " in a loop" : text;
+}
+
+/// JSON's strings are TOML's too.
+std::string toml_line(llvm::StringRef key, llvm::StringRef text) {
+  std::string line = key.str() + " = ";
+  llvm::raw_string_ostream(line) << llvm::json::Value(printable(text)) << '\n';
+  return line;
+}
+
+/// A lambda's own name does not last.
+std::string pattern_for(const gate::ClassRecord& owner, const gate::MethodRecord& method) {
+  return owner.name + "#" +
+         (method.nest ? llvm::StringRef(method.nest->home).rsplit('(').first.str() : method.name);
 }
 
 }  // namespace
@@ -85,33 +131,36 @@ std::string headline_of(const Finding& finding) {
     return fmt::format("`{}` is marked @NoAllocation but {}{}", method,
                        is_sure ? "allocates" : "may allocate", object);
   }
-  if (finding.change == ChangeKind::NewAllocation) {
-    return fmt::format("`{}` may have no new allocation but gains {}", method,
-                       object.empty() ? "one" : "one of" + object);
-  }
-  if (finding.method->allocates == alloc_model::Allocates::No)
-    return fmt::format("`{}` no longer allocates", method);
-  return fmt::format("`{}` now allocates{}", method, object);
+  const bool starts = finding.change == ChangeKind::Allocates;
+  if (finding.is_improvement)
+    return fmt::format("`{}` {}", method, starts ? "no longer allocates" : "allocates less");
+  const std::string gain = gain_text(finding);
+  if (starts) return fmt::format("`{}` now allocates{}{}", method, gain.empty() ? "" : " ", gain);
+  return fmt::format("`{}` allocates more{}{}", method, gain.empty() ? "" : ": ", gain);
 }
 
 std::string transition_of(const Finding& finding) {
-  if (finding.change == ChangeKind::NewAllocation) {
-    return fmt::format("{} -> {}", finding.base_method ? finding.base_method->allocation_count : 0,
-                       count_of(finding.method->allocation_count, "allocation"));
-  }
+  if (std::string bytes = bytes_text(finding.bytes); finding.change != ChangeKind::Promise && !bytes.empty())
+    return bytes;
   std::string text = (finding.before.empty() ? "" : finding.before.str() + " -> ") + finding.after.str();
   if (finding.reason != analysis::Reason::None) text += "[" + name_of(finding.reason).str() + "]";
-  if (!finding.is_about_site && finding.method->bytes_per_call.value_or(0) != 0) {
-    text += ", " + count_of(*finding.method->bytes_per_call, "byte") + " a call";
-  }
+  if (finding.bytes.after.value_or(0) != 0) text += ", " + count_of(*finding.bytes.after, "byte") + " a call";
   return text;
+}
+
+std::string hot_text(const Finding& finding) {
+  if (!finding.hot) return "";
+  const std::string entry = "`" + method_label(*finding.hot->owner, *finding.hot->method) + "`";
+  if (finding.hot->method == finding.method) return entry + " is a hot entry point";
+  const std::string bytes = bytes_text(finding.hot->bytes);
+  return "this adds to the hot path of " + entry + (bytes.empty() ? "" : " (" + bytes + ")");
 }
 
 Explanation explain(const Finding& finding) {
   if (finding.site) return explain(*finding.site);
   if (finding.allocation) return explain_allocation(finding);
   Explanation explanation;
-  if (!finding.place.method) return explanation;
+  if (!finding.place.method || finding.is_improvement) return explanation;
   if (finding.is_about_site) {
     explanation.path = {
         line_at(finding.place, Step::Kind::Stored, "the variable gets an object from elsewhere")};
@@ -133,6 +182,49 @@ classfile::Place place_of(const gate::Cause& cause) {
   return cause.place.method || !cause.method ? cause.place : classfile::Place{cause.method->live, 0};
 }
 
+std::string acceptance_of(llvm::ArrayRef<Finding> group) {
+  constexpr std::size_t most_entries = 3;
+  llvm::SmallVector<std::string> entries;
+  for (const Finding& finding : group) {
+    const gate::Cause& cause = finding.cause;
+    const std::string keys = cause.method && finding.change != ChangeKind::Promise
+                                 ? toml_line("cause", pattern_for(*cause.owner, *cause.method))
+                                 : toml_line("method", pattern_for(*finding.owner, *finding.method)) +
+                                       toml_line("change", name_of(finding.change));
+    const std::string entry = "[[gate.accept]]\n" + keys + "reason = \"\"  # why it is worth its cost\n";
+    if (entries.size() < most_entries && !llvm::is_contained(entries, entry)) entries.push_back(entry);
+  }
+  return llvm::join(entries, "");
+}
+
+llvm::StringRef name_of(gate::Unjudged::Reason reason) {
+  constexpr std::array names{"too-complex", "unknown-code", "no-costs", "new"};
+  return names[static_cast<std::size_t>(reason)];
+}
+
+std::string unjudged_text(const gate::Unjudged& method) {
+  constexpr std::array reasons{"the forecast gave up on it", "",
+                               "the baseline does not tell what it allocated",
+                               "it is new, and no older method is seen to call it"};
+  return "`" + method_label(*method.owner, *method.method) +
+         "`: " + (method.doubt ? doubt_text(method.doubt) : reasons[static_cast<std::size_t>(method.reason)]);
+}
+
+std::string unjudged_summary(const gate::Comparison& comparison) {
+  constexpr std::array phrases{"too intricate for the forecast",
+                               "with a new call of code that is not in sight",
+                               "for which the baseline has no costs", "new, with no older cost to compare"};
+  llvm::SmallVector<std::string> parts;
+  for (const auto [index, phrase] : llvm::enumerate(phrases)) {
+    const auto count = std::ranges::count(comparison.unjudged, static_cast<gate::Unjudged::Reason>(index),
+                                          &gate::Unjudged::reason);
+    if (count > 0) parts.push_back(format_count(count) + " " + phrase);
+  }
+  if (parts.empty()) return "";
+  return fmt::format("{} of {} could not be judged in full: {}", format_count(comparison.unjudged.size()),
+                     count_of(comparison.changed_method_count, "changed method"), llvm::join(parts, "; "));
+}
+
 std::string outcome_of(const gate::Comparison& comparison) {
   const std::size_t count = comparison.regressions.size();
   std::string text;
@@ -144,6 +236,7 @@ std::string outcome_of(const gate::Comparison& comparison) {
     text = count_of(count, "regression") + " from " +
            count_of(gate::groups_of(comparison.regressions).size(), "cause");
   }
+  if (!comparison.notices.empty()) text += ", " + count_of(comparison.notices.size(), "notice");
   if (!comparison.improvements.empty())
     text += ", " + count_of(comparison.improvements.size(), "improvement");
   if (!comparison.accepted.empty()) text += ", " + format_count(comparison.accepted.size()) + " accepted";
@@ -171,7 +264,10 @@ std::string scope_of(const gate::Comparison& comparison) {
                                  ? format_count(comparison.matched_method_count) + " of " +
                                        count_of(comparison.method_count, "method") + " in both versions"
                                  : count_of(comparison.promise_count, "promise") + " checked";
-  return fmt::format("{}; {} world, JDK {}", amount, comparison.conditions.closed_world ? "closed" : "open",
+  const std::string hot =
+      comparison.hot_entry_count == 0 ? "" : ", " + count_of(comparison.hot_entry_count, "hot entry point");
+  return fmt::format("{}{}; {} world, JDK {}", amount, hot,
+                     comparison.conditions.closed_world ? "closed" : "open",
                      comparison.conditions.jdk_feature);
 }
 

@@ -15,4 +15,11 @@ import java.lang.annotation.Target;
 @Documented
 @Retention(RetentionPolicy.CLASS)
 @Target({ElementType.METHOD, ElementType.CONSTRUCTOR})
-public @interface NoAllocation {}
+public @interface NoAllocation {
+  /**
+   * The methods that may allocate all the same, with all that they call and all that override them: a callback
+   * that the caller supplies, or the refill of a buffer. Each is {@code name} or {@code Class#name}, in which
+   * {@code *} stands for any characters.
+   */
+  String[] except() default {};
+}

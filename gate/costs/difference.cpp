@@ -1,0 +1,191 @@
+#include "gate/costs/difference.h"
+
+#include <llvm/ADT/DenseSet.h>
+
+#include <cmath>
+#include <map>
+
+namespace jescape::gate {
+namespace {
+
+using alloc_model::Certainty;
+using Kind = CostRecord::Kind;
+
+/// How many methods are opened for one difference: of the new ones, and of the base's.
+constexpr unsigned most_opened = 64;
+/// An array of unknown length is not told from one of a constant length that is within this factor of it.
+constexpr double size_doubt = 4;
+/// A new implementation must cost this many times as much as the others to count.
+constexpr double implementation_doubt = 1.25;
+
+enum Side : std::uint8_t { Base, Head };
+
+struct Term {
+  std::array<double, 2> times = {};
+  std::array<double, 2> bytes = {};
+  bool is_exact = true;
+  /// Of its part in the head.
+  const CostRecord* origin = nullptr;
+  Certainty certainty = Certainty::Guarded;
+
+  double more_times() const { return times[Head] - times[Base]; }
+};
+
+/// The way from the method to some costs that count for it.
+struct Way {
+  Side side;
+  double times = 1;
+  const CostRecord* origin = nullptr;
+  Certainty certainty = Certainty::Known;
+
+  Way through(const CostRecord& cost) const {
+    return {side, times * cost.times(), origin ? origin : &cost, std::max(certainty, cost.certainty)};
+  }
+};
+
+class Subtraction {
+ public:
+  explicit Subtraction(const Versions& versions) : versions_(versions) {}
+
+  Difference run(const MethodRecord& base, const MethodRecord& head) {
+    add_costs(base, Base, {Base});
+    add_costs(head, Head, {Head});
+    for (unsigned opened = 0; opened < most_opened && open_a_call(); ++opened) continue;
+    Difference difference;
+    visit_terms([&](const Term& term, double bytes, CostId) {
+      if (bytes > 0) {
+        difference.gains.push_back(
+            {term.origin, bytes, term.certainty, term.is_exact, term.more_times() == 0});
+      } else {
+        difference.lost_bytes -= bytes;
+        difference.are_losses_exact &= term.is_exact;
+      }
+    });
+    std::ranges::stable_sort(difference.gains, std::greater(), &Gain::bytes);
+    return difference;
+  }
+
+ private:
+  static void add(Term& term, const Way& way, double bytes, bool is_exact) {
+    term.times[way.side] += way.times;
+    term.bytes[way.side] += way.times * bytes;
+    term.is_exact &= is_exact;
+    if (way.side != Head) return;
+    // Terms that come later are those that opening a call brought, so they are what is left over.
+    term.origin = way.origin;
+    term.certainty = std::min(term.certainty, way.certainty);
+  }
+
+  /// `names` tells in which version the method's callees are looked up.
+  void add_costs(const MethodRecord& method, Side names, const Way& way) {
+    for (const CostRecord& cost : method.costs) {
+      if (!cost.is_steady()) continue;
+      if (!cost.is_call())
+        add(objects_[{cost.kind, cost.name}], way.through(cost), cost.bytes, cost.is_exact);
+      else if (names == Base)
+        add_call(versions_.base.callee_of(cost), way.through(cost));
+      else
+        add_head_call(cost, way.through(cost));
+    }
+  }
+
+  void add_call(CostId callee, const Way& way) {
+    if (callee != none) add(calls_[callee], way, versions_.base[callee].bytes, false);
+  }
+
+  CostId in_base(CostId method) const {
+    const MethodRecord* base = versions_.matching.base_of(*versions_.head[method].method);
+    return base ? versions_.base.id_of(*base) : CostId(none);
+  }
+
+  void add_head_call(const CostRecord& call, const Way& way) {
+    const CostId callee = versions_.head.callee_of(call);
+    if (callee == none) return;
+    if (call.kind == Kind::Virtual) return add_dispatch(call, callee, way);
+    in_base(callee) != none ? add_call(in_base(callee), way) : add_new_method(callee, way);
+  }
+
+  void add_new_method(CostId id, const Way& way) {
+    const CostBook::Node& node = versions_.head[id];
+    if (llvm::is_contained(open_new_, id)) return;
+    if (++opened_new_ > most_opened)
+      return add(objects_[{Kind::Call, node.method->name}], way, node.bytes, false);
+    open_new_.push_back(id);
+    add_costs(*node.method, Head, way);
+    open_new_.pop_back();
+  }
+
+  /// It stands for the base's dispatch, or for the costliest of its targets there, unless a new one costs
+  /// more.
+  void add_dispatch(const CostRecord& call, CostId dispatch, Way way) {
+    CostId old = versions_.base.dispatch(call.name), newest = none;
+    const bool is_in_base = old != none;
+    const auto bytes_of = [](const CostBook& book, CostId id) { return id == none ? 0 : book[id].bytes; };
+    for (const CostBook::Edge target : versions_.head[dispatch].callees) {
+      const CostId before = in_base(target.node);
+      if (before == none && versions_.head[target.node].bytes > bytes_of(versions_.head, newest))
+        newest = target.node;
+      if (!is_in_base && bytes_of(versions_.base, before) > bytes_of(versions_.base, old)) old = before;
+    }
+    const bool is_beyond_telling = old != none && versions_.base[old].is_capped;
+    if (is_beyond_telling ||
+        bytes_of(versions_.head, newest) <= implementation_doubt * bytes_of(versions_.base, old))
+      return add_call(old, way);
+    // Only a run can tell whether this call ever meets it.
+    way.certainty = std::max(way.certainty, Certainty::Likely);
+    add_new_method(newest, way);
+  }
+
+  static double bytes_of(Kind kind, const Term& term) {
+    const double more = term.bytes[Head] - term.bytes[Base];
+    if (term.is_exact || term.times[Base] == 0 || term.times[Head] == 0) return more;
+    const auto [smaller, larger] =
+        std::minmax({term.bytes[Base] / term.times[Base], term.bytes[Head] / term.times[Head]});
+    return kind == Kind::New && larger > size_doubt * smaller ? more : term.more_times() * smaller;
+  }
+
+  /// Those that do not cancel.
+  void visit_terms(llvm::function_ref<void(const Term&, double bytes, CostId callee)> visit) const {
+    const auto offer = [&](const Term& term, double bytes, CostId callee) {
+      if (std::abs(bytes) >= 1) visit(term, bytes, callee);
+    };
+    for (const auto& [key, term] : objects_) offer(term, bytes_of(key.first, term), none);
+    for (const auto& [callee, term] : calls_) offer(term, bytes_of(Kind::Call, term), callee);
+  }
+
+  /// While gains stand against losses, the parts of a call may cancel where the whole does not.
+  bool open_a_call() {
+    bool gains = false, loses = false;
+    CostId chosen = none;
+    std::pair<bool, double> best;
+    visit_terms([&](const Term&, double bytes, CostId callee) {
+      (bytes > 0 ? gains : loses) = true;
+      if (callee == none || !versions_.base[callee].method || opened_.contains(callee)) return;
+      const std::pair rank(!versions_.matching.head_of(*versions_.base[callee].method), std::abs(bytes));
+      if (rank > best) std::tie(best, chosen) = std::pair(rank, callee);
+    });
+    if (!gains || !loses || chosen == none) return false;
+    opened_.insert(chosen);
+    const Term term = std::exchange(calls_[chosen], {});
+    const Side side = term.more_times() > 0 ? Head : Base;
+    add_costs(*versions_.base[chosen].method, Base,
+              {side, std::abs(term.more_times()), term.origin, term.certainty});
+    return true;
+  }
+
+  const Versions& versions_;
+  std::map<std::pair<Kind, llvm::StringRef>, Term> objects_;
+  /// By the callee in the base.
+  std::map<CostId, Term> calls_;
+  llvm::DenseSet<CostId> opened_;
+  llvm::SmallVector<CostId> open_new_;
+  unsigned opened_new_ = 0;
+};
+
+}  // namespace
+
+Difference difference_of(const Versions& versions, const MethodRecord& base, const MethodRecord& head) {
+  return Subtraction(versions).run(base, head);
+}
+
+}  // namespace jescape::gate
