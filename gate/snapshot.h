@@ -14,6 +14,7 @@
 #include "alloc-model/forecast/forecast.h"
 #include "analysis/results.h"
 #include "gate/matching/shapes.h"
+#include "gate/recording/frequency.h"
 
 namespace jescape::ir {
 class Functions;
@@ -68,8 +69,8 @@ struct CostRecord {
   Kind kind = Kind::New;
   std::string name;
   alloc_model::Certainty certainty = alloc_model::Certainty::Known;
-  /// How often they run in one call, in halves; gate/recording/frequency.h has the rule.
-  std::uint32_t halves = 0;
+  /// How often they run in one call.
+  Range times = once;
   /// For each time; 0 for a call of the input's own methods.
   std::uint32_t bytes = 0;
   bool is_exact = false;
@@ -77,7 +78,6 @@ struct CostRecord {
 
   bool is_call() const { return kind >= Kind::Call; }
   bool is_steady() const { return certainty != alloc_model::Certainty::Guarded; }
-  double times() const { return halves / 2.0; }
 };
 
 /// `new`, `library`, `call`, `virtual`.

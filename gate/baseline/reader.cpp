@@ -80,11 +80,12 @@ bool read_cost_word(llvm::StringRef word, CostRecord& cost) {
   cost.is_exact |= word.starts_with("bytes=");
   if (word.consume_front("bytes=") || word.consume_front("about=")) return !word.getAsInteger(10, cost.bytes);
   if (!word.consume_front("times=")) return take_enum(cost.certainty, word, alloc_model::Certainty::Guarded);
-  const bool has_half = word.consume_back(".5");
-  std::int32_t whole = 0;
-  if (word.getAsInteger(10, whole) || whole < 0) return false;
-  cost.halves = 2U * whole + has_half;
-  return true;
+  const auto [first, last] = word.split("..");
+  std::uint32_t least = 0, most = 0;
+  if (first.getAsInteger(10, least) || (word.contains('.') ? last : first).getAsInteger(10, most))
+    return false;
+  cost.times = {static_cast<double>(least), static_cast<double>(most)};
+  return least <= most && most > 0;
 }
 
 /// A type, or `Class#method`. One that starts with a dot is of `package`.
@@ -154,7 +155,6 @@ class LineReader {
   }
 
   bool read_cost(Words line, CostRecord& cost) const {
-    cost.halves = 2;
     return take_enum(cost.kind, line[1], CostRecord::Kind::Virtual) && read_type(line[2], cost.name) &&
            llvm::all_of(line.drop_front(3), [&](llvm::StringRef word) { return read_cost_word(word, cost); });
   }

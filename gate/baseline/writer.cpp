@@ -1,3 +1,5 @@
+#include <cmath>
+
 #include "gate/baseline/baseline.h"
 #include "gate/baseline/words.h"
 
@@ -40,7 +42,8 @@ std::string member_word(llvm::StringRef name, llvm::StringRef package) {
 void write_cost(const CostRecord& cost, llvm::StringRef package, llvm::raw_ostream& out) {
   out << "    cost " << name_of(cost.kind) << ' ' << member_word(cost.name, package);
   if (!cost.is_call()) out << (cost.is_exact ? " bytes=" : " about=") << cost.bytes;
-  if (cost.halves != 2) out << " times=" << cost.halves / 2 << (cost.halves % 2 == 0 ? "" : ".5");
+  if (cost.times != once) out << " times=" << std::llround(cost.times.least);
+  if (cost.times.most != cost.times.least) out << ".." << std::llround(cost.times.most);
   if (cost.certainty != alloc_model::Certainty::Known) out << ' ' << name_of(cost.certainty);
   out << '\n';
 }

@@ -12,8 +12,24 @@ using alloc_model::Cost;
 
 /// Estimated gains and losses that differ by less than this share of the larger are taken to be equal.
 constexpr double tolerance = 0.25;
+/// Losses that are so many times the gains outweigh them, however rough the estimates are.
+constexpr double clear_loss = 2;
 /// How many times one call of a method is taken to run another, at most.
 constexpr double greatest_weight = 4096;
+
+struct Balance {
+  double gained = 0;
+  double lost = 0;
+  bool is_exact = true;
+
+  void add(const Gain& gain) {
+    (gain.bytes > 0 ? gained : lost) += std::abs(gain.bytes);
+    is_exact &= gain.is_exact;
+  }
+  double net() const {
+    return is_exact || std::abs(gained - lost) > tolerance * std::max(gained, lost) ? gained - lost : 0;
+  }
+};
 
 /// Tells which instructions of a method the base did not have.
 class Novelty {
@@ -58,8 +74,8 @@ bool rests_on_a_limit(const PlacedGain& gain) {
 
 Gain whole(const CostRecord& cost, const CostBook& book) {
   const CostId callee = cost.is_call() ? book.callee_of(cost) : CostId(none);
-  const double each = callee == none ? cost.bytes : book[callee].bytes;
-  return {&cost, cost.times() * each, cost.certainty, cost.is_exact};
+  const Range each = callee == none ? Range::of(cost.bytes) : book[callee].bytes;
+  return {&cost, (cost.times * each).mean(), cost.certainty, cost.is_exact};
 }
 
 bool has_cost(const MethodRecord& method, const CostRecord& cost) {
@@ -81,9 +97,9 @@ Difference without_costs(const MethodRecord& base, const MethodRecord& head, con
   for (const CostRecord& cost : head.costs) {
     if (cost.is_steady() &&
         (base.allocates == alloc_model::Allocates::No || llvm::any_of(cost.live, is_gain)))
-      difference.gains.push_back(whole(cost, book));
+      difference.push_back(whole(cost, book));
   }
-  std::ranges::stable_sort(difference.gains, std::greater(), &Gain::bytes);
+  std::ranges::stable_sort(difference, std::greater(), &Gain::bytes);
   return difference;
 }
 
@@ -109,22 +125,27 @@ CostChange CostChanges::own_change(const MethodRecord& base, const MethodRecord&
   const Difference difference = base_snapshot_.has_costs
                                     ? difference_of({base_, head_, matching_}, base, head)
                                     : without_costs(base, head, head_, novelty);
-  double gained = 0;
-  change.is_exact = difference.are_losses_exact;
-  for (const Gain& gain : difference.gains) {
-    const PlacedGain placed = novelty.place(gain);
-    if (gain.certainty == Certainty::Estimated || rests_on_a_limit(placed)) {
-      change.doubtful.push_back(placed);
-      continue;
+  Balance all, known;
+  for (const Gain& gain : difference) {
+    if (gain.bytes > 0) {
+      const PlacedGain placed = novelty.place(gain);
+      const bool is_doubtful = gain.certainty == Certainty::Estimated || rests_on_a_limit(placed);
+      (is_doubtful ? change.doubtful : change.gains).push_back(placed);
+      if (is_doubtful) continue;
     }
-    change.gains.push_back(placed);
-    gained += gain.bytes;
-    change.is_exact &= gain.is_exact;
+    all.add(gain);
+    if (gain.certainty == Certainty::Known) known.add(gain);
   }
-  change.own = gained - difference.lost_bytes;
-  if (!change.is_exact && std::abs(change.own) <= tolerance * std::max(gained, difference.lost_bytes))
-    change.own = 0;
-  if (change.own == 0) change.is_exact = true;
+  // A pool or a reused buffer trades an object for each call against a larger one that its state seldom asks
+  // for.
+  const bool known_decides = known.net() != 0 && known.net() * all.net() < 0;
+  change.own = (known_decides ? known : all).net();
+  change.is_exact = change.own == 0 || all.is_exact;
+  const auto newest = std::ranges::find_if(change.gains, &PlacedGain::is_new);
+  if (change.own <= 0 && !all.is_exact && all.lost < clear_loss * all.gained && newest != change.gains.end())
+    change.traded = *newest;
+  if (known_decides)
+    std::erase_if(change.gains, [](const Gain& gain) { return gain.certainty != Certainty::Known; });
   for (const CostRecord& cost : head.costs) {
     if (cost.is_steady() || base.body == head.body || !base_snapshot_.has_costs || has_cost(base, cost))
       continue;
@@ -151,7 +172,7 @@ void CostChanges::spread_from(CostId source, IdVector<CostId, double>& weights) 
     change.is_sure |= is_sure;
     for (const CostBook::Edge caller : head_[id].callers) {
       if (weights[caller.node] == 0) reached.push_back(caller.node);
-      weights[caller.node] += std::max(caller.times * weight, 1 / greatest_weight);
+      weights[caller.node] += std::max(caller.times.mean() * weight, 1 / greatest_weight);
     }
   }
   for (const CostId id : reached) weights[id] = 0;
@@ -161,7 +182,7 @@ std::optional<double> CostChanges::bytes_in_base(const MethodRecord& base) const
   const CostBook::Node& node = base_[base_.id_of(base)];
   if (node.is_capped || (!base_snapshot_.has_costs && base.allocates != alloc_model::Allocates::No))
     return std::nullopt;
-  return node.bytes;
+  return node.bytes.mean();
 }
 
 bool CostChanges::is_absorbed(const MethodRecord& head) const {

@@ -25,6 +25,8 @@ struct CostChange {
   /// Gains that rest on the estimate of machine code, on a limit of the forecast, or on a guard. No sum has
   /// them.
   std::vector<PlacedGain> doubtful;
+  /// A new allocation that took the place of others, where the estimates are too close to call.
+  std::optional<PlacedGain> traded;
 
   bool grew() const { return total > 0.01; }
   bool grew_by_itself() const { return own > 0 && grew(); }

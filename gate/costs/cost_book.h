@@ -14,7 +14,7 @@ class CostBook {
  public:
   struct Edge {
     CostId node;
-    double times;
+    Range times;
   };
   struct Node {
     /// Null for a dispatch.
@@ -23,8 +23,8 @@ class CostBook {
     /// On the steady path. A dispatch calls each of its targets equally often.
     std::vector<Edge> callees = {};
     std::vector<Edge> callers = {};
-    /// An estimate for one call, callees included. A dispatch costs what its costliest target does.
-    double bytes = 0;
+    /// An estimate for one call, callees included.
+    Range bytes = {};
     /// Recursion or nested loops multiply the guesses beyond meaning, so `bytes` only says "much".
     bool is_capped = false;
   };
@@ -39,7 +39,7 @@ class CostBook {
   CostId dispatch(llvm::StringRef name) const;
 
  private:
-  void link(CostId caller, CostId callee, double times);
+  void link(CostId caller, CostId callee, Range times);
   void estimate();
 
   IdVector<CostId, Node> nodes_;

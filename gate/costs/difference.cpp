@@ -1,7 +1,5 @@
 #include "gate/costs/difference.h"
 
-#include <llvm/ADT/DenseSet.h>
-
 #include <cmath>
 #include <map>
 
@@ -13,6 +11,8 @@ using Kind = CostRecord::Kind;
 
 /// How many methods are opened for one difference: of the new ones, and of the base's.
 constexpr unsigned most_opened = 64;
+/// A call comes back when another is opened, and for ever if it is recursive.
+constexpr unsigned most_openings = 2;
 /// An array of unknown length is not told from one of a constant length that is within this factor of it.
 constexpr double size_doubt = 4;
 /// A new implementation must cost this many times as much as the others to count.
@@ -20,26 +20,27 @@ constexpr double implementation_doubt = 1.25;
 
 enum Side : std::uint8_t { Base, Head };
 
+/// Each member is by Side.
 struct Term {
-  std::array<double, 2> times = {};
+  std::array<Range, 2> times = {};
   std::array<double, 2> bytes = {};
+  std::array<Certainty, 2> certainty = {Certainty::Guarded, Certainty::Guarded};
   bool is_exact = true;
   /// Of its part in the head.
   const CostRecord* origin = nullptr;
-  Certainty certainty = Certainty::Guarded;
 
-  double more_times() const { return times[Head] - times[Base]; }
+  double more_times() const { return times[Head].mean() - times[Base].mean(); }
 };
 
 /// The way from the method to some costs that count for it.
 struct Way {
   Side side;
-  double times = 1;
+  Range times = once;
   const CostRecord* origin = nullptr;
   Certainty certainty = Certainty::Known;
 
   Way through(const CostRecord& cost) const {
-    return {side, times * cost.times(), origin ? origin : &cost, std::max(certainty, cost.certainty)};
+    return {side, times * cost.times, origin ? origin : &cost, std::max(certainty, cost.certainty)};
   }
 };
 
@@ -51,29 +52,24 @@ class Subtraction {
     add_costs(base, Base, {Base});
     add_costs(head, Head, {Head});
     for (unsigned opened = 0; opened < most_opened && open_a_call(); ++opened) continue;
+    cancel_capped_calls();
     Difference difference;
     visit_terms([&](const Term& term, double bytes, CostId) {
-      if (bytes > 0) {
-        difference.gains.push_back(
-            {term.origin, bytes, term.certainty, term.is_exact, term.more_times() == 0});
-      } else {
-        difference.lost_bytes -= bytes;
-        difference.are_losses_exact &= term.is_exact;
-      }
+      difference.push_back({bytes > 0 ? term.origin : nullptr, bytes, term.certainty[bytes > 0 ? Head : Base],
+                            term.is_exact, term.more_times() == 0});
     });
-    std::ranges::stable_sort(difference.gains, std::greater(), &Gain::bytes);
+    std::ranges::stable_sort(difference, std::greater(), &Gain::bytes);
     return difference;
   }
 
  private:
-  static void add(Term& term, const Way& way, double bytes, bool is_exact) {
-    term.times[way.side] += way.times;
-    term.bytes[way.side] += way.times * bytes;
+  static void add(Term& term, const Way& way, Range bytes, bool is_exact) {
+    term.times[way.side] = term.times[way.side] + way.times;
+    term.bytes[way.side] += (way.times * bytes).mean();
+    term.certainty[way.side] = std::min(term.certainty[way.side], way.certainty);
     term.is_exact &= is_exact;
-    if (way.side != Head) return;
-    // Terms that come later are those that opening a call brought, so they are what is left over.
-    term.origin = way.origin;
-    term.certainty = std::min(term.certainty, way.certainty);
+    // What comes later lies below a call that the base lacks, so it is what is left over.
+    if (way.side == Head) term.origin = way.origin;
   }
 
   /// `names` tells in which version the method's callees are looked up.
@@ -81,7 +77,7 @@ class Subtraction {
     for (const CostRecord& cost : method.costs) {
       if (!cost.is_steady()) continue;
       if (!cost.is_call())
-        add(objects_[{cost.kind, cost.name}], way.through(cost), cost.bytes, cost.is_exact);
+        add(objects_[{cost.kind, cost.name}], way.through(cost), Range::of(cost.bytes), cost.is_exact);
       else if (names == Base)
         add_call(versions_.base.callee_of(cost), way.through(cost));
       else
@@ -120,10 +116,12 @@ class Subtraction {
   void add_dispatch(const CostRecord& call, CostId dispatch, Way way) {
     CostId old = versions_.base.dispatch(call.name), newest = none;
     const bool is_in_base = old != none;
-    const auto bytes_of = [](const CostBook& book, CostId id) { return id == none ? 0 : book[id].bytes; };
+    const auto bytes_of = [](const CostBook& book, CostId id) {
+      return id == none ? 0 : book[id].bytes.most;
+    };
     for (const CostBook::Edge target : versions_.head[dispatch].callees) {
       const CostId before = in_base(target.node);
-      if (before == none && versions_.head[target.node].bytes > bytes_of(versions_.head, newest))
+      if (before == none && bytes_of(versions_.head, target.node) > bytes_of(versions_.head, newest))
         newest = target.node;
       if (!is_in_base && bytes_of(versions_.base, before) > bytes_of(versions_.base, old)) old = before;
     }
@@ -138,9 +136,9 @@ class Subtraction {
 
   static double bytes_of(Kind kind, const Term& term) {
     const double more = term.bytes[Head] - term.bytes[Base];
-    if (term.is_exact || term.times[Base] == 0 || term.times[Head] == 0) return more;
-    const auto [smaller, larger] =
-        std::minmax({term.bytes[Base] / term.times[Base], term.bytes[Head] / term.times[Head]});
+    const double before = term.times[Base].mean(), after = term.times[Head].mean();
+    if (term.is_exact || kind == Kind::Call || before == 0 || after == 0) return more;
+    const auto [smaller, larger] = std::minmax({term.bytes[Base] / before, term.bytes[Head] / after});
     return kind == Kind::New && larger > size_doubt * smaller ? more : term.more_times() * smaller;
   }
 
@@ -153,6 +151,17 @@ class Subtraction {
     for (const auto& [callee, term] : calls_) offer(term, bytes_of(Kind::Call, term), callee);
   }
 
+  /// What costs "much" on both sides cannot be weighed, and would drown the rest.
+  void cancel_capped_calls() {
+    std::array<llvm::SmallVector<CostId>, 2> capped;
+    visit_terms([&](const Term&, double bytes, CostId callee) {
+      if (callee != none && versions_.base[callee].is_capped)
+        capped[bytes > 0 ? Head : Base].push_back(callee);
+    });
+    if (capped[Base].empty() || capped[Head].empty()) return;
+    for (const CostId callee : llvm::concat<CostId>(capped[Base], capped[Head])) calls_.erase(callee);
+  }
+
   /// While gains stand against losses, the parts of a call may cancel where the whole does not.
   bool open_a_call() {
     bool gains = false, loses = false;
@@ -160,16 +169,18 @@ class Subtraction {
     std::pair<bool, double> best;
     visit_terms([&](const Term&, double bytes, CostId callee) {
       (bytes > 0 ? gains : loses) = true;
-      if (callee == none || !versions_.base[callee].method || opened_.contains(callee)) return;
+      if (callee == none || !versions_.base[callee].method || opened_.lookup(callee) == most_openings) return;
       const std::pair rank(!versions_.matching.head_of(*versions_.base[callee].method), std::abs(bytes));
       if (rank > best) std::tie(best, chosen) = std::pair(rank, callee);
     });
     if (!gains || !loses || chosen == none) return false;
-    opened_.insert(chosen);
+    ++opened_[chosen];
     const Term term = std::exchange(calls_[chosen], {});
-    const Side side = term.more_times() > 0 ? Head : Base;
-    add_costs(*versions_.base[chosen].method, Base,
-              {side, std::abs(term.more_times()), term.origin, term.certainty});
+    for (const Side side : {Base, Head}) {
+      if (term.times[side].most > 0)
+        add_costs(*versions_.base[chosen].method, Base,
+                  {side, term.times[side], term.origin, term.certainty[side]});
+    }
     return true;
   }
 
@@ -177,7 +188,7 @@ class Subtraction {
   std::map<std::pair<Kind, llvm::StringRef>, Term> objects_;
   /// By the callee in the base.
   std::map<CostId, Term> calls_;
-  llvm::DenseSet<CostId> opened_;
+  llvm::DenseMap<CostId, unsigned> opened_;
   llvm::SmallVector<CostId> open_new_;
   unsigned opened_new_ = 0;
 };

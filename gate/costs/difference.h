@@ -10,11 +10,11 @@
 
 namespace jescape::gate {
 
-/// A term that grew.
+/// A term that grew, or that shrank.
 struct Gain {
-  /// The cost of the head's method that it is, or that it lies below.
+  /// The cost of the head's method that it is, or that it lies below. Null for a loss.
   const CostRecord* record = nullptr;
-  /// In one call of that method.
+  /// In one call of that method; below zero for a loss.
   double bytes = 0;
   alloc_model::Certainty certainty = alloc_model::Certainty::Known;
   bool is_exact = false;
@@ -22,13 +22,8 @@ struct Gain {
   bool only_grew = false;
 };
 
-struct Difference {
-  /// The largest first.
-  std::vector<Gain> gains;
-  /// Of the terms that shrank.
-  double lost_bytes = 0;
-  bool are_losses_exact = true;
-};
+/// The largest gain first.
+using Difference = std::vector<Gain>;
 
 struct Versions {
   const CostBook& base;

@@ -6,7 +6,6 @@
 #include "alloc-model/forecast/costs/cost_graph.h"
 #include "classfile/names.h"
 #include "gate/recording/coverage.h"
-#include "gate/recording/frequency.h"
 #include "gate/rules/method_pattern.h"
 
 namespace jescape::gate {
@@ -63,14 +62,14 @@ class CostRecorder {
     record.is_exact = true;
     for (const Cost* cost : record.live) {
       blocks.push_back(cost->instruction->block);
-      const double weight = turns_at(function.blocks[blocks.back()].loop_depth);
+      const double weight = turns_at(function.blocks[blocks.back()].loop_depth).most;
       bytes += weight * cost->bytes;
       weights += weight;
       is_repeated |= cost->is_repeated;
       record.is_exact &= cost->is_exact;
     }
     record.bytes = std::lround(bytes / weights);
-    record.halves = std::lround(2 * frequency_of(function, blocks) * turns_at(is_repeated));
+    record.times = frequency_of(function, blocks) * turns_at(is_repeated);
   }
 
   void record_method(MethodRecord& method) const {

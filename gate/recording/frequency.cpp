@@ -16,14 +16,9 @@ constexpr unsigned deepest_weighed_loop = 3;
 /// A method with more blocks is not searched for each of its costs.
 constexpr std::size_t most_blocks = 2'000;
 
-struct Counts {
-  unsigned least = 0;
-  unsigned most = 0;
-};
+constexpr Range perhaps = {0, 1};
 
-void join(std::optional<Counts>& known, Counts other) {
-  known = known ? Counts{std::min(known->least, other.least), std::max(known->most, other.most)} : other;
-}
+void join(std::optional<Range>& known, Range other) { known = other.hull(known.value_or(other)); }
 
 /// `none` outside all loops.
 BlockId innermost_header(const ir::Function& function, BlockId id) {
@@ -33,41 +28,49 @@ BlockId innermost_header(const ir::Function& function, BlockId id) {
   return none;
 }
 
-/// On the paths through one turn of that loop, or through the method.
-double mean_count(const ir::Function& function, BlockId header,
-                  const llvm::SmallDenseMap<BlockId, unsigned>& own) {
-  IdVector<BlockId, std::optional<Counts>> before(function.blocks.size());
+/// On the paths through one turn of that loop, or through the method. A `break` ends a turn too.
+Range count_in(const ir::Function& function, BlockId header,
+               const llvm::SmallDenseMap<BlockId, unsigned>& own) {
+  IdVector<BlockId, std::optional<Range>> before(function.blocks.size());
   const BlockId start = header == none ? BlockId::Entry : header;
-  before[start] = Counts{};
-  std::optional<Counts> whole;
+  const unsigned depth = header == none ? 0 : function.blocks[header].loop_depth;
+  before[start] = Range{};
+  std::optional<Range> whole;
   for (BlockId id = start; id != before.next_id(); ++id) {
+    if (!before[id]) continue;
     const ir::Block& block = function.blocks[id];
-    if (!before[id] || block.ends_in_throw) continue;
-    const Counts after{before[id]->least + own.lookup(id), before[id]->most + own.lookup(id)};
-    if (header == none && function[block.terminator()].op == ir::Op::Return) join(whole, after);
-    for (const BlockId next : block.successors)
-      if (next > id || next == header) join(next > id ? before[next] : whole, after);
+    const Range after = *before[id] + Range::of(own.lookup(id));
+    if (function[block.terminator()].op == ir::Op::Return) join(whole, after);
+    for (const BlockId next : block.successors) {
+      const bool leaves = function.blocks[next].loop_depth < depth;
+      if (function.blocks[next].ends_in_throw || (leaves && id == header)) continue;
+      if (leaves || next == header) {
+        join(whole, after);
+      } else if (next > id) {
+        join(before[next], after);
+      }
+    }
   }
-  return whole && whole->most > 0 ? (whole->least + whole->most) / 2.0 : 0.5;
+  return whole && whole->most > 0 ? *whole : perhaps;
 }
 
 }  // namespace
 
-double turns_at(unsigned loop_depth) {
-  return std::pow(usual_turns, std::min(loop_depth, deepest_weighed_loop));
+Range turns_at(unsigned loop_depth) {
+  return Range::of(std::pow(usual_turns, std::min(loop_depth, deepest_weighed_loop)));
 }
 
-double frequency_of(const ir::Function& function, llvm::ArrayRef<BlockId> blocks) {
-  double times = 0;
-  if (function.blocks.size() == 1 || function.blocks.size() > most_blocks) {
-    for (const BlockId block : blocks) times += turns_at(function.blocks[block].loop_depth);
+Range frequency_of(const ir::Function& function, llvm::ArrayRef<BlockId> blocks) {
+  Range times;
+  if (function.blocks.size() > most_blocks) {
+    for (const BlockId block : blocks) times = times + turns_at(function.blocks[block].loop_depth) * perhaps;
     return times;
   }
   std::map<BlockId, llvm::SmallDenseMap<BlockId, unsigned>> by_loop;
   for (const BlockId block : blocks) ++by_loop[innermost_header(function, block)][block];
   for (const auto& [header, own] : by_loop)
-    times +=
-        turns_at(header == none ? 0 : function.blocks[header].loop_depth) * mean_count(function, header, own);
+    times = times + turns_at(header == none ? 0 : function.blocks[header].loop_depth) *
+                        count_in(function, header, own);
   return times;
 }
 

@@ -1,18 +1,35 @@
 // How often some instructions of a method run in one call, for want of a profile.
 //
-// They count by the mean of the path that runs the fewest of them and the path that runs the most, and a loop
-// makes eight turns. Unlike odds for each branch, that stays the same when tests are reordered or added, and
-// when the two sides of a test come to share an instruction.
+// It is a range, from the path that runs the fewest of them to the path that runs the most, and a loop makes
+// eight turns. Unlike odds for each branch, that stays the same when tests are reordered or added, when the
+// two sides of a test come to share an instruction, and when a part of the method moves into another.
 #pragma once
+
+#include <algorithm>
 
 #include "ir/function.h"
 
 namespace jescape::gate {
 
-/// What an instruction in so many loops weighs.
-double turns_at(unsigned loop_depth);
+/// Of times or of bytes.
+struct Range {
+  double least = 0;
+  double most = 0;
 
-/// `blocks` has the block of each instruction. At least a half.
-double frequency_of(const ir::Function& function, llvm::ArrayRef<ir::BlockId> blocks);
+  static constexpr Range of(double amount) { return {amount, amount}; }
+  double mean() const { return (least + most) / 2; }
+  Range hull(Range other) const { return {std::min(least, other.least), std::max(most, other.most)}; }
+  Range operator+(Range other) const { return {least + other.least, most + other.most}; }
+  Range operator*(Range other) const { return {least * other.least, most * other.most}; }
+  bool operator==(const Range&) const = default;
+};
+
+inline constexpr Range once = Range::of(1);
+
+/// Of an instruction that no test avoids, in so many loops.
+Range turns_at(unsigned loop_depth);
+
+/// `blocks` has the block of each instruction.
+Range frequency_of(const ir::Function& function, llvm::ArrayRef<ir::BlockId> blocks);
 
 }  // namespace jescape::gate

@@ -46,14 +46,17 @@ Certainty CostRules::certainty_in(const Snapshot& snapshot, const MethodRecord& 
                                              : Certainty::Likely;
 }
 
-// An allocation that is only Likely does not excuse a Known one: a look-up in a map has several.
 bool CostRules::starts_to_allocate(const Subject& subject) const {
   const MethodRecord &base = *subject.base, &head = subject.method;
   if (head.is_initializer()) return false;
   if (!head_.has_costs) return base.allocates == Allocates::No && head.allocates == Allocates::Yes;
   const CostChange& change = changes_.of(head);
-  return change.grew() && change.is_sure && certainty_in(base_, base) != Certainty::Known &&
-         head.certainty() == Certainty::Known;
+  if (!change.grew() || !change.is_sure || head.certainty() != Certainty::Known) return false;
+  // What the base may never have come to does not excuse an allocation in every call.
+  const Certainty before = certainty_in(base_, base);
+  const CostBook& book = changes_.head();
+  return before > Certainty::Likely ||
+         (before == Certainty::Likely && book[book.id_of(head)].bytes.least > 0);
 }
 
 Bytes CostRules::bytes_of(const MethodRecord& method) const {
@@ -120,12 +123,14 @@ void CostRules::add_gain(const Subject& subject, const HotPath* hot, MethodFindi
 }
 
 void CostRules::add_doubt(const Subject& subject, MethodFindings& found) const {
-  const std::vector<PlacedGain>& doubtful = changes_.of(subject.method).doubtful;
-  if (doubtful.empty() || subject.method.is_initializer()) return;
-  const PlacedGain& gain = doubtful.front();
+  const CostChange& change = changes_.of(subject.method);
+  if ((change.doubtful.empty() && !change.traded) || subject.method.is_initializer()) return;
+  const PlacedGain& gain = change.traded ? *change.traded : change.doubtful.front();
   Finding finding = about(subject, ChangeKind::AllocatesMore, gain.cost);
   finding.bytes = {.before = {}, .after = {}, .added = std::llround(gain.bytes), .is_estimate = true};
-  finding.note = doubt_about(gain);
+  finding.note = change.traded
+                     ? "it takes the place of other allocations, and only a run can tell which cost more"
+                     : doubt_about(gain);
   found.undecided.push_back(std::move(finding));
 }
 

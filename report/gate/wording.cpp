@@ -94,6 +94,8 @@ std::string gain_text(const Finding& finding) {
   if (!finding.allocation) return text;
   const std::vector<classfile::Place> stack = finding.allocation->stack.frames();
   if (stack.size() > 1) text += " through `" + member_label(*stack[stack.size() - 2].method) + "`";
+  if (stack.size() == 1 && finding.allocation->kind == analysis::SiteKind::Concat)
+    text += " for a concatenation";
   return finding.is_in_loop ? text + " in a loop" : text;
 }
 
