@@ -122,7 +122,7 @@ function lineSection(model, line) {
         model.index.heap.measured ? "Total, with the lines that it calls" : "Estimate",
       ),
     sentence(line.own, "Own"),
-    line.text && sentence(line.text, "Mostly"),
+    line.text && sentence(line.text, "Costliest objects"),
     ...lineRemarks(line),
     html("h3", {}, "What it allocates"),
     bytesTable(parts, line.partCount - line.parts.length),
