@@ -51,7 +51,9 @@ class Listing {
   std::string empty_margin() const { return fmt::format("  {}  {:>{}} ", figures("", ""), "", digits_); }
 
   void write_remarks(const LineCost& line) {
-    if (costs_.is_measured()) write_remark("cost: ", figure_text(line.blamed, costs_));
+    if (costs_.is_measured())
+      write_remark("cost: ", figure_text(line.blamed, costs_) +
+                                 (is_rough(line.blamed) ? "; too few samples to trust" : ""));
     write_remark("what: ", diagnosis_text(line));
     if (!line.advice.empty()) write_remark("help: ", advice_text(line.advice.front(), costs_.basis()));
   }

@@ -43,11 +43,16 @@ std::string summary_of(const HeapAnswer& heap) {
                      format_bytes(static_cast<double>(heap.config.max_heap)));
 }
 
+bool shows_recorded(const HeapAnswer& heap) {
+  return heap.recorded && heap.has_collections && heap.has_lifetimes;
+}
+
 void write_rows(OStream& json, const HeapAnswer& heap, llvm::ArrayRef<Scenario> scenarios) {
-  const auto row = [&](const char* label, auto cell) {
+  const auto row = [&](const char* label, auto cell, const std::string& as_recorded = "") {
     json.array([&] {
       json.value(label);
       for (const Scenario& scenario : scenarios) json.value(cell(scenario.run->totals));
+      if (shows_recorded(heap)) json.value(as_recorded);
     });
   };
   using Totals = const RunTotals&;
@@ -59,11 +64,18 @@ void write_rows(OStream& json, const HeapAnswer& heap, llvm::ArrayRef<Scenario> 
   }
   row("Allocated", [](Totals totals) { return format_bytes(totals.allocated_bytes); });
   if (!heap.has_collections) return;
-  row("Young collections", [](Totals totals) { return format_count(totals.young_collections); });
+  const alloc_model::RecordedRun recorded = heap.recorded.value_or(alloc_model::RecordedRun());
+  row(
+      "Young collections", [](Totals totals) { return format_count(totals.young_collections); },
+      format_count(recorded.young_collections));
   if (!heap.has_lifetimes) return;
-  row("Full collections", [](Totals totals) { return format_count(totals.full_collections); });
+  row(
+      "Full collections", [](Totals totals) { return format_count(totals.full_collections); },
+      format_count(recorded.full_collections));
   row("Promoted", [](Totals totals) { return format_bytes(totals.promoted_bytes); });
-  row("Pauses (rough)", [](Totals totals) { return fmt::format("{:.1f} ms", totals.pause_ms); });
+  row(
+      "Pauses (rough)", [](Totals totals) { return format_ms(totals.pause_ms); },
+      format_ms(recorded.pause_ms));
   row("Runs out of memory", [](Totals totals) { return totals.out_of_memory ? "yes" : "no"; });
 }
 
@@ -91,7 +103,7 @@ void write_savings(OStream& json, const HeapAnswer& heap) {
   if (!heap.has_lifetimes) return;
   row("Full collections", [&](Saving saving) { return count(saving.full_collections); });
   row("Promoted", [&](Saving saving) { return bytes(saving.promoted_bytes); });
-  row("Pauses (rough)", [](Saving saving) { return fmt::format("{:.1f} ms", saving.pause_ms); });
+  row("Pauses (rough)", [](Saving saving) { return format_ms(saving.pause_ms); });
 }
 
 void write_scenario(OStream& json, const HeapAnswer& heap, const Scenario& scenario) {
@@ -130,6 +142,11 @@ void write_heap_block(OStream& json, const HeapAnswer& heap, const SiteNumbers& 
   json.attributeArray("savings", [&] { write_savings(json, heap); });
   json.attributeArray("scenarios", [&] {
     for (const Scenario& scenario : scenarios) json.object([&] { write_scenario(json, heap, scenario); });
+    if (!shows_recorded(heap)) return;
+    json.value(
+        llvm::json::Object{{"name", "Recorded"},
+                           {"meaning", "What the JVM did, under its own flags. The others are simulated."},
+                           {"timeline", llvm::json::Array()}});
   });
 
   std::vector<const alloc_model::SiteBytes*> rows;

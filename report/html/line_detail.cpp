@@ -34,6 +34,7 @@ void write_line_detail(OStream& json, const LineCost& line, const LineCosts& cos
   if (costs.is_measured() && line.blamed.bytes() > 0) {
     json.attribute("cost", bytes_cell(line.blamed));
     json.attribute("costFigure", figure_text(line.blamed, costs));
+    json.attribute("isRough", is_rough(line.blamed));
     if (line.own.bytes() != line.blamed.bytes()) json.attribute("own", format_bytes(line.own.bytes()));
     if (const double removed = line.blamed.bytes() - line.blamed.on_heap(); removed >= 1)
       json.attribute("removed", format_bytes(removed));

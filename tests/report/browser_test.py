@@ -300,7 +300,8 @@ class Sites(PageTest):
         self.browser.open(page, "#view=heap")
         self.assertEqual(len(self.browser.all("canvas")), 3)
         self.assertIn("Young collections", self.browser.texts("td"))
-        self.assertEqual(self.browser.texts("dt"), ["No escape analysis", "HotSpot", "Ideal stack allocation"])
+        self.assertEqual(self.browser.texts("dt"),
+                         ["No escape analysis", "HotSpot", "Ideal stack allocation", "Recorded"])
         self.assertRegex(self.text(), r"Scalar replacement \(C2 does it\).*Bytes[\d.]+ [MG]iB")
         self.assertNotIn(str(self.folder), self.browser.wait_for("body").text)
 

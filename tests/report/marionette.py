@@ -25,7 +25,6 @@ COMMANDS = {
     "isElementSelected": "WebDriver:IsElementSelected",
     "isElementEnabled": "WebDriver:IsElementEnabled",
     "setWindowRect": "WebDriver:SetWindowRect",
-    "screenshot": "WebDriver:TakeScreenshot",
     "quit": "Marionette:Quit",
 }
 

@@ -72,7 +72,7 @@ function barChart(title, series, bars) {
     options: {
       indexAxis: "y",
       scales: {
-        x: {stacked: true, ticks: {precision: 0, maxTicksLimit: 6}},
+        x: {stacked: true, ticks: {precision: 0, maxTicksLimit: innerWidth < 600 ? 2 : 6}},
         y: {stacked: true, grid: {display: false}, ticks: {autoSkip: false}, afterFit: fitLabels},
       },
       plugins: {legend: {position: "bottom", labels: {boxWidth: 14, boxHeight: 14}}},

@@ -14,7 +14,8 @@ function sentence(text, lead) {
 /** @param {LineDetail} line */
 function lineRemarks(line) {
   return [
-    sentence(line.removed && `C2 removes ${line.removed} of it`),
+    sentence(line.removed && `C2 removes ${line.removed} of its cost`),
+    line.isRough && sentence("too few samples to trust; record for longer, or with `jescape record --exact`"),
     sentence(line.humongous, "Humongous"),
     ...line.advice.map((advice) => html("div", {class: "help"}, sentence(advice, "Help"))),
   ];
@@ -122,7 +123,7 @@ function lineSection(model, line) {
         model.index.heap.measured ? "Total, with the lines that it calls" : "Estimate",
       ),
     sentence(line.own, "Own"),
-    line.text && sentence(line.text, "Costliest objects"),
+    line.text && sentence(line.text, "Largest part"),
     ...lineRemarks(line),
     html("h3", {}, "What it allocates"),
     bytesTable(parts, line.partCount - line.parts.length),

@@ -61,6 +61,7 @@ interface LineDetail extends Spot {
   /** Where it is not the cost. */
   own?: string;
   removed?: string;
+  isRough?: boolean;
   humongous?: string;
   advice: string[];
   /** The first few, and how many there are. */
