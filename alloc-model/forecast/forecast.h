@@ -45,7 +45,8 @@ enum class Obstacle : std::uint8_t {
   Recursion,
   ManyReceivers,
   UnknownReceiver,
-  NotInlinable,  ///< Native, missing, or refused by HotSpot.
+  NotInlinable,   ///< Native, missing, or refused by HotSpot.
+  UsedByHandler,  ///< An exception handler passes it on or stores it, even one that never runs.
   // It stays within the compiled code, but cannot be taken apart.
   VariableLength,
   ArrayTooLong,
@@ -58,10 +59,11 @@ enum class Obstacle : std::uint8_t {
   HeldByHeapObject,
   NestedTooDeep,
   StringContents,
-  SpecialClass,    ///< A thread, a java.lang.ref object, or one with a finalizer.
-  MethodTooLarge,  ///< It is made in, or passed on by, a method that HotSpot never compiles.
-  Disabled,        ///< A flag turns the optimisation off.
-  TooComplex,      ///< The forecast ran out of steps.
+  VariableSpecies,  ///< A vector of the Vector API, whose species or operator is not a constant.
+  SpecialClass,     ///< A thread, a java.lang.ref object, or one with a finalizer.
+  MethodTooLarge,   ///< It is made in, or passed on by, a method that HotSpot never compiles.
+  Disabled,         ///< A flag turns the optimisation off.
+  TooComplex,       ///< The forecast ran out of steps.
 };
 
 /// How sure it is that a steady state pays for something, the surest first.
@@ -208,8 +210,8 @@ class Forecaster {
   std::vector<MethodForecast> forecast(llvm::ArrayRef<const classfile::Method*> methods,
                                        const Progress& progress = {}, std::size_t most_listed = SIZE_MAX);
 
-  /// Without what is allocated or called at or below the places that `is_exempt`. The offset `none` asks about
-  /// a method as a whole.
+  /// Without what is allocated or called at or below the places that `is_exempt`. The offset `none` asks
+  /// about a method as a whole.
   MethodForecast forecast_except(const classfile::Method& method, llvm::function_ref<bool(Place)> is_exempt);
   /// Of all the methods of a program.
   std::unique_ptr<CostGraph> costs_of(llvm::ArrayRef<const classfile::Method*> methods,

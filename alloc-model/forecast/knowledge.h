@@ -19,6 +19,8 @@ struct ClassFacts {
   /// HotSpot never removes an instance.
   bool is_special = false;
   bool is_box = false;
+  /// A vector, mask or shuffle of the Vector API.
+  bool is_vector = false;
   /// As in jdk/classes.h.
   bool is_immutable = false;
   bool keeps_keys = false;

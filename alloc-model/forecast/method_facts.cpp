@@ -3,6 +3,7 @@
 #include <llvm/ADT/STLExtras.h>
 
 #include "alloc-model/forecast/c2/string_fusion.h"
+#include "alloc-model/forecast/handler_facts.h"
 #include "classfile/attributes.h"
 #include "classfile/descriptor.h"
 #include "classfile/opcodes.h"
@@ -109,6 +110,7 @@ MethodFacts* find_facts(const Method& method, ir::Functions& functions, Arena& a
   if (llvm::any_of(function.blocks, std::mem_fn(&ir::Block::is_loop_header)))
     find_loop_results(function, blocks, arena);
   find_rejoins(function, blocks);
+  find_handler_facts(function, blocks, arena);
   return &facts;
 }
 

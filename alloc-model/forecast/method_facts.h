@@ -7,6 +7,16 @@
 
 namespace jescape::alloc_model::forecasting {
 
+/// The exceptions that are part of how a piece of code works, and not accidents.
+enum class Expectation : std::uint8_t { Nothing, OwnException, JdkException };
+
+/// An instruction of a handler that passes on or stores a value from before the throw, or a phi of such.
+struct HandlerUse {
+  ir::ValueId value = {};
+  const ir::Instruction* user = nullptr;
+  bool is_first_operand = false;
+};
+
 struct BlockFacts {
   /// Of a loop header: the last block of a range that holds the loop. Ranges nest. Else `none`.
   ir::BlockId loop_end = none;
@@ -14,6 +24,10 @@ struct BlockFacts {
   ir::BlockId rejoins_at = none;
   /// Of a loop header: the values that its range defines for the code after it.
   llvm::ArrayRef<ir::ValueId> loop_results = {};
+  /// By the handlers that cover it.
+  Expectation expects = Expectation::Nothing;
+  /// Of the first block of a handler.
+  llvm::ArrayRef<HandlerUse> handler_uses = {};
 };
 
 struct MethodFacts {

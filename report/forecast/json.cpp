@@ -56,6 +56,8 @@ class MethodWriter {
     json.attribute("fate", name_of(allocation.fate));
     json.attribute("cause",
                    allocation.costs_heap() ? llvm::json::Value(name_of(allocation.cause.obstacle)) : nullptr);
+    json.attribute("certainty",
+                   allocation.costs_heap() ? llvm::json::Value(name_of(allocation.certainty())) : nullptr);
     json.attribute("text", text_or_null(cause_text(allocation.cause)));
     json.attribute("hint", text_or_null(remedy_text(allocation.cause)));
     write_doubt(json, allocation.doubt);

@@ -30,6 +30,9 @@ const char* words_for(Obstacle obstacle) {
     case Obstacle::UnknownReceiver:
       return "the class behind {callee} at {place} is unknown; C2 inlines it only if it sees one or two";
     case Obstacle::NotInlinable: return "C2 cannot inline {callee}";
+    case Obstacle::UsedByHandler:
+      return "the exception handler at {place} passes it on, and this JDK compiles that even if it never "
+             "runs";
     case Obstacle::VariableLength: return "the array's length is not a constant";
     case Obstacle::ArrayTooLong: return "the array has {amount} elements; C2 replaces up to {limit}";
     case Obstacle::VariableIndex: return "the index at {place} is not a constant";
@@ -42,6 +45,8 @@ const char* words_for(Obstacle obstacle) {
     case Obstacle::NestedTooDeep:
       return "it is nested in another temporary at {place}, and this JDK analyses only once";
     case Obstacle::StringContents: return "the array inside a string or a builder stays on the heap";
+    case Obstacle::VariableSpecies:
+      return "the species or operator of {callee} at {place} is not a constant, as a static final field is";
     case Obstacle::SpecialClass:
       return "threads, references and objects with a finalizer are always allocated";
     case Obstacle::MethodTooLarge:

@@ -10,18 +10,27 @@ struct C2 {
       : code(run.cursor),
         inliner(run, code, std::move(measure)),
         merges(run, code),
-        replacement(run, code, inliner, merges) {}
+        handlers(run, inliner),
+        replacement(run, code, inliner, merges, handlers) {}
 
   void start() {
     code.start();
     inliner.start();
     merges.start();
+    handlers.start();
     replacement.start();
+  }
+
+  /// The current instruction is a real call in the compiled code.
+  void pass_call() {
+    code.pass_trap();
+    handlers.may_throw();
   }
 
   MachineCode code;
   Inliner inliner;
   Merges merges;
+  Handlers handlers;
   Replacement replacement;
 };
 

@@ -3,12 +3,12 @@
 namespace jescape::alloc_model::forecasting {
 namespace {
 
-/// DesiredMethodLimit, MaxTrivialSize and TypeProfileWidth.
-constexpr std::uint32_t inlining_budget = 8000, trivial_size = 6, profile_width = 2;
+/// DesiredMethodLimit and TypeProfileWidth.
+constexpr std::uint32_t inlining_budget = 8000, profile_width = 2;
 /// A call is hot if it runs in one of 4 calls of its caller, and all but ignored below one in 118.
 constexpr std::uint32_t hot_rarity = 4, ignored_rarity = 118;
-/// C2 unrolls up to 3 turns whatever they hold, and more up to a size. The size is in our estimate of code
-/// bytes, and set so that 16 turns of a sum over an array fit, and 32 do not.
+/// C2 unrolls up to 3 turns whatever they hold, and after escape analysis more, up to a size. The size is in
+/// our estimate of code bytes, and set so that 16 turns of a sum over an array fit, and 32 do not.
 constexpr std::uint32_t always_unrolled = 3, unrolled_bytes = 1100, turn_overhead_bytes = 10;
 
 }  // namespace
@@ -125,6 +125,8 @@ void Inliner::review(const Loop& loop, bool has_ended, std::uint32_t code_before
   if (unrolls && body > 0) code_.resize(code_before + std::max(size, body));
   if (loop.turns == 0) return;
   if (!unrolls) run_.trace.scopes[loop.scope].dissolved = false;
+  run_.trace.scopes[loop.scope].is_unrolled_late |= loop.turns > always_unrolled;
+  if (!has_ended) code_.pass_trap();
   // Only innermost loops are unrolled before escape analysis.
   if (loop.outer) run_.trace.scopes[loop.outer->scope].dissolved = false;
 }

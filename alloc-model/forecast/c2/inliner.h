@@ -22,6 +22,9 @@ class Inliner {
   /// Gives the bytes of machine code that a method compiles to by itself.
   using Measure = std::function<std::uint32_t(const Method&)>;
 
+  /// MaxTrivialSize: such a callee is inlined however seldom the call runs.
+  static constexpr std::uint32_t trivial_size = 6;
+
   Inliner(Run& run, MachineCode& code, Measure measure)
       : run_(run), code_(code), measure_(std::move(measure)) {}
   void start() { seen_.clear(); }

@@ -29,14 +29,17 @@ bool may_be_cached(const Value& value, const Class& box) {
 }  // namespace
 
 void Merges::obstruct_merged(const Object& object) {
+  if (run_.knowledge.facts(*object.type).is_vector) return;
   const Place merge = last_[object.node].place;
   run_.recorder.obstruct(object, {Obstacle::Merged, merge.method ? merge : run_.here()});
 }
 
-/// C2 splits a merge of boxes by unboxing on each side.
+/// C2 splits a merge of boxes or vectors by unboxing on each side.
 void Merges::obstruct_unless_unrolled(const Value& value, const Cause& cause, const Loop& loop) {
-  for (const Object* object : value.objects())
-    if (!run_.knowledge.facts(*object->type).is_box) run_.recorder.obstruct(*object, cause, loop.scope);
+  for (const Object* object : value.objects()) {
+    const ClassFacts& facts = run_.knowledge.facts(*object->type);
+    if (!facts.is_box && !facts.is_vector) run_.recorder.obstruct(*object, cause, loop.scope);
+  }
 }
 
 void Merges::note(const Value& value) {

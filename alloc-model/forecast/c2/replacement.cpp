@@ -6,9 +6,23 @@ namespace {
 /// TrackedInitializationLimit, in bytes; ArrayCopyLoadStoreMaxElem.
 constexpr std::int64_t tracked_bytes = 400, unrolled_copy = 8;
 
+bool needs_range_check(const Value& array, const Value& index) {
+  const Object* object = array.sole_object();
+  return !object || !array.folded || !object->length.is_set() || !object->length.range.is_exact() ||
+         !Range{0, object->length.range.low - 1}.contains(index.range);
+}
+
 }  // namespace
 
 void Replacement::allocate(const Object& object, analysis::SiteKind kind) {
+  newest_ = object.node;
+  run_.trace.nodes[object.node].lifetime.birth = code_.traps();
+  states_[object.node].tests_at_birth = code_.tests();
+  // Its slow path may throw. Only a second analysis finds the handler gone with an allocation that went.
+  const bool goes_early = run_.rules.repeats_analysis || kind == analysis::SiteKind::Box ||
+                          run_.knowledge.facts(*object.type).is_vector;
+  handlers_.may_throw(goes_early ? object.node : NodeId::None);
+
   const Cause disabled{Obstacle::Disabled, run_.here()};
   const bool removes_boxes = is_enabled() && run_.rules.eliminate_boxes;
   if (const std::optional<Cause> refusal = inliner_.refusal_to_compile())
@@ -63,6 +77,9 @@ void Replacement::store(const Value& base, const Value& value) {
     const bool is_nested = holder->is_fresh() && states_[holder->node].barriers_at_store != none;
     if (is_nested && (run_.cursor.loop || (holder->type->is_array() && value.may_be_object())))
       code_.pass_barrier();
+    if (holder->is_fresh() &&
+        (states_[holder->node].tests_at_birth != code_.tests() || (is_nested && value.is_reference())))
+      run_.trace.nodes[holder->node].lifetime.is_written_late = true;
   }
   if (!value.is_reference() || run_.job.is_initializer()) return;
   if (base.bound() || !llvm::all_of(base.objects(), std::mem_fn(&Object::is_fresh))) {
@@ -74,6 +91,12 @@ void Replacement::store(const Value& base, const Value& value) {
   }
 }
 
+/// Whether a store becomes a part of the allocation (InitializeNode::can_capture_store in opto/memnode.cpp).
+bool Replacement::is_initializing(const Object& holder) const {
+  return holder.node == newest_ && states_[holder.node].tests_at_birth == code_.tests() &&
+         run_.trace.nodes[holder.node].lifetime.birth == code_.traps();
+}
+
 void Replacement::store_in_temporary(const Value& base, const Value& value) {
   merges_.use(value, Use::Write);
   const CauseId place = run_.trace.causes.add({.place = run_.here()});
@@ -82,6 +105,10 @@ void Replacement::store_in_temporary(const Value& base, const Value& value) {
       if (!held->is_fresh()) continue;
       touch(*held);
       if (held->node > holder->node) states_[held->node].barriers_at_store = code_.barriers();
+      // The field then holds null as well, which counts as a merge (find_init_values in opto/escape.cpp).
+      if (!run_.rules.repeats_analysis && !is_initializing(*holder))
+        run_.recorder.obstruct_on_condition(Event::Kind::ObstructNested, *held, holder->node,
+                                            {Obstacle::NestedTooDeep, run_.here()});
       run_.recorder.record(
           {.kind = Event::Kind::Hold, .node = held->node, .holder = holder->node, .cause = place});
     }
@@ -90,6 +117,7 @@ void Replacement::store_in_temporary(const Value& base, const Value& value) {
 
 void Replacement::index(const Value& array, const Value& index, bool is_store) {
   if (!array.has_fresh_object() || !index.folded) code_.pass_safepoint();
+  if (needs_range_check(array, index)) code_.pass_trap();
   merges_.use(array, Use::Write);
   for (const Object* object : array.objects()) {
     if (!object->is_fresh() || !object->type->is_array()) continue;
@@ -107,7 +135,11 @@ void Replacement::index(const Value& array, const Value& index, bool is_store) {
 }
 
 void Replacement::copy(const Value& source, const Value& target, bool is_fixed, std::int64_t count) {
-  if (!is_fixed || count > unrolled_copy) run_.recorder.obstruct(source, Obstacle::BulkAccess);
+  if (!is_fixed || count > unrolled_copy) {
+    run_.recorder.obstruct(source, Obstacle::BulkAccess);
+    code_.pass_trap();
+    handlers_.may_throw();
+  }
   for (const Object* object : target.objects()) {
     if (!object->is_fresh()) continue;
     if (const Cause& latent = states_[object->node].unless_unused)

@@ -2,15 +2,15 @@
 // records what stands in the way.
 #pragma once
 
-#include "alloc-model/forecast/c2/inliner.h"
+#include "alloc-model/forecast/c2/handlers.h"
 #include "alloc-model/forecast/c2/merges.h"
 
 namespace jescape::alloc_model::forecasting {
 
 class Replacement {
  public:
-  Replacement(Run& run, MachineCode& code, const Inliner& inliner, Merges& merges)
-      : run_(run), code_(code), inliner_(inliner), merges_(merges) {}
+  Replacement(Run& run, MachineCode& code, const Inliner& inliner, Merges& merges, Handlers& handlers)
+      : run_(run), code_(code), inliner_(inliner), merges_(merges), handlers_(handlers) {}
   void start() { states_.reset(); }
   void add_node() {
     states_.add({});
@@ -24,7 +24,11 @@ class Replacement {
 
   /// Any use of an object.
   void touch(const Object& object) {
-    if (object.is_fresh() && object.safepoints != code_.safepoints() && states_[object.node].unless_unused)
+    if (!object.is_fresh()) return;
+    Lifetime& lifetime = run_.trace.nodes[object.node].lifetime;
+    lifetime.last_use = code_.traps();
+    lifetime.newest = newest_;
+    if (object.safepoints != code_.safepoints() && states_[object.node].unless_unused)
       run_.recorder.obstruct(object, states_[object.node].unless_unused);
   }
   /// Gives the value that was read from a cell of `holder`, as C2 knows it.
@@ -41,16 +45,20 @@ class Replacement {
     Cause unless_unused = {};
     /// How many memory barriers the run had passed when it was stored in an older temporary.
     std::uint32_t barriers_at_store = none;
+    std::uint32_t tests_at_birth = 0;
   };
 
   bool is_enabled() const { return run_.rules.escape_analysis && run_.rules.eliminate_allocations; }
+  bool is_initializing(const Object& holder) const;
   void store_in_temporary(const Value& base, const Value& value);
 
   Run& run_;
   MachineCode& code_;
   const Inliner& inliner_;
   Merges& merges_;
+  Handlers& handlers_;
   IdVector<NodeId, State> states_;
+  NodeId newest_ = NodeId::None;
 };
 
 }  // namespace jescape::alloc_model::forecasting

@@ -17,18 +17,19 @@ struct Release {
   bool repeats_analysis;
   bool reduce_merges;
   bool replaces_builders;
+  bool prunes_handlers;
   std::uint32_t backtrace_slots;
 };
 
 // All that differs between releases. Any other release follows the nearest before it.
 // clang-format off
 constexpr std::array<Release, 5> releases{{
-    // JDK measured depth compiled  by frequency  repeats  merges  builders  backtrace
-    {  8,  false,    9,   2000,     false,        false,   false,  false,    6},
-    { 11,  false,    9,   2000,     false,        false,   false,  false,    6},
-    { 17,  true,    15,   2500,     false,        false,   false,  false,    6},
-    { 21,  true,    15,   2500,     true,         true,    false,  false,    7},
-    { 25,  true,    15,   2500,     true,         true,    true,   true,     7},
+    // JDK measured depth compiled  by frequency  repeats  merges  builders  handlers  backtrace
+    {  8,  false,    9,   2000,     false,        false,   false,  false,    false,    6},
+    { 11,  false,    9,   2000,     false,        false,   false,  false,    false,    6},
+    { 17,  true,    15,   2500,     false,        false,   false,  false,    false,    6},
+    { 21,  true,    15,   2500,     true,         true,    false,  false,    false,    7},
+    { 25,  true,    15,   2500,     true,         true,    true,   true,     true,     7},
 }};
 // clang-format on
 
@@ -80,6 +81,7 @@ C2Rules C2Rules::of(unsigned jdk) {
           .repeats_analysis = release.repeats_analysis,
           .hot_by_frequency = release.hot_by_frequency,
           .replaces_builders = release.replaces_builders,
+          .prunes_handlers = release.prunes_handlers,
           .inline_depth = release.inline_depth,
           .compiled_size = release.compiled_size,
           .backtrace_slots = release.backtrace_slots};

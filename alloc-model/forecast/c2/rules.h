@@ -35,6 +35,8 @@ struct C2Rules {
   bool hot_by_frequency = false;
   /// A StringBuilder outside a fused chain can lose its object, though never its array.
   bool replaces_builders = false;
+  /// An exception handler that has never run is not compiled.
+  bool prunes_handlers = false;
 
   std::uint32_t hot_inline_size = 325;         ///< FreqInlineSize
   std::uint32_t cold_inline_size = 35;         ///< MaxInlineSize

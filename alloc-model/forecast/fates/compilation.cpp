@@ -10,7 +10,7 @@ namespace {
 using Kind = Event::Kind;
 
 bool is_call_obstacle(Obstacle obstacle) {
-  return obstacle >= Obstacle::CalleeTooLarge && obstacle <= Obstacle::NotInlinable;
+  return obstacle >= Obstacle::CalleeTooLarge && obstacle <= Obstacle::UsedByHandler;
 }
 
 /// C2 looks into a callee that it does not inline only if it knows which one runs.
@@ -59,7 +59,8 @@ class FateFinder {
     apply_events();
     if (!rules_->repeats_analysis) obstruct_nested();
     obstruct_cycles();
-    spread_to_held();
+    do spread_to_held();
+    while (apply_conditions());
     sums_.reset(trace, live_);
     callers_.reset(trace.scopes.size());
     list_locks(result.forecast);
@@ -143,6 +144,7 @@ class FateFinder {
   void apply_events() {
     nodes_.reset(trace_->nodes.size());
     holds_.clear();
+    conditional_.clear();
     for (const EventId id : live_) {
       const Event& event = trace_->events[id];
       const Scope& scope = trace_->scopes[event.scope];
@@ -153,6 +155,9 @@ class FateFinder {
         state.bytes = state.bytes.value_or(event.amount).hull(event.amount);
       } else if (event.kind == Kind::Obstruct && (event.scope == ScopeId::Root || !scope.dissolved)) {
         obstruct(event.node, trace_->causes[event.cause], event.doubt);
+      } else if ((event.kind == Kind::Obstruct && scope.is_unrolled_late) ||
+                 event.kind == Kind::ObstructNested || event.kind == Kind::ObstructWith) {
+        conditional_.push_back(&event);
       } else if (event.kind == Kind::Cross && !scope.dissolved) {
         obstruct(event.node, scope.cause, event.doubt);
       } else if (event.kind == Kind::Hold) {
@@ -222,6 +227,40 @@ class FateFinder {
           pending.push_back(hold->node);
       }
     }
+  }
+
+  /// The doubt on an allocation that stays, and whose slow path is therefore a real call.
+  std::optional<DoubtId> stays_as_call(NodeId node) const {
+    const NodeState& state = nodes_[node];
+    if (!state.bytes || !state.stays() || state.cause.certainty() != Certainty::Known) return std::nullopt;
+    return graver(state.reached_doubt, state.doubt);
+  }
+
+  /// The doubt on the condition of that event, if it holds.
+  std::optional<DoubtId> condition_of(const Event& event) const {
+    if (event.kind == Kind::ObstructWith) return stays_as_call(event.holder);
+    const bool is_nested = event.kind == Kind::ObstructNested;
+    const Lifetime& own = trace_->nodes[event.node].lifetime;
+    const Lifetime& holder = is_nested ? trace_->nodes[event.holder].lifetime : own;
+    if (std::max(own.last_use, holder.last_use) > own.birth || (is_nested && own.is_written_late))
+      return DoubtId::None;
+    const NodeId newest = std::max({event.node, own.newest, holder.newest});
+    for (const NodeId later : llvm::drop_begin(
+             llvm::enum_seq_inclusive(event.node, newest, llvm::force_iteration_on_noniterable_enum)))
+      if (const std::optional<DoubtId> doubt = stays_as_call(later)) return doubt;
+    return std::nullopt;
+  }
+
+  /// Says whether any state has grown graver.
+  bool apply_conditions() {
+    bool changed = false;
+    // The later of two objects keeps the earlier, so backwards one pass mostly does.
+    for (const Event* event : llvm::reverse(conditional_)) {
+      if (nodes_[event->node].stays() && nodes_[event->node].doubt == DoubtId::None) continue;
+      if (const std::optional<DoubtId> doubt = condition_of(*event))
+        changed |= obstruct(event->node, trace_->causes[event->cause], graver(event->doubt, *doubt));
+    }
+    return changed;
   }
 
   /// Without the frames of lambdas' classes, which have no source.
@@ -359,6 +398,8 @@ class FateFinder {
   IdVector<NodeId, NodeState> nodes_;
   /// Sorted by holder.
   std::vector<const Event*> holds_;
+  /// The obstacles that hold only on a condition.
+  std::vector<const Event*> conditional_;
   /// For each scope of a call, once it is asked for.
   mutable IdVector<ScopeId, CallStack> callers_;
   PathSums sums_;

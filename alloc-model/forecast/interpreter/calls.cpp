@@ -2,6 +2,7 @@
 
 #include "alloc-model/forecast/interpreter/interpreter.h"
 #include "alloc-model/forecast/jdk/classes.h"
+#include "alloc-model/forecast/jdk/vector_api.h"
 #include "classfile/descriptor.h"
 #include "classfile/hierarchy.h"
 #include "classfile/opcodes.h"
@@ -37,6 +38,7 @@ Value Calls::hand_over(Values arguments, const Method* callee, llvm::StringRef d
   for (const Value& argument : arguments)
     run_.recorder.obstruct(argument, may_be_inlined ? Obstacle::UnknownReceiver : Obstacle::NotInlinable,
                            callee);
+  c2_.pass_call();
   run_.path.doubt = before;
   c2_.code.pass_safepoint();
   heap_.forget(arguments);
@@ -82,6 +84,11 @@ Value Calls::invoke(const ir::Instruction& at, Values arguments) {
   if (target && jdk::runs_its_lambdas(*target)) run_lambdas_later(arguments);
   if (kind == ir::Link::Kind::Broken)
     return invoke_unknown(Doubt::Kind::UnknownCode, target, arguments, at.member->descriptor);
+  if (jdk::is_vector_api(named) && !jdk::is_vector_api(*run_.cursor.frame().method->owner)) {
+    if (const std::optional<Value> result = run_vector_operation(run_, heap_, *target, arguments))
+      return *result;
+    return invoke_unknown(Doubt::Kind::UnknownCode, target, arguments, at.member->descriptor);
+  }
   if (kind == ir::Link::Kind::Handle) {
     if (knowledge.facts(*target).intrinsic != jdk::Intrinsic::Raw)
       return invoke_unknown(Doubt::Kind::UnknownCode, target, arguments, at.member->descriptor);
@@ -140,7 +147,9 @@ Value Calls::call_virtual(const Class& owner, const Method& resolved, Values arg
   c2_.merges.use(receiver, Use::Dispatch);
   const bool guessed = receiver.bound();
   Receivers guess;
-  if (guessed) {
+  if (guessed && jdk::hides_missing_class(*receiver.bound(), owner)) {
+    guess.targets = {nullptr};
+  } else if (guessed) {
     if (!classfile::is_subtype(*receiver.bound(), owner)) receiver.referents.bound = &owner;
     guess = guess_receivers(receiver, resolved);
   }
@@ -190,10 +199,13 @@ Value Calls::call_cases(llvm::ArrayRef<Case> cases, const Method& resolved, Valu
   run_.paths.move(path, outcome.path);
   run_.paths.release(before);
   Value result = outcome.value;
-  // A real run may see only one of the guesses, and then what they return would not meet.
+  // A real run may see only one of the guesses, and then what they return would not meet. But an iterator
+  // counts as known where the class of its collection is unknown, so it does where that is one of several.
   if (guessed && path.live && result.has_fresh_object() && !result.sole_object()) {
     path.doubt = doubt;
-    path.doubt = run_.recorder.make_doubt(Doubt::Kind::UnknownReceiver, &resolved, Certainty::Likely);
+    path.doubt =
+        run_.recorder.make_doubt(Doubt::Kind::UnknownReceiver, &resolved,
+                                 jdk::returns_iterator(resolved) ? Certainty::Known : Certainty::Likely);
     run_.recorder.obstruct(result, Obstacle::UnknownReceiver, &resolved);
     const Frame& frame = run_.cursor.frame();
     const bool is_returned =
@@ -213,8 +225,10 @@ Value Calls::call(const Method& target, Values arguments, const Dispatch& dispat
       return *result;
   if (!facts.function || facts.function->parameter_count != arguments.size()) {
     // The JDK's natives that give no object make none.
-    if (target.is_native() && facts.is_jdk && !facts.returns_object)
+    if (target.is_native() && facts.is_jdk && !facts.returns_object) {
+      c2_.pass_call();
       return intrinsics_.run_opaque(target, arguments, Obstacle::NotInlinable);
+    }
     return invoke_unknown(Doubt::Kind::UnknownCode, &target, arguments, target.descriptor);
   }
   if (facts.function->blocks.front().ends_in_throw && !run_.cursor.follows_throws_in(facts))
@@ -223,14 +237,18 @@ Value Calls::call(const Method& target, Values arguments, const Dispatch& dispat
   const auto [scope, is_new] = run_.recorder.find_scope(&target);
   if (run_.budget.gave_up_at()) return run_.abandon();
   const bool is_measured = run_.job.purpose == Purpose::Measure && c2_.inliner.is_oversized();
-  const Effort effort =
+  Effort effort =
       is_measured ? Effort::PassOver : run_.budget.effort_for(target, facts, arguments, run_.trace);
+  // Whether it may throw decides the fate of what a handler needs.
+  if (effort == Effort::PassOver && c2_.handlers.expose_objects())
+    effort = run_.budget.is_tired() ? Effort::GiveUp : Effort::Enter;
   const bool is_inlined = c2_.inliner.decide(scope, is_new, facts, dispatch, effort);
 
   const DoubtId doubt = run_.path.doubt;
   if (run_.trace.scopes[scope].cause.obstacle == Obstacle::TooComplex)
     run_.path.doubt = run_.recorder.make_doubt(Doubt::Kind::TooComplex, &target, Certainty::Likely);
   cross(arguments, scope);
+  if (!is_inlined) c2_.pass_call();
   run_.path.doubt = doubt;
   if (target.is_synchronized())
     c2_.replacement.lock(

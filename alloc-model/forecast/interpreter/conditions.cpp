@@ -1,5 +1,6 @@
 #include "alloc-model/forecast/interpreter/conditions.h"
 
+#include "alloc-model/forecast/jdk/classes.h"
 #include "classfile/hierarchy.h"
 #include "classfile/opcodes.h"
 
@@ -18,6 +19,26 @@ Comparison comparison_at(const ir::Function& function, const ir::Instruction& at
           of_longs};
 }
 
+/// Whether the block only returns an object that a static holds, or that one of its methods gives.
+bool returns_constant(const ir::Function& function, ir::BlockId id) {
+  const ir::Block& block = function.blocks[id];
+  const ir::Instruction& last = function[block.terminator()];
+  if (last.op != ir::Op::Return || last.operand_count == 0) return false;
+  const auto is_static = [&](ir::ValueId value) { return function[value].op == ir::Op::GetStatic; };
+  return function[function.operands(last).front()].type == ir::Type::Reference &&
+         llvm::all_of(function.instructions_of(block).drop_back(), [&](const ir::Instruction& at) {
+           return at.op == ir::Op::GetStatic || (at.op == ir::Op::Invoke && at.operand_count == 1 &&
+                                                 is_static(function.operands(at).front()));
+         });
+}
+
+/// As in `if (end <= Integer.MIN_VALUE) return EMPTY`. A value that has a meaning is tested with `==`.
+bool is_overflow_guard(const Frame& frame, std::size_t side, Relation relation, const Value& limit) {
+  const bool is_least = limit.range == Range::of(INT32_MIN) || limit.range == Range::of(INT64_MIN);
+  return is_least && limit.folded && relation == Relation::LessOrEqual &&
+         returns_constant(*frame.function, frame.current_block().successors[side]);
+}
+
 void refine(Side& side, ir::ValueId id, Value value, Range range) {
   if (id == none || range == value.range || range.is_empty()) return;
   value.range = range;
@@ -30,6 +51,8 @@ void Conditions::apply_odds(Test& test, const Branch& branch) {
   const Odds odds = profile_.odds(branch);
   test.rests_on_state = odds.rests_on_state;
   if (odds.guarded_side) test.sides[*odds.guarded_side].is_guarded = true;
+  test.is_lopsided = test.has_guard() || (branch.left.bound() && !branch.right.may_be_object());
+  if (odds.if_equal != Odds::Frequency::Usual) c2_.code.pass_trap();
   if (!branch.equal_side) return;
   const std::size_t equal = *branch.equal_side;
   test.sides[equal].rarity = odds.rarity;
@@ -62,6 +85,11 @@ Test Conditions::test_numbers(const ir::Instruction& at) {
     refine(side, comparison.left, left, narrowed);
     refine(side, comparison.right, right, restrict(right.range, mirrored(relation), left.range));
     if (relation == Relation::Equal) branch.equal_side = index;
+    if (side.possible && is_overflow_guard(frame, index, relation, right) &&
+        run_.rare_paths.skip_rare_path()) {
+      side.possible = false;
+      c2_.code.pass_trap();
+    }
   }
   if (test.sides[0].possible && test.sides[1].possible) apply_odds(test, branch);
   return test;
@@ -100,10 +128,14 @@ Value Conditions::cast(const Value& value, const Class& type) {
     return !object->is_guess && !classfile::may_be_instance(*object->type, type);
   });
   run_.lattice.set_objects(result, objects);
+  // C2 compiles a loop before it learns what each turn reads, and keeps the trap for null.
+  if (value.bound() && (run_.cursor.loop || !classfile::is_subtype(*value.bound(), type)))
+    c2_.code.pass_trap();
   if (const Class* bound = value.bound(); bound && !classfile::is_subtype(*bound, type)) {
     c2_.code.pass_safepoint();
     // Of a class and an interface that it need not implement, the one that will be called is kept.
-    result.referents.bound = classfile::may_overlap(*bound, type) ? &type : nullptr;
+    if (!jdk::hides_missing_class(*bound, type))
+      result.referents.bound = classfile::may_overlap(*bound, type) ? &type : nullptr;
   }
   return result.may_be_object() || result.may_be_null ? result : run_.contradict();
 }

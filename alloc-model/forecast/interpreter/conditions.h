@@ -29,7 +29,11 @@ struct Test {
   Taint taint = 0;
   bool folded = false;
   bool rests_on_state = false;
+  /// Though both sides are possible, a run is expected to take only one, so that the other is a trap.
+  bool is_lopsided = false;
   std::optional<Comparison> comparison = {};
+
+  bool has_guard() const { return sides[0].is_guarded || sides[1].is_guarded; }
 };
 
 class Conditions {

@@ -14,13 +14,6 @@ bool carries_on(const Frame& frame, const ir::Handler& handler) {
          !frame.function->blocks[handler.block].ends_in_throw;
 }
 
-/// A handler of everything is a safety net. One of a particular class may be how the program works.
-bool expects_exception(const Frame& frame) {
-  return llvm::any_of(frame.current_block().handlers, [&](const ir::Handler& handler) {
-    return carries_on(frame, handler) && !is_jdk(*handler.caught);
-  });
-}
-
 }  // namespace
 
 Value Interpreter::run_method(const Method& method, const MethodFacts& facts, Values arguments,
@@ -76,8 +69,12 @@ void Interpreter::run_block(BlockId id) {
   const auto& doubts = run_.trace.doubts;
   while (doubts[path.doubt].depth == cursor.depth() && doubts[path.doubt].until <= id)
     path.doubt = doubts[path.doubt].outer;
-  const unsigned catches = !block.handlers.empty() && expects_exception(frame);
-  cursor.catchers += catches;
+  const Expectation outer_expected = cursor.expected;
+  std::optional<std::size_t> outer_handlers;
+  if (!block.handlers.empty()) {
+    cursor.expected = std::max(outer_expected, frame.facts->blocks[id].expects);
+    outer_handlers = c2_.handlers.enter();
+  }
   const bool was_warming_up =
       std::exchange(cursor.is_warming_up, cursor.is_warming_up || frame.warm_up == id);
   const EventId before = path.last_event;
@@ -93,7 +90,8 @@ void Interpreter::run_block(BlockId id) {
     frame.move_to(block.terminator());
     terminate(frame.current());
   }
-  cursor.catchers -= catches;
+  cursor.expected = outer_expected;
+  if (outer_handlers) c2_.handlers.leave(*outer_handlers);
   path.live = false;
 }
 
@@ -139,7 +137,7 @@ void Interpreter::raise(const Value& exception) {
     run_.lattice.join(frame.incoming[caught], exception);
     return jump(handler.block);
   }
-  if (run_.cursor.catchers > 0) run_.paths.merge(frame.thrown, run_.path, exception);
+  if (run_.cursor.expected != Expectation::Nothing) run_.paths.merge(frame.thrown, run_.path, exception);
   run_.path.live = false;
 }
 
@@ -181,9 +179,12 @@ void Interpreter::branch(const ir::Instruction& at) {
   const auto is_taken = [&](std::size_t side) {
     return test.sides[side].possible && run_.cursor.may_enter(targets[side]);
   };
+  if (test.sides[0].possible && test.sides[1].possible && (test.is_lopsided || is_taken(0) != is_taken(1)))
+    c2_.code.pass_trap();
   if (is_taken(0) && is_taken(1)) {
     // A loop over something long-lived is expected to run.
-    const bool raises_doubt = test.rests_on_state && !loops_.is_at_exit_test();
+    const bool raises_doubt =
+        test.rests_on_state && !loops_.is_at_exit_test() && (test.has_guard() || !loops_.is_at_entry_test());
     begin_fork(test.taint, raises_doubt);
     for (const std::size_t side : {0, 1}) {
       if (side == 1) run_.path.swap(frame.fork);

@@ -48,6 +48,28 @@ bool Loops::is_at_exit_test() const {
          *llvm::max_element(targets) > loop->end;
 }
 
+// Compilers and libraries turn `while` into `if` and `do`. The `if` then compares the counter's first value,
+// or asks the range that was just made whether it is empty.
+bool Loops::is_at_entry_test() const {
+  const Frame& frame = run_.cursor.frame();
+  const ir::Function& function = *frame.function;
+  const llvm::ArrayRef<ValueId> tested = function.operands(frame.current());
+  const ir::Instruction& first = function[tested.front()];
+  const bool asks_temporary = (first.op == ir::Op::Invoke || first.op == ir::Op::GetField) &&
+                              first.operand_count == 1 && first.type == ir::Type::Int &&
+                              run_.operand(first, 0).has_fresh_object();
+  return llvm::any_of(frame.current_block().successors, [&](BlockId next) {
+    if (!function.blocks[next].is_loop_header && function.blocks[next].successors.size() == 1)
+      next = function.blocks[next].successors.front();
+    if (next <= frame.block || !function.blocks[next].is_loop_header) return false;
+    for (ValueId phi = function.blocks[next].begin; function[phi].op == ir::Op::Phi; ++phi)
+      if (counter_step(function, next, phi) != 0 &&
+          llvm::is_contained(tested, function.operands(phi).front()))
+        return true;
+    return asks_temporary;
+  });
+}
+
 void Loops::leave_for(BlockId target) {
   const Frame& frame = run_.cursor.frame();
   for (Loop* loop = run_.cursor.loop; loop && loop->frame == &frame && !loop->contains(target);

@@ -23,6 +23,8 @@ class Loops {
   void note_test(Comparison comparison);
   /// Whether the current block decides if the innermost loop goes on.
   bool is_at_exit_test() const;
+  /// Whether it only decides if the loop after it has a first turn.
+  bool is_at_entry_test() const;
   /// The path goes to that block, or returns if it is `none`.
   void leave_for(ir::BlockId target);
   /// Where loops that never end lead.

@@ -28,6 +28,23 @@ constexpr ClassRow class_rows[] = {
     {Trait::KeepsKeys, "java/util/concurrent/ConcurrentHashMap"},
     {Trait::KeepsKeys, "java/util/TreeMap"},
     {Trait::SetByJvm, "jdk/internal/misc/UnsafeConstants"},
+    {Trait::Vector, "jdk/incubator/vector/*Vector"},
+    {Trait::Vector, "jdk/incubator/vector/VectorMask"},
+    {Trait::Vector, "jdk/incubator/vector/VectorShuffle"},
+    {Trait::VectorSelector, "jdk/incubator/vector/VectorSpecies"},
+    {Trait::VectorSelector, "jdk/incubator/vector/VectorShape"},
+    {Trait::VectorSelector, "jdk/incubator/vector/VectorOperators$*"},
+    {Trait::BroadException, "java/lang/Throwable"},
+    {Trait::BroadException, "java/lang/Exception"},
+    {Trait::BroadException, "java/lang/RuntimeException"},
+    {Trait::BroadException, "java/io/IOException"},
+    {Trait::Accident, "java/lang/Error"},
+    {Trait::Accident, "java/lang/InterruptedException"},
+    {Trait::Accident, "java/lang/ReflectiveOperationException"},
+    {Trait::Accident, "java/lang/SecurityException"},
+    {Trait::Accident, "java/io/UnsupportedEncodingException"},
+    {Trait::Accident, "java/security/GeneralSecurityException"},
+    {Trait::Accident, "java/util/ConcurrentModificationException"},
 };
 
 }  // namespace
@@ -36,6 +53,12 @@ bool has(const Class& type, Trait trait) {
   return llvm::any_of(class_rows, [&](const ClassRow& row) {
     return row.trait == trait && glob_matches(row.pattern, type.name);
   });
+}
+
+bool inherits(const Class& type, Trait trait) {
+  for (const Class* ancestor = &type; ancestor; ancestor = ancestor->super)
+    if (has(*ancestor, trait)) return true;
+  return false;
 }
 
 const Field* text_of(const Class& string) {

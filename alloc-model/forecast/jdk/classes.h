@@ -22,10 +22,26 @@ enum class Trait : std::uint8_t {
   Builder,    ///< C2 fuses a chain of its appends.
   KeepsKeys,  ///< A map that is used as a cache, whose look-up of a long-lived key may always hit.
   SetByJvm,   ///< The JVM writes its static finals, after the initialiser has cleared them.
+  Vector,
+  VectorSelector,  ///< A species, shape or operator of the Vector API.
+  BroadException,  ///< A handler of it expects no failure in particular.
+  Accident,        ///< It and its subclasses come of the environment, not of a method's arguments.
 };
 
 /// Of the class itself, not of its ancestors.
 bool has(const Class& type, Trait trait);
+/// Of the class or a superclass.
+bool inherits(const Class& type, Trait trait);
+/// Whether a handler of this exception of the JDK is a safety net, whatever it does.
+inline bool is_accident(const Class& exception) {
+  return has(exception, Trait::BroadException) || inherits(exception, Trait::Accident);
+}
+/// An object of a class that was not supplied is none of the JDK's, whichever of its interfaces it is seen
+/// as.
+inline bool hides_missing_class(const Class& declared, const Class& seen_as) {
+  return declared.is_missing() && seen_as.is_interface() && is_jdk(seen_as);
+}
+inline bool is_vector_api(const Class& type) { return type.name.starts_with("jdk/incubator/vector/"); }
 /// In java.lang, where C2 trusts final fields, and the arrays that are handled as a whole are text.
 inline bool is_core(const Class& type) { return type.package() == "java/lang"; }
 

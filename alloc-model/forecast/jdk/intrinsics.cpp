@@ -139,6 +139,8 @@ void Intrinsics::add_to_list(const Method& method, Values arguments) {
 Value Intrinsics::box(const Class& type, const Value& value) {
   const Range cached = jdk::cached_boxes(type, run_.rules);
   const bool is_cached = cached.contains(value.range);
+  // The call of `valueOf` is inlined too late for what is live across it, even if the box goes.
+  if (!value.folded) c2_.code.pass_trap();
   Heap& heap = objects_.heap;
   Object& object = is_cached ? heap.long_lived(type, 1)
                              : heap.new_instance(type, SiteKind::Box, !cached.within(value.range).is_empty());
@@ -245,10 +247,13 @@ std::optional<Value> Intrinsics::run(const Method& method, Intrinsic intrinsic, 
     case Growth:
       if (is_on_temporary) return std::nullopt;
       [[fallthrough]];
-    case Rare: return run_.rare_paths.skip_rare_path() ? std::optional(run_.abandon()) : std::nullopt;
+    case Rare:
+      c2_.code.pass_trap();
+      return run_.rare_paths.skip_rare_path() ? std::optional(run_.abandon()) : std::nullopt;
     case CapacityCheck: return is_on_temporary ? std::nullopt : std::optional(Value());
     case Pure: return run_.knowledge.unknown_result(method, taint_of(arguments));
-    case Opaque: return run_opaque(method, arguments, Obstacle::NotInlinable);
+    case Opaque: c2_.pass_call(); [[fallthrough]];
+    case Leaf: return run_opaque(method, arguments, Obstacle::NotInlinable);
     case Bulk: return run_bulk(method, arguments);
     case BulkLoop: {
       const std::optional<Value> result = run_bulk(method, arguments);
@@ -260,7 +265,7 @@ std::optional<Value> Intrinsics::run(const Method& method, Intrinsic intrinsic, 
     case Lookup:
       return run_.job.is_initializer() ? std::optional(run_.knowledge.unknown_result(method, from_state))
                                        : std::nullopt;
-    case IdentityHash: return run_opaque(method, arguments, Obstacle::IdentityHash);
+    case IdentityHash: c2_.pass_call(); return run_opaque(method, arguments, Obstacle::IdentityHash);
     case GetClass: return class_of(arguments.front());
     case Clone: return clone(arguments.front());
     case CopyOf: return copy_as(arguments.back(), arguments.drop_back());

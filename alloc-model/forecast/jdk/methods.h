@@ -12,6 +12,7 @@ enum class Intrinsic : std::uint8_t {
   CapacityCheck,  ///< Does nothing if its receiver is long-lived.
   Pure,           ///< Reads its arguments; neither keeps nor allocates anything.
   Opaque,         ///< A real call that allocates nothing.
+  Leaf,           ///< The same, but C2 knows that it neither throws nor stops for the collector.
   Bulk,           ///< Reads or writes the arrays that it is given as a whole.
   BulkLoop,       ///< The same in a loop of its own, so the loop around it is not unrolled.
   Raw,            ///< Unsafe and VarHandle.

@@ -137,6 +137,13 @@ Value* Heap::static_cell(const Field& field) {
 }
 
 Value Heap::get_static(const Field& field) {
+  // The Vector API's initialisers are too intricate to follow, and all that matters is that it is a constant.
+  if (const Class* type = run_.knowledge.unknown(field, 0).bound();
+      type && field.is_final() && jdk::is_vector_api(*type)) {
+    Value constant = Value::of(run_.knowledge.facts(*type).any);
+    constant.folded = true;
+    return constant;
+  }
   const Value* cell = static_cell(field);
   return cell && !jdk::assumed_value(field) ? *cell : statics_.value_of(field, run_.job.level);
 }

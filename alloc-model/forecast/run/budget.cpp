@@ -95,6 +95,7 @@ Effort Budget::effort_for(const Method& callee, const MethodFacts& facts, Values
   if (own_steps() > most_overdraft * allowance() && !callers_.empty()) return Effort::GiveUp;
   const bool is_sparing = now == Care::Sparing;
   const bool takes_object = carries_object(arguments, trace, !is_sparing);
+  if (!is_sparing && cursor_.expected != Expectation::Nothing) return Effort::Enter;
   if (!takes_object && !facts.returns_object)
     return is_sparing || llvm::none_of(arguments, is_informative) ? Effort::PassOver : Effort::Enter;
   const bool is_too_deep =
@@ -110,7 +111,9 @@ bool Budget::should_explore(const Method& callee, Values arguments) const {
   const bool makes_headway =
       callee.is_static() ? job_.is_initializer() : arguments.front().sole_object() != nullptr;
   if (activations >= most_nested_activations || (activations > 0 && !makes_headway)) return false;
-  return job_.is_initializer() || llvm::any_of(arguments, is_informative);
+  // That forecast leaves out the throws, which the caller may expect.
+  return job_.is_initializer() || cursor_.expected != Expectation::Nothing ||
+         llvm::any_of(arguments, is_informative);
 }
 
 bool Budget::allows_turn(const Loop& loop) const {

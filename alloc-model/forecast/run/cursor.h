@@ -31,8 +31,10 @@ class Cursor {
   Loop* own_loop() const { return loop && loop->frame == frame_ ? loop : nullptr; }
   bool is_first_turn() const { return !loop || !loop->repeats; }
 
-  /// A throw is off the steady path, unless the program throws and catches an exception of its own.
-  bool follows_throws_in(const MethodFacts& facts) const { return catchers > 0 && !facts.is_jdk; }
+  /// A throw is off the steady path, unless a handler around it expects an exception.
+  bool follows_throws_in(const MethodFacts& facts) const {
+    return expected >= (facts.is_jdk ? Expectation::JdkException : Expectation::OwnException);
+  }
   bool may_enter(ir::BlockId block) const {
     return !frame_->function->blocks[block].ends_in_throw || follows_throws_in(*frame_->facts);
   }
@@ -45,8 +47,8 @@ class Cursor {
   ScopeId scope = ScopeId::Root;
   /// The innermost loop that is running, in any frame.
   Loop* loop = nullptr;
-  /// How many frames are in a `try` that catches a particular exception and carries on.
-  unsigned catchers = 0;
+  /// By the handlers around the instruction, in any frame.
+  Expectation expected = Expectation::Nothing;
   /// Inside the first run of a lazy getter, whose objects are long-lived.
   bool is_warming_up = false;
 

@@ -28,6 +28,10 @@ class Recorder {
 
   /// Keeps an object on the heap, if it was made in this run, and if C2 does not unroll the loop `unless`.
   void obstruct(const Object& object, const Cause& cause, ScopeId unless = ScopeId::Root);
+  /// With one of the kinds of event that also depend on another allocation.
+  void obstruct_on_condition(Event::Kind kind, const Object& object, NodeId other, const Cause& cause) {
+    record({.kind = kind, .node = object.node, .holder = other, .cause = trace_.causes.add(cause)});
+  }
   /// For all its objects, blaming the current instruction.
   void obstruct(const Value& value, Obstacle obstacle, const Method* callee = nullptr) {
     for (const Object* object : value.objects()) obstruct(*object, {obstacle, cursor_.here(), callee});

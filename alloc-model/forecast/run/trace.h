@@ -15,6 +15,8 @@ struct Scope {
   ScopeId parent = ScopeId::Root;
   /// C2 inlines the call, or unrolls the loop. It may turn false until the run ends.
   bool dissolved = true;
+  /// The loop is unrolled only after escape analysis, so what it obstructs goes only if it is not needed.
+  bool is_unrolled_late = false;
   /// Null for a loop.
   const Method* callee = nullptr;
   Place place = {};
@@ -31,6 +33,18 @@ struct Scope {
   }
 };
 
+/// An object that escape analysis cannot replace still goes if nothing needs it in the end (opto/macro.cpp):
+/// no trap and no allocation that stays lies between its birth and its last use.
+struct Lifetime {
+  /// Readings of MachineCode::traps.
+  std::uint32_t birth = 0;
+  std::uint32_t last_use = 0;
+  /// The latest allocation by then.
+  NodeId newest = {};
+  /// Some store does not become a part of its initialisation.
+  bool is_written_late = false;
+};
+
 /// An allocation in the compiled code. All the objects that it makes in a loop share its fate.
 struct Node {
   ScopeId scope = ScopeId::Root;
@@ -40,6 +54,7 @@ struct Node {
   /// Some path has put it on the heap. That path may yet throw, so this only steers effort.
   bool seems_kept = false;
   const Object* summary = nullptr;
+  Lifetime lifetime = {};
 };
 
 struct LockSite {
@@ -53,17 +68,19 @@ struct LockSite {
 struct Event {
   enum class Kind : std::uint8_t {
     Start,
-    Join,      ///< `other` is the second way here.
-    Repeat,    ///< A loop's body runs from here to `other`, `amount` times over.
-    Side,      ///< One side of the test that raised `doubt` begins.
-    Allocate,  ///< `node` takes `amount` bytes.
-    Obstruct,  ///< `cause` keeps `node` on the heap; if `scope` is a loop, unless that dissolves.
-    Cross,     ///< `node` enters or leaves the call `scope`.
-    Hold,      ///< `node` is stored in `holder`, at the place of `cause`.
-    Call,      ///< The callee of `scope` runs, and is not explored.
-    Unknown,   ///< Code runs that may allocate, for `doubt`. It runs in `scope`.
-    Lock,      ///< `lock` locks `node`, which is None for a long-lived object.
-    Result,    ///< The root's call `scope` returns `node`.
+    Join,            ///< `other` is the second way here.
+    Repeat,          ///< A loop's body runs from here to `other`, `amount` times over.
+    Side,            ///< One side of the test that raised `doubt` begins.
+    Allocate,        ///< `node` takes `amount` bytes.
+    Obstruct,        ///< `cause` keeps `node` on the heap; if `scope` is a loop, unless that dissolves.
+    ObstructNested,  ///< The same, if it is needed while it or `holder` is live; see Lifetime.
+    ObstructWith,    ///< The same, if the allocation `holder` stays.
+    Cross,           ///< `node` enters or leaves the call `scope`.
+    Hold,            ///< `node` is stored in `holder`, at the place of `cause`.
+    Call,            ///< The callee of `scope` runs, and is not explored.
+    Unknown,         ///< Code runs that may allocate, for `doubt`. It runs in `scope`.
+    Lock,            ///< `lock` locks `node`, which is None for a long-lived object.
+    Result,          ///< The root's call `scope` returns `node`.
   };
   Kind kind = Kind::Start;
   ScopeId scope = ScopeId::Root;

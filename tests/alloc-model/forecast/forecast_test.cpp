@@ -139,6 +139,21 @@ TEST_F(Forecast, NamesWhyACallIsNotInlined) {
             Obstacle::UnknownReceiver);
 }
 
+TEST_F(Forecast, KeepsWhatAHandlerNeedsUntilHandlersArePruned) {
+  EXPECT_EQ(outcome("Handlers#closedAfterRealCall"), "yes 16 could-be-on-stack used-by-handler");
+  EXPECT_EQ(outcome("Handlers#closedAfterRealCall", rules_for(21)), outcome("Handlers#closedAfterRealCall"));
+  EXPECT_EQ(outcome("Handlers#closedAfterRealCall", rules_for(25)), "no");
+  EXPECT_EQ(outcome("Handlers#timedTemporary"), "yes 24 could-be-on-stack used-by-handler");
+  EXPECT_EQ(outcome("Handlers#timedTemporary", rules_for(21)), "no");
+  EXPECT_EQ(forecast(method("timedInstance", "Handlers"), rules_for(21)).bytes_per_call, 40U);
+}
+
+TEST_F(Forecast, KeepsAMemberThatIsLiveAtATrapUntilTheAnalysisRepeats) {
+  EXPECT_EQ(outcome("Members#checkThenRead"), "yes 24 could-be-on-stack nested-too-deep");
+  EXPECT_EQ(outcome("Members#checkThenRead", rules_for(21)), "no");
+  EXPECT_EQ(outcome("Unrolling#fourLiveAtCheck", rules_for(21)), "yes 32 could-be-on-stack variable-index");
+}
+
 TEST_F(Forecast, CountsLoopsAndCaughtExceptions) {
   EXPECT_EQ(outcome("thousandTimes"), "yes 24000 heap escapes");
   EXPECT_EQ(forecast(method("thousandTimes")).culprit()->count, 1000U);
@@ -305,8 +320,7 @@ TEST_F(Forecast, AgreesWithWhatJdk17Allocates) {
       wrong.push_back(name.str());
   }
   // The known misses; docs/forecast.md gives their causes.
-  EXPECT_THAT(wrong, testing::ElementsAre("Containers#mapToInt", "Elements#hashOfTwoBoxes", "Texts#trimmed",
-                                          "Texts#replaced"));
+  EXPECT_THAT(wrong, testing::ElementsAre("Containers#mapToInt", "Texts#trimmed", "Texts#replaced"));
 }
 
 TEST_F(Forecast, LaysObjectsOutAsHotSpotDoes) {

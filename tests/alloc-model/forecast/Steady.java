@@ -1,0 +1,64 @@
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.logging.Level;
+import java.util.logging.Logger;
+
+/** Allocations on the steady path and off it. Each makes a `Made`, but for those of the JDK. */
+public class Steady {
+  static final class Made {}
+
+  public interface Log { boolean isDebugEnabled(); }
+  public interface Shape { int area(); }
+  static final class Flat implements Shape { public int area() { return 0; } }
+  static final class Wasteful implements Shape { public int area() { kept = new Made(); return 1; } }
+
+  static final Logger LOGGER = Logger.getLogger("steady");
+  static Object kept;
+  static boolean verbose;
+
+  private final Map<String, Made> cache = new HashMap<>();
+  private final List<String> oneOfTwo = verbose ? new ArrayList<>() : Collections.singletonList("a");
+  private final List<String> oneOfThree =
+      verbose ? new ArrayList<>() : kept == null ? Collections.singletonList("a") : Arrays.asList("a", "b");
+  private Log log;
+  private Made lazy;
+  private Made[] buffer = new Made[4];
+  private int size;
+  private long calls;
+  private boolean open;
+
+  void behindLevel() { if (log.isDebugEnabled()) { kept = new Made(); } }
+  void behindJdkLevel() { if (LOGGER.isLoggable(Level.FINE)) { kept = new Made(); } }
+  void behindSetting() { if (verbose) { kept = new Made(); } }
+  Made lazily() { if (lazy == null) { lazy = new Made(); } return lazy; }
+  void grows(Made item) { if (size == buffer.length) { buffer = new Made[size * 2]; } buffer[size++] = item; }
+  Made cached(String key) {
+    Made found = cache.get(key);
+    if (found == null) { found = new Made(); cache.put(key, found); }
+    return found;
+  }
+  void sampled() { if (++calls % 1000 == 0) { kept = new Made(); } }
+
+  void everyOtherCall() { if ((++calls & 1) == 0) { kept = new Made(); } }
+  void whenLarge() { if (size > 10) { kept = new Made(); } }
+  void toggle(boolean on) { if (on) { open = true; } else { open = false; } }
+  void whileOpen() { if (open) { kept = new Made(); } }
+
+  void byArgument(int n) { if (n > 10) { kept = new Made(); } }
+  void afterLevel() { if (log.isDebugEnabled()) { size++; } kept = new Made(); }
+  void unlessLevel() { if (!log.isDebugEnabled()) { kept = new Made(); } }
+  void afterUnknownCode(Runnable unknown) { unknown.run(); kept = new Made(); }
+  void inRotatedLoop() { int i = 0; if (i < size) { do { kept = new Made(); } while (++i < size); } }
+  static int throughInterface(Shape shape) { return shape.area(); }
+  static void forEachElement(List<String> names) { names.forEach(name -> kept = new Made()); }
+
+  static int walksUnknown(List<String> names) { int n = 0; for (String name : names) { n++; } return n; }
+  int walksOneOfTwo() { int n = 0; for (String name : oneOfTwo) { n++; } return n; }
+  int walksOneOfThree() { int n = 0; for (String name : oneOfThree) { n++; } return n; }
+  static boolean indexesUnknown(List<String> names) { return names.get(names.size() - 1) == null; }
+  boolean indexesOneOfThree() { return oneOfThree.get(oneOfThree.size() - 1) == null; }
+}
