@@ -12,6 +12,7 @@
 #include "gate/rules/cost_rules.h"
 #include "gate/rules/missing_code.h"
 #include "gate/rules/rulebook.h"
+#include "gate/rules/unjudged.h"
 #include "support/error_list.h"
 
 namespace jescape::gate {
@@ -79,16 +80,20 @@ class Judge {
       if (auto error = check_same_coverage(*base_, head_)) return error;
       find_hot_entries();
       cost_rules_.emplace(*base_, head_, *matching_, llvm::to_vector(llvm::make_second_range(hot_entries_)));
+      unjudged_.emplace(*base_, head_, *matching_, cost_rules_->head_book());
     }
     for (const ClassRecord& owner : head_.classes) {
       for (const MethodRecord& method : owner.methods) judge(owner, method);
+      if (base_) llvm::append_range(done_.unjudged, unjudged_->inherited_by(owner));
     }
     if (auto error = check_something_was_judged()) return error;
     for (std::vector<Finding>* findings : {&done_.regressions, &done_.notices}) group_by_cause(*findings);
     for (std::vector<Finding>* findings : {&done_.regressions, &done_.notices, &done_.accepted})
       mark_echoes(*findings);
     std::ranges::stable_sort(done_.unjudged, {}, &Unjudged::reason);
-    done_.changed_method_count = changed_in_head_.size();
+    done_.changed_method_count =
+        changed_in_head_.size() +
+        std::ranges::count(done_.unjudged, Unjudged::Reason::Inherited, &Unjudged::reason);
     done_.hot_entry_count = hot_entries_.size();
     done_.has_base = base_ != nullptr;
     done_.conditions = head_.conditions;
@@ -126,7 +131,7 @@ class Judge {
     if (subject.base && subject.base->body == subject.method.body) return;
     changed_in_head_.push_back(&subject.method);
     if (subject.base) changed_in_base_.push_back(subject.base);
-    if (const auto unjudged = base_ ? cost_rules_->unjudged(subject) : std::nullopt)
+    if (const auto unjudged = base_ ? unjudged_->of(subject) : std::nullopt)
       done_.unjudged.push_back(*unjudged);
   }
 
@@ -150,7 +155,9 @@ class Judge {
       if (base_ && !blame_) blame_.emplace(head_, *matching_);
       const bool is_echo = index != 0 && is_same_object(found.worse[index - 1], finding);
       if (base_) finding.cause = is_echo ? found.worse[index - 1].cause : blame_->cause_of(finding);
-      file(finding);
+      // A notice adds nothing to a failure of the same object.
+      if (!is_echo || rulebook_.level_of(finding) >= rulebook_.level_of(found.worse[index - 1]))
+        file(finding);
     }
   }
 
@@ -250,6 +257,7 @@ class Judge {
   std::optional<Matching> matching_;
   std::optional<Blame> blame_;
   std::optional<CostRules> cost_rules_;
+  std::optional<UnjudgedFinder> unjudged_;
   std::vector<std::pair<const ClassRecord*, const MethodRecord*>> hot_entries_;
   std::map<Hash, unsigned> occurrences_;
   std::vector<const MethodRecord*> changed_in_base_;

@@ -95,6 +95,7 @@ struct Unjudged {
   enum class Reason : std::uint8_t {
     TooComplex,   ///< The forecast gave up on it.
     UnknownCode,  ///< It has a new call of code that is not in sight.
+    Inherited,    ///< It was deleted, so its class now inherits another. `method` is that of the base.
     NoCosts,      ///< It allocated already, and the baseline of format 1 does not tell what.
     New,          ///< It has no counterpart in the base, and no method that has one calls it.
   };

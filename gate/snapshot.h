@@ -71,6 +71,8 @@ struct CostRecord {
   alloc_model::Certainty certainty = alloc_model::Certainty::Known;
   /// How often they run in one call.
   Range times = once;
+  /// If a call may run none of them.
+  Bypasses bypasses = {};
   /// For each time; 0 for a call of the input's own methods.
   std::uint32_t bytes = 0;
   bool is_exact = false;

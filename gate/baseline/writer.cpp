@@ -44,6 +44,7 @@ void write_cost(const CostRecord& cost, llvm::StringRef package, llvm::raw_ostre
   if (!cost.is_call()) out << (cost.is_exact ? " bytes=" : " about=") << cost.bytes;
   if (cost.times != once) out << " times=" << std::llround(cost.times.least);
   if (cost.times.most != cost.times.least) out << ".." << std::llround(cost.times.most);
+  if (cost.bypasses.tests != 0) out << " bypasses=" << cost.bypasses.tests << '/' << cost.bypasses.ends;
   if (cost.certainty != alloc_model::Certainty::Known) out << ' ' << name_of(cost.certainty);
   out << '\n';
 }

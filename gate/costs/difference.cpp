@@ -18,11 +18,14 @@ constexpr double size_doubt = 4;
 /// A new implementation must cost this many times as much as the others to count.
 constexpr double implementation_doubt = 1.25;
 
+constexpr double fast_path_share = 0.5;
+
 enum Side : std::uint8_t { Base, Head };
 
 /// Each member is by Side.
 struct Term {
   std::array<Range, 2> times = {};
+  std::array<Bypasses, 2> bypasses = {};
   std::array<double, 2> bytes = {};
   std::array<Certainty, 2> certainty = {Certainty::Guarded, Certainty::Guarded};
   bool is_exact = true;
@@ -30,6 +33,12 @@ struct Term {
   const CostRecord* origin = nullptr;
 
   double more_times() const { return times[Head].mean() - times[Base].mean(); }
+  /// What a fast path that went, or came, is worth.
+  double bytes_of_fast_path() const {
+    if (times[Head] != times[Base] || times[Head].least > 0) return 0;
+    if (bypasses[Head].are_fewer_than(bypasses[Base])) return fast_path_share * bytes[Head];
+    return bypasses[Base].are_fewer_than(bypasses[Head]) ? -fast_path_share * bytes[Base] : 0;
+  }
 };
 
 /// The way from the method to some costs that count for it.
@@ -38,9 +47,11 @@ struct Way {
   Range times = once;
   const CostRecord* origin = nullptr;
   Certainty certainty = Certainty::Known;
+  Bypasses bypasses = {};
 
   Way through(const CostRecord& cost) const {
-    return {side, times * cost.times, origin ? origin : &cost, std::max(certainty, cost.certainty)};
+    return {side, times * cost.times, origin ? origin : &cost, std::max(certainty, cost.certainty),
+            bypasses + cost.bypasses};
   }
 };
 
@@ -54,10 +65,19 @@ class Subtraction {
     for (unsigned opened = 0; opened < most_opened && open_a_call(); ++opened) continue;
     cancel_capped_calls();
     Difference difference;
-    visit_terms([&](const Term& term, double bytes, CostId) {
+    const auto list = [&](const Term& term, double bytes, bool is_exact, bool only_grew) {
       difference.push_back({bytes > 0 ? term.origin : nullptr, bytes, term.certainty[bytes > 0 ? Head : Base],
-                            term.is_exact, term.more_times() == 0});
+                            is_exact, only_grew});
+    };
+    visit_terms([&](const Term& term, double bytes, CostId) {
+      list(term, bytes, term.is_exact, term.more_times() == 0);
     });
+    // How often a fast path is taken is anyone's guess, so it counts only where nothing else changed.
+    if (difference.empty()) {
+      for (const Term& term :
+           llvm::concat<Term>(llvm::make_second_range(objects_), llvm::make_second_range(calls_)))
+        if (const double bytes = term.bytes_of_fast_path(); bytes != 0) list(term, bytes, false, false);
+    }
     std::ranges::stable_sort(difference, std::greater(), &Gain::bytes);
     return difference;
   }
@@ -65,6 +85,7 @@ class Subtraction {
  private:
   static void add(Term& term, const Way& way, Range bytes, bool is_exact) {
     term.times[way.side] = term.times[way.side] + way.times;
+    term.bypasses[way.side] = term.bypasses[way.side] + way.bypasses;
     term.bytes[way.side] += (way.times * bytes).mean();
     term.certainty[way.side] = std::min(term.certainty[way.side], way.certainty);
     term.is_exact &= is_exact;
@@ -162,15 +183,33 @@ class Subtraction {
     for (const CostId callee : llvm::concat<CostId>(capped[Base], capped[Head])) calls_.erase(callee);
   }
 
+  std::size_t capped_calls_of(CostId id) const {
+    return llvm::count_if(versions_.base[id].callees,
+                          [&](CostBook::Edge edge) { return versions_.base[edge.node].is_capped; });
+  }
+
+  /// It calls a method of which the other side has more.
+  bool meets_other_side(const MethodRecord& callee, double bytes) const {
+    return llvm::any_of(callee.costs, [&](const CostRecord& cost) {
+      if (!cost.is_call() || !cost.is_steady()) return false;
+      const auto term = calls_.find(versions_.base.callee_of(cost));
+      return (term != calls_.end() && term->second.more_times() * bytes < 0);
+    });
+  }
+
   /// While gains stand against losses, the parts of a call may cancel where the whole does not.
   bool open_a_call() {
     bool gains = false, loses = false;
     CostId chosen = none;
-    std::pair<bool, double> best;
+    std::tuple<bool, bool, double> best;
     visit_terms([&](const Term&, double bytes, CostId callee) {
       (bytes > 0 ? gains : loses) = true;
       if (callee == none || !versions_.base[callee].method || opened_.lookup(callee) == most_openings) return;
-      const std::pair rank(!versions_.matching.head_of(*versions_.base[callee].method), std::abs(bytes));
+      const MethodRecord& method = *versions_.base[callee].method;
+      const std::tuple rank(!versions_.matching.head_of(method), meets_other_side(method, bytes),
+                            std::abs(bytes));
+      // The parts of what costs "much" in several ways only swamp the rest, unless they cancel.
+      if (capped_calls_of(callee) > 1 && !std::get<0>(rank) && !std::get<1>(rank)) return;
       if (rank > best) std::tie(best, chosen) = std::pair(rank, callee);
     });
     if (!gains || !loses || chosen == none) return false;
@@ -179,7 +218,7 @@ class Subtraction {
     for (const Side side : {Base, Head}) {
       if (term.times[side].most > 0)
         add_costs(*versions_.base[chosen].method, Base,
-                  {side, term.times[side], term.origin, term.certainty[side]});
+                  {side, term.times[side], term.origin, term.certainty[side], term.bypasses[side]});
     }
     return true;
   }

@@ -40,7 +40,8 @@ class CostRecorder {
     if (cost.callee) return {cost.is_virtual ? Kind::Virtual : Kind::Call, name_of(*cost.callee)};
     if (at.op == ir::Op::Invoke)
       return {Kind::Library, without_numbers(dotted(at.member->owner)) + "#" +
-                                 without_numbers(classfile::to_utf8(at.member->name))};
+                                 without_numbers(classfile::to_utf8(at.member->name)) +
+                                 (cost.is_unsized ? "()" : "")};
     if (at.op == ir::Op::InvokeDynamic && at.dynamic->kind != classfile::DynamicCall::Kind::Lambda)
       return {Kind::Library, "java.lang.invoke#" + classfile::to_utf8(at.dynamic->name)};
     const classfile::Class* type = at.op == ir::Op::InvokeDynamic ? cost.example.type : at.class_operand;
@@ -70,6 +71,7 @@ class CostRecorder {
     }
     record.bytes = std::lround(bytes / weights);
     record.times = frequency_of(function, blocks) * turns_at(is_repeated);
+    if (record.times.least == 0) record.bypasses = bypasses_of(function, blocks);
   }
 
   void record_method(MethodRecord& method) const {

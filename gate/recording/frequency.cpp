@@ -1,6 +1,7 @@
 #include "gate/recording/frequency.h"
 
 #include <llvm/ADT/DenseMap.h>
+#include <llvm/ADT/SetVector.h>
 
 #include <cmath>
 #include <map>
@@ -72,6 +73,28 @@ Range frequency_of(const ir::Function& function, llvm::ArrayRef<BlockId> blocks)
     times = times + turns_at(header == none ? 0 : function.blocks[header].loop_depth) *
                         count_in(function, header, own);
   return times;
+}
+
+Bypasses bypasses_of(const ir::Function& function, llvm::ArrayRef<BlockId> blocks) {
+  if (function.blocks.size() > most_blocks) return {};
+  llvm::SmallSetVector<BlockId, 16> leading(blocks.begin(), blocks.end());
+  for (std::size_t next = 0; next < leading.size(); ++next) {
+    const llvm::ArrayRef<BlockId> predecessors = function.blocks[leading[next]].predecessors;
+    leading.insert(predecessors.begin(), predecessors.end());
+  }
+  Bypasses found;
+  llvm::SmallDenseSet<BlockId> ends;
+  const auto leads_there = [&](BlockId id) { return leading.contains(id); };
+  for (const BlockId id : leading) {
+    const llvm::ArrayRef<BlockId> sides = function.blocks[id].successors;
+    if (llvm::none_of(sides, leads_there)) continue;
+    for (const BlockId side : sides) {
+      if (leads_there(side) || function.blocks[side].ends_in_throw) continue;
+      ++found.tests;
+      found.ends += ends.insert(side).second;
+    }
+  }
+  return found;
 }
 
 }  // namespace jescape::gate

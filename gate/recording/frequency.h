@@ -32,4 +32,17 @@ Range turns_at(unsigned loop_depth);
 /// `blocks` has the block of each instruction.
 Range frequency_of(const ir::Function& function, llvm::ArrayRef<ir::BlockId> blocks);
 
+/// The ways round some instructions that do not end in a throw. A fast path that is deleted takes one of each
+/// with it, while tests that are merged, or moved into a helper, leave one of the two counts as it was.
+struct Bypasses {
+  std::uint32_t tests = 0;
+  /// The blocks that those lead to.
+  std::uint32_t ends = 0;
+
+  Bypasses operator+(Bypasses other) const { return {tests + other.tests, ends + other.ends}; }
+  bool are_fewer_than(Bypasses other) const { return tests < other.tests && ends < other.ends; }
+};
+
+Bypasses bypasses_of(const ir::Function& function, llvm::ArrayRef<ir::BlockId> blocks);
+
 }  // namespace jescape::gate

@@ -1,7 +1,5 @@
 #include "gate/rules/cost_rules.h"
 
-#include <llvm/ADT/SetVector.h>
-
 #include <cmath>
 
 #include "alloc-model/forecast/costs/cost_graph.h"
@@ -18,6 +16,13 @@ const alloc_model::Cost* surest_cost(const MethodRecord& method) {
   if (surest == method.costs.end() || surest->live.empty()) return nullptr;
   return *std::ranges::min_element(surest->live, {},
                                    [](const auto* cost) { return cost->example.certainty(); });
+}
+
+Certainty certainty_in(const Snapshot& snapshot, const MethodRecord& method) {
+  if (snapshot.has_costs) return method.certainty();
+  return method.allocates == Allocates::Yes  ? Certainty::Known
+         : method.allocates == Allocates::No ? Certainty::Guarded
+                                             : Certainty::Likely;
 }
 
 const char* doubt_about(const Gain& gain) {
@@ -38,13 +43,6 @@ CostRules::CostRules(const Snapshot& base, const Snapshot& head, const Matching&
       matching_(matching),
       changes_(base, head, matching),
       hot_paths_(find_hot_paths(head, changes_, hot_entries)) {}
-
-Certainty CostRules::certainty_in(const Snapshot& snapshot, const MethodRecord& method) const {
-  if (snapshot.has_costs) return method.certainty();
-  return method.allocates == Allocates::Yes  ? Certainty::Known
-         : method.allocates == Allocates::No ? Certainty::Guarded
-                                             : Certainty::Likely;
-}
 
 bool CostRules::starts_to_allocate(const Subject& subject) const {
   const MethodRecord &base = *subject.base, &head = subject.method;
@@ -154,43 +152,6 @@ void CostRules::add_findings(const Subject& subject, bool is_gated, MethodFindin
   add_gain(subject, hot == hot_paths_.end() ? nullptr : &hot->second, found);
   if (found.worse.size() == before) add_doubt(subject, found);
   add_improvement(subject, found);
-}
-
-bool CostRules::is_called_by_old_code(const MethodRecord& method) const {
-  const CostBook& book = changes_.head();
-  llvm::SetVector<CostId> reached;
-  reached.insert(book.id_of(method));
-  for (std::size_t next = 0; next < reached.size(); ++next) {
-    const CostBook::Node& node = book[reached[next]];
-    if (node.method && matching_.base_of(*node.method)) return true;
-    for (const CostBook::Edge caller : node.callers) reached.insert(caller.node);
-  }
-  return false;
-}
-
-std::optional<Unjudged> CostRules::unjudged(const Subject& subject) const {
-  using Reason = Unjudged::Reason;
-  const MethodRecord& method = subject.method;
-  const auto because = [&](Reason reason, alloc_model::Doubt doubt = {}) {
-    return Unjudged{&subject.owner, &method, reason, doubt};
-  };
-  if (method.name == "<clinit>") return std::nullopt;
-  if (method.is_outline || (subject.base && subject.base->is_outline)) return because(Reason::TooComplex);
-  if (!subject.base) {
-    const bool costs = method.certainty() != Certainty::Guarded;
-    return costs && !is_called_by_old_code(method) ? std::optional(because(Reason::New)) : std::nullopt;
-  }
-  if (!(base_.has_costs && head_.has_costs) && subject.base->allocates != Allocates::No)
-    return because(Reason::NoCosts);
-  if (!head_.live_costs) return std::nullopt;
-  const auto& calls = head_.live_costs->of(*method.live).unknown_calls;
-  if (calls.empty()) return std::nullopt;
-  const Shapes shapes(*head_.live->of(*method.live), method.live_captures);
-  for (const auto& call : calls) {
-    if (call.callers.size() == 0 && (shapes.effect_at(call.doubt.place.bci) & ~subject.base->effects) != 0)
-      return because(Reason::UnknownCode, call.doubt);
-  }
-  return std::nullopt;
 }
 
 }  // namespace jescape::gate

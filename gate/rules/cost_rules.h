@@ -18,11 +18,9 @@ class CostRules {
   /// The same gain as seen from other entry points; nothing if it adds to none of them.
   std::optional<HotEntry> hot_entry_among(const MethodRecord& method,
                                           llvm::ArrayRef<const MethodRecord*> entries) const;
-  /// For a method that is new or changed.
-  std::optional<Unjudged> unjudged(const Subject& subject) const;
+  const CostBook& head_book() const { return changes_.head(); }
 
  private:
-  alloc_model::Certainty certainty_in(const Snapshot& snapshot, const MethodRecord& method) const;
   bool starts_to_allocate(const Subject& subject) const;
   Bytes bytes_of(const MethodRecord& method) const;
   HotEntry entry_of(const HotPath& path) const;
@@ -30,7 +28,6 @@ class CostRules {
   void add_gain(const Subject& subject, const HotPath* hot, MethodFindings& found);
   void add_doubt(const Subject& subject, MethodFindings& found) const;
   void add_improvement(const Subject& subject, MethodFindings& found) const;
-  bool is_called_by_old_code(const MethodRecord& method) const;
 
   const Snapshot& base_;
   const Snapshot& head_;

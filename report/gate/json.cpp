@@ -52,7 +52,8 @@ void write_hot(OStream& json, const std::optional<gate::HotEntry>& hot) {
 }
 
 void write_unjudged(OStream& json, const gate::Unjudged& method) {
-  const classfile::Place start{method.method->live, 0};
+  const bool is_gone = method.reason == gate::Unjudged::Reason::Inherited;
+  const classfile::Place start{is_gone ? nullptr : method.method->live, 0};
   write_where(json, *method.owner, *method.method, method.doubt ? method.doubt.place : start);
   json.attribute("reason", name_of(method.reason));
   json.attribute("message", unjudged_text(method));

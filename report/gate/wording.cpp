@@ -31,7 +31,9 @@ std::string site_headline(const Finding& finding, const std::string& method) {
   if (finding.after == name_of(analysis::Verdict::NoEscape)) {
     return fmt::format("{} in `{}` no longer escapes", object, method);
   }
-  return fmt::format("{} in `{}` now {}", object, method, outcome);
+  llvm::StringRef rest = outcome;
+  const char* now = rest.consume_front("is ") ? "is now" : "now";
+  return fmt::format("{} in `{}` {} {}", object, method, now, rest.str());
 }
 
 PathLine line_at(classfile::Place place, Step::Kind kind, std::string text) {
@@ -60,6 +62,8 @@ Explanation explain_allocation(const Finding& finding) {
     explanation.path.push_back(
         line_at(frame, is_last ? Step::Kind::Allocated : Step::Kind::Passed, call + (is_last ? made : "")));
   }
+  if (allocation.doubt.certainty != alloc_model::Certainty::Known && !explanation.path.empty())
+    explanation.path.back().text += "; " + doubt_text(allocation.doubt);
   if (allocation.cause.obstacle == alloc_model::Obstacle::None) return explanation;
   const classfile::Place place = is_in_input(allocation.cause.place) || explanation.path.empty()
                                      ? allocation.cause.place
@@ -200,14 +204,15 @@ std::string acceptance_of(llvm::ArrayRef<Finding> group) {
 }
 
 llvm::StringRef name_of(gate::Unjudged::Reason reason) {
-  constexpr std::array names{"too-complex", "unknown-code", "no-costs", "new"};
+  constexpr std::array names{"too-complex", "unknown-code", "inherited", "no-costs", "new"};
   return names[static_cast<std::size_t>(reason)];
 }
 
 std::string unjudged_text(const gate::Unjudged& method) {
-  constexpr std::array reasons{"the forecast gave up on it", "",
-                               "the baseline does not tell what it allocated",
-                               "it is new, and no older method is seen to call it"};
+  constexpr std::array reasons{
+      "the forecast gave up on it", "",
+      "it was deleted, and the method that its class now inherits is not compared with it",
+      "the baseline does not tell what it allocated", "it is new, and no older method is seen to call it"};
   return "`" + method_label(*method.owner, *method.method) +
          "`: " + (method.doubt ? doubt_text(method.doubt) : reasons[static_cast<std::size_t>(method.reason)]);
 }
@@ -215,6 +220,7 @@ std::string unjudged_text(const gate::Unjudged& method) {
 std::string unjudged_summary(const gate::Comparison& comparison) {
   constexpr std::array phrases{"too intricate for the forecast",
                                "with a new call of code that is not in sight",
+                               "deleted, where an inherited method takes over",
                                "for which the baseline has no costs", "new, with no older cost to compare"};
   llvm::SmallVector<std::string> parts;
   for (const auto [index, phrase] : llvm::enumerate(phrases)) {

@@ -32,7 +32,7 @@ classfile::Place place_of(const gate::Cause& cause);
 /// What lets the regressions of one cause pass, for jescape.toml.
 std::string acceptance_of(llvm::ArrayRef<gate::Finding> group);
 
-/// `too-complex`, `unknown-code`, `no-costs`, `new`.
+/// `too-complex`, `unknown-code`, `inherited`, `no-costs`, `new`.
 llvm::StringRef name_of(gate::Unjudged::Reason reason);
 /// "`Pump.run`: the class behind `Sink.accept` at Pump.java:12 is unknown".
 std::string unjudged_text(const gate::Unjudged& method);

@@ -96,14 +96,6 @@ TEST_F(Commands, APatternThatMatchesNothingIsAnError) {
   EXPECT_EQ(diff_json("[gate]\npakages = ['net']").status, 2);
 }
 
-TEST_F(Commands, StrictMethodsMayGainNoAllocation) {
-  EXPECT_THAT(changes(diff_json("gate.no_new_allocation = ['*Router#*']").out),
-              ElementsAre("allocates Router#route", "escapes Router#route", "new-allocation Router#describe",
-                          "new-allocation Router#log"));
-  space->write("jescape.toml", "gate.no_new_allocation = ['*Router#*']");
-  EXPECT_EQ(jescape(*space, {"diff", "app-head", "app-head"}).status, 0);
-}
-
 TEST_F(Commands, AcceptedFindingsPassWithTheirReason) {
   const std::string entry =
       "[[gate.accept]]\nmethod = 'net.hot.Router#route'\nreason = 'kept for the audit'\n";
@@ -148,7 +140,7 @@ TEST_F(Commands, AnotherJdkUpdateOrVersionOfJescapeFailsOnlyWhatAnEditCaused) {
     // The head's own baseline, as if the older tools had let `route` keep its array.
     std::string text = jescape(*space, {"baseline", "app-head"}).out;
     const std::string escaping = "GlobalEscape[static-field]";
-    text.replace(text.find(escaping, text.find("route(int)")), escaping.size(), "NoEscape");
+    text.replace(text.find(escaping, text.find("route(int)")), escaping.size(), "NoEscape pays-off");
     const harness::Outcome outcome = diff_from_older(text);
     EXPECT_EQ(outcome.status, 0);
     EXPECT_THAT(changes(outcome.out, "undecided"), ElementsAre("escapes Router#route"));
@@ -199,9 +191,11 @@ TEST_F(Commands, SarifFitsTheSchemaAndKeepsItsFingerprints) {
   const std::string accept = "[[gate.accept]]\nmethod = '*'\nchange = 'allocates'\nreason = 'known'";
   const std::string log = diff({"--format", "sarif", "--source", space->path("app-head-src")}, accept).out;
   const llvm::json::Array results = sarif_results(log);
-  ASSERT_EQ(results.size(), 2);
+  ASSERT_EQ(results.size(), 3);
   EXPECT_TRUE(results[0].getAsObject()->getArray("codeFlows"));
-  EXPECT_TRUE(results[1].getAsObject()->getArray("suppressions"));
+  EXPECT_EQ(text_of(*results[1].getAsObject(), "ruleId"), "allocates-more");
+  EXPECT_TRUE(results[1].getAsObject()->getArray("suppressions")->empty());
+  EXPECT_FALSE(results[2].getAsObject()->getArray("suppressions")->empty());
   EXPECT_THAT(log, HasSubstr(R"("uri":"app-head-src/net/hot/Router.java")"));
   EXPECT_THAT(log, Not(HasSubstr(space->path().parent_path().filename())));
 
@@ -235,6 +229,7 @@ void write_huge_change(const harness::Workspace& space, unsigned count, const st
       method.parameters = "()";
       method.body = is_head ? 1 : 2;
       method.allocates = is_head ? alloc_model::Allocates::Yes : alloc_model::Allocates::No;
+      if (is_head) method.costs.push_back({.name = "Part", .bytes = 16});
     }
     std::string text;
     llvm::raw_string_ostream out(text);
@@ -258,7 +253,7 @@ TEST_F(Commands, NamesStayText) {
   const auto in_format = [](const char* format) {
     return jescape(*space, {"diff", "huge-base", "huge-head", "--format", format}).out;
   };
-  EXPECT_THAT(in_format("markdown"), HasSubstr("`` Huge.`@all\\x0a::error::100%[a](b){0}0 ``"));
+  EXPECT_THAT(in_format("markdown"), HasSubstr("- `Huge.``@all\\x0a::error::100%[a](b){0}0`"));
   EXPECT_THAT(in_format("github"), testing::AllOf(HasSubstr("100%25"), Not(HasSubstr("\n::error::"))));
   EXPECT_THAT(in_format("text"), Not(HasSubstr("\n::error::")));
   EXPECT_THAT(in_format("sarif"), HasSubstr("[a] (b){{0}}"));

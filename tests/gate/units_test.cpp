@@ -7,6 +7,7 @@
 #include "gate/baseline/baseline.h"
 #include "gate/comparison.h"
 #include "gate/matching/pairing.h"
+#include "gate/rules/method_pattern.h"
 
 namespace jescape::gate {
 namespace {
@@ -104,6 +105,29 @@ class a.B$1 in=a.B#<init> like=.
 end
 )";
 
+/// The same for format 2.
+const std::string with_costs = R"(jescape-baseline 2
+# Written by `jescape baseline`, which also renews it. What follows ~ and like= identifies code.
+analysis 0.1.2
+jdk 17 17.0.2
+world open
+
+class a.B
+  find(int) yes @Benchmark ~abcd.0123456_
+    cost new .Key bytes=24 times=0..8 bypasses=2/1 likely
+    cost library java.lang.String#split about=200 guarded
+    cost call .B#find(int) times=2
+    cost virtual .Shape#area(a%20b)
+    new .Key NoEscape pays-off ~abc.000001.zzz
+  parse() depends outline ~0000.00000000
+    cost call .B#find(int) estimated
+
+virtual a.Shape#area(a%20b)
+  runs .B#parse()
+
+end
+)";
+
 std::string rewritten(const std::string& text) {
   llvm::Expected<Snapshot> snapshot = read_baseline(text, "f");
   if (!snapshot) return llvm::toString(snapshot.takeError());
@@ -129,6 +153,26 @@ TEST(Baseline, IsReadWhole) {
   EXPECT_EQ(llvm::cantFail(check_promises(snapshot, {})).regressions.size(), 3);
 }
 
+TEST(Baseline, KeepsItsCosts) {
+  EXPECT_EQ(rewritten(with_costs), with_costs);
+  EXPECT_EQ(rewritten(replaced(with_costs, "\n", "\r\n")), with_costs);
+  EXPECT_THAT(rewritten(replaced(with_costs, "0..8", "8..0")),
+              HasSubstr("f:9: this line of the baseline is damaged"));
+  EXPECT_THAT(rewritten(replaced(with_costs, "baseline 2", "baseline 1")), HasSubstr("f:9: this line"));
+}
+
+TEST(MethodPattern, TakesNamesAsPeopleWriteThem) {
+  const auto matches = [](const char* text) {
+    return MethodPattern(text).matches("com.acme.Codec$Reader", "decode", "(int,Key)");
+  };
+  for (const char* text :
+       {"decode", "de*", "Reader#decode", "Codec.Reader.decode", "com.acme.Codec$Reader#decode(int, Key)",
+        "com.acme.*", "Reader#decode()", "*#decode(int,*"})
+    EXPECT_TRUE(matches(text)) << text;
+  for (const char* text : {"code", "Codec#decode", "Reader#decode(int)", "org.*", "acme.Reader#decode"})
+    EXPECT_FALSE(matches(text)) << text;
+}
+
 TEST(Baseline, SurvivesEditorsAndGit) {
   EXPECT_EQ(rewritten("\xEF\xBB\xBF" + replaced(stored, "\n", "\r\n")), stored);
   EXPECT_EQ(rewritten(replaced(stored, "\n  ", " \n\t")), stored);
@@ -136,8 +180,8 @@ TEST(Baseline, SurvivesEditorsAndGit) {
 }
 
 TEST(Baseline, NamesWhatIsWrongWithIt) {
-  EXPECT_THAT(rewritten(replaced(stored, "baseline 1", "baseline 2")),
-              HasSubstr("f:1: this baseline has format 2"));
+  EXPECT_THAT(rewritten(replaced(stored, "baseline 1", "baseline 3")),
+              HasSubstr("f:1: this baseline has format 3"));
   EXPECT_THAT(rewritten(replaced(stored, "\nend\n", "")), HasSubstr("cut short"));
   EXPECT_THAT(rewritten(replaced(stored, "class a.B\n", "<<<<<<< HEAD\n")),
               HasSubstr("f:8: the baseline has a merge conflict"));
@@ -153,8 +197,8 @@ TEST(Baseline, WithAnyByteChangedIsRefusedOrEqualsItself) {
   std::mt19937 random(6);
   unsigned accepted = 0;
   for (int round = 0; round < 3000; ++round) {
-    std::string text = stored;
-    text[random() % text.size()] = stored[random() % stored.size()];
+    std::string text = round % 2 == 0 ? stored : with_costs;
+    text[random() % text.size()] = text[random() % text.size()];
     llvm::Expected<Snapshot> snapshot = read_baseline(text, "f");
     if (!snapshot) {
       EXPECT_THAT(llvm::toString(snapshot.takeError()), testing::StartsWith("f:"));

@@ -105,20 +105,26 @@ void CostGraph::compile(Node& node) const {
         std::make_unique<Compilation>(outline_of(*node.method, sources_.functions, sources_.in_sight));
     node.compilation = node.outline.get();
   }
+  for (const forecasting::UnknownCall& call : node.compilation->unknown_calls)
+    if (const auto result = usual_result_of(call, sources_.functions.program()))
+      node.usual_results.push_back(*result);
   visit_parts(node, false, [&](const Part& part) { keep_surer(node.surest, part.allocation); });
 }
 
 void CostGraph::visit_parts(const Node& node, bool follows_own, llvm::function_ref<void(Part)> visit) const {
   for (const Allocation& allocation : node.compilation->forecast.allocations)
-    if (allocation.costs_heap()) visit({allocation, &allocation.stack});
+    if (allocation.costs_heap() && !is_growth_of_builder(allocation)) visit({allocation, &allocation.stack});
+  for (const Allocation& allocation : node.usual_results) visit({allocation, &allocation.stack});
   for (const OpenCall& call : node.compilation->calls) {
     for (const Method* target : call.targets()) {
       if (const Node* own = node_behind(*target)) {
         if (follows_own && own->surest)
           visit({under(call, *own->method, *own->surest), &call.stack, &call, own->method});
       } else if (call.doubt.certainty != Certainty::Guarded || call.doubt.place.method == node.method) {
-        for (const Allocation& allocation : sources_.forecast_library(*target).known_allocations())
-          visit({under(call, *target, allocation), &call.stack, &call});
+        for (const Allocation& allocation : sources_.forecast_library(*target).known_allocations()) {
+          Part part{under(call, *target, allocation), &call.stack, &call};
+          if (!is_growth_of_builder(part.allocation)) visit(std::move(part));
+        }
       }
     }
   }
@@ -171,15 +177,19 @@ void CostGraph::add_costs(Node& node, const ir::Instruction& instruction, llvm::
       return std::pair(part->allocation.certainty(), part->allocation.stack.size());
     });
     if (node.costs.is_outline && !callee) continue;
-    Cost cost{&instruction, callee, callee && is_virtual, false, 0, false, surest.allocation};
+    Cost cost{.instruction = &instruction,
+              .callee = callee,
+              .is_virtual = callee && is_virtual,
+              .example = surest.allocation};
     Estimate estimate(surest.allocation.certainty(),
                       (*sources_.functions.of(*node.method)).blocks[instruction.block].loop_depth);
     for (const Part* part : group) {
       if (!callee) estimate.add(part->allocation, !part->call);
       cost.is_repeated |= callee && !named && part->call && part->call->is_callback();
     }
-    cost.bytes = estimate.bytes();
-    cost.is_exact = estimate.is_exact();
+    cost.is_unsized = !callee && makes_unsized_builder(instruction);
+    cost.bytes = estimate.bytes() + (cost.is_unsized ? usual_growth : 0);
+    cost.is_exact = estimate.is_exact() && !cost.is_unsized;
     node.costs.costs.push_back(std::move(cost));
   }
 }

@@ -28,6 +28,8 @@ struct Cost {
   bool is_repeated = false;
   std::uint32_t bytes = 0;
   bool is_exact = false;
+  /// It makes a builder with no capacity, whose growth is part of `bytes`.
+  bool is_unsized = false;
   /// The surest of the allocations that it stands for.
   Allocation example = {};
 };
@@ -64,8 +66,8 @@ class CostGraph {
     Certainty certainty = Certainty::Known;
   };
   using PlaceKey = std::pair<const classfile::Method*, std::uint32_t>;
-  /// For each of `places` that has one, the surest and then the shortest. An object that a caller's compilation
-  /// removes, or a branch that its arguments rule out, has none.
+  /// For each of `places` that has one, the surest and then the shortest. An object that a caller's
+  /// compilation removes, or a branch that its arguments rule out, has none.
   llvm::DenseMap<PlaceKey, Way> ways_to(llvm::ArrayRef<Place> places,
                                         llvm::ArrayRef<const classfile::Method*> entries) const;
 
@@ -83,6 +85,7 @@ class CostGraph {
     const classfile::Method* method = nullptr;
     const forecasting::Compilation* compilation = nullptr;
     std::unique_ptr<forecasting::Compilation> outline;
+    std::vector<Allocation> usual_results;
     /// On the steady path of the method, or of any that it calls.
     std::optional<Allocation> surest;
     MethodCosts costs;

@@ -8,6 +8,21 @@ namespace {
 /// For an object that a library makes in a loop of its own.
 constexpr unsigned usual_repeats = 2;
 
+struct FreshResult {
+  llvm::StringLiteral method;
+  llvm::StringLiteral type;
+  std::uint32_t bytes;
+};
+constexpr FreshResult fresh_results[] = {{"toString", "java/lang/String", 72},
+                                         {"subSequence", "java/lang/String", 72},
+                                         {"toArray", "[Ljava/lang/Object;", 48},
+                                         {"stream", "java/util/stream/Stream", 88}};
+
+constexpr llvm::StringLiteral builder_base = "java/lang/AbstractStringBuilder";
+constexpr llvm::StringLiteral builder_growth[] = {"ensureCapacityInternal", "ensureCapacitySameCoder",
+                                                  "ensureCapacityNewCoder", "inflate", "inflateToUTF16"};
+constexpr llvm::StringLiteral builders[] = {"java/lang/StringBuilder", "java/lang/StringBuffer"};
+
 }  // namespace
 
 void Estimate::add(const Allocation& allocation, bool knows_arguments) {
@@ -17,18 +32,52 @@ void Estimate::add(const Allocation& allocation, bool knows_arguments) {
   }
   const bool repeats = allocation.stack.size() > 1 && allocation.loop_depth > loop_depth_;
   const Object object{allocation.type, allocation.stack.innermost(),
-                      allocation.bytes.value_or(allocation.usual_bytes) * (repeats ? usual_repeats : 1)};
+                      allocation.bytes.value_or(allocation.usual_bytes) * (repeats ? usual_repeats : 1),
+                      allocation.is_unavoidable};
   is_exact_ &= allocation.bytes && knows_arguments && !repeats;
-  Object* known = llvm::find_if(objects_, [&](const Object& other) { return other.type == object.type; });
+  Object* known = llvm::find_if(objects_, [&](const Object& other) {
+    return other.type == object.type && (other.place == object.place || !other.is_sure || !object.is_sure);
+  });
   if (known == objects_.end()) return objects_.push_back(object);
   is_exact_ &= known->place == object.place && known->bytes == object.bytes;
-  known->bytes = std::min(known->bytes, object.bytes);
+  known->bytes = std::max(known->bytes, object.bytes);
 }
 
 std::uint32_t Estimate::bytes() const {
   std::uint64_t sum = 0;
   for (const Object& object : objects_) sum += object.bytes;
   return std::min<std::uint64_t>(sum, UINT32_MAX);
+}
+
+std::optional<Allocation> usual_result_of(const forecasting::UnknownCall& call, classfile::Program& program) {
+  const classfile::Method* callee = call.doubt.callee;
+  if (!call.is_call || call.is_guarded || !callee || !is_jdk(*callee->owner)) return std::nullopt;
+  const auto* row =
+      llvm::find_if(fresh_results, [&](const FreshResult& each) { return each.method == callee->name; });
+  if (row == std::end(fresh_results)) return std::nullopt;
+  Allocation result{.stack = CallStack(call.doubt.place, call.callers),
+                    .kind = analysis::SiteKind::Call,
+                    .type = &program.find(row->type),
+                    .bytes = {},
+                    .usual_bytes = row->bytes,
+                    .count = {},
+                    .doubt = call.doubt};
+  result.doubt.certainty = Certainty::Likely;
+  return result;
+}
+
+bool is_growth_of_builder(const Allocation& allocation) {
+  if (allocation.stack.size() < 3 || !allocation.type || !allocation.type->is_array()) return false;
+  const std::vector<Place> frames = allocation.stack.frames();
+  return llvm::any_of(frames, [](Place frame) {
+    return frame.method->owner->name == builder_base &&
+           llvm::is_contained(builder_growth, frame.method->name);
+  });
+}
+
+bool makes_unsized_builder(const ir::Instruction& instruction) {
+  return instruction.op == ir::Op::Invoke && instruction.member->name == "<init>" &&
+         instruction.member->descriptor == "()V" && llvm::is_contained(builders, instruction.member->owner);
 }
 
 forecasting::Compilation outline_of(const classfile::Method& method, ir::Functions& functions,
@@ -45,7 +94,8 @@ forecasting::Compilation outline_of(const classfile::Method& method, ir::Functio
     call.callee = link.method;
     call.stack = CallStack(place, {});
     call.doubt = {Doubt::Kind::TooComplex, place, link.method, Certainty::Likely};
-    if (link.kind == ir::Link::Kind::Virtual) call.overrides = in_sight.targets(link.named, *link.method).methods;
+    if (link.kind == ir::Link::Kind::Virtual)
+      call.overrides = in_sight.targets(link.named, *link.method).methods;
   }
   return outline;
 }

@@ -10,7 +10,7 @@
 namespace jescape::alloc_model {
 
 /// The bytes of the objects that one instruction leaves. A library has many ways to the same result, of which
-/// one runs, so each type counts once.
+/// one runs, so each type counts once, unless all are sure to be made.
 class Estimate {
  public:
   /// Only the objects of that certainty count. The instruction lies in `loop_depth` loops.
@@ -26,6 +26,8 @@ class Estimate {
     const classfile::Class* type;
     Place place;
     std::uint64_t bytes;
+    /// It is made whenever the method runs.
+    bool is_sure;
   };
 
   Certainty certainty_;
@@ -33,6 +35,15 @@ class Estimate {
   llvm::SmallVector<Object, 4> objects_;
   bool is_exact_ = true;
 };
+
+/// What a call of unknown code is likely to make, if its name tells: a `toString` gives a new string.
+std::optional<Allocation> usual_result_of(const forecasting::UnknownCall& call, classfile::Program& program);
+
+/// Whether a text builder grows here turns on lengths that are not known. So that does not count; instead, a
+/// builder that is made with no capacity is taken to grow once.
+bool is_growth_of_builder(const Allocation& allocation);
+bool makes_unsized_builder(const ir::Instruction& instruction);
+inline constexpr std::uint32_t usual_growth = 64;
 
 /// For a method on which the forecast gave up: all its calls that do not lead to a throw, left open.
 forecasting::Compilation outline_of(const classfile::Method& method, ir::Functions& functions,
