@@ -49,7 +49,7 @@ const ClassFacts* Knowledge::make_facts(const Class& type) {
   made.fields = arena.copy(fields);
   made.is_special |= type.has_finalizer || fields.size() > most_fields;
   made.is_box = jdk::is_core(type) && ir::find_box(type.name);
-  made.is_vector = jdk::has(type, jdk::Trait::Vector);
+  made.is_vector = jdk::is_vector_api(type) && jdk::has(type, jdk::Trait::Vector);
   made.is_immutable = jdk::has(type, jdk::Trait::Immutable);
   made.keeps_keys = jdk::has(type, jdk::Trait::KeepsKeys);
   made.has_trusted_finals = type.lambda || jdk::is_core(type) || made.is_immutable ||

@@ -35,7 +35,7 @@ constexpr std::uint32_t of(ir::Op op) {
 class MachineCode {
  public:
   explicit MachineCode(const Cursor& cursor) : cursor_(cursor) {}
-  void start() { bytes_ = safepoints_ = tests_ = barriers_ = traps_ = 0; }
+  void start() { bytes_ = safepoints_ = tests_ = barriers_ = traps_ = checks_ = 0; }
 
   /// The body of a loop counts once.
   void emit(std::uint32_t bytes) { bytes_ += cursor_.is_first_turn() ? bytes : 0; }
@@ -48,10 +48,13 @@ class MachineCode {
   /// A safepoint that is sure to stay, with all live objects in its state: a real call, a range check, a
   /// branch that was never taken. A null check is none, as it drops the locals.
   void pass_trap() { ++traps_; }
+  /// For null or for zero.
+  void pass_check() { ++checks_; }
   void pass_test() { ++tests_; }
   void pass_barrier() { ++barriers_; }
   std::uint32_t safepoints() const { return safepoints_; }
   std::uint32_t traps() const { return traps_; }
+  std::uint32_t forks() const { return tests_ + checks_; }
   std::uint32_t tests() const { return tests_; }
   std::uint32_t barriers() const { return barriers_; }
 
@@ -60,6 +63,7 @@ class MachineCode {
   std::uint32_t bytes_ = 0;
   std::uint32_t safepoints_ = 0;
   std::uint32_t traps_ = 0;
+  std::uint32_t checks_ = 0;
   std::uint32_t tests_ = 0;
   std::uint32_t barriers_ = 0;
 };

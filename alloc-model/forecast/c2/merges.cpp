@@ -3,6 +3,9 @@
 namespace jescape::alloc_model::forecasting {
 namespace {
 
+/// LoopStripMiningIter.
+constexpr std::int64_t turns_per_safepoint = 1000;
+
 /// Whether it is a phi for C2: objects of several allocations, or one and something long-lived.
 bool is_merged(const Value& value) {
   return value.bound() || llvm::any_of(value.objects(), [&](const Object* object) {
@@ -68,6 +71,16 @@ void Merges::carry_changed(const Loop& loop, Value& next, const Value& previous)
   const Cause cause{Obstacle::LoopCarried, run_.trace.scopes[loop.scope].place};
   obstruct_unless_unrolled(next, cause, loop);
   obstruct_unless_unrolled(previous, cause, loop);
+  // A box is split off too, unless the next turn comes to a trap before it has unboxed it. For one that is
+  // merged with the cache, any trap or safepoint of the loop is enough.
+  const bool stops =
+      code_.traps() > loop.traps || !loop.turns_left || loop.turns_left->high > turns_per_safepoint;
+  for (const Object* object : previous.objects()) {
+    if (!object->is_fresh() || !is_boxing(*object)) continue;
+    const Node& node = run_.trace.nodes[object->node];
+    if (node.lifetime.last_use > loop.traps || (node.is_merged_box && stops))
+      run_.recorder.obstruct(*object, cause, loop.scope);
+  }
 }
 
 void Merges::use_several(const Value& value, Use kind) {

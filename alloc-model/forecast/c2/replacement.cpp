@@ -17,11 +17,13 @@ bool needs_range_check(const Value& array, const Value& index) {
 void Replacement::allocate(const Object& object, analysis::SiteKind kind) {
   newest_ = object.node;
   run_.trace.nodes[object.node].lifetime.birth = code_.traps();
-  states_[object.node].tests_at_birth = code_.tests();
+  states_[object.node].forks_at_birth = code_.forks();
   // Its slow path may throw. Only a second analysis finds the handler gone with an allocation that went.
-  const bool goes_early = run_.rules.repeats_analysis || kind == analysis::SiteKind::Box ||
-                          run_.knowledge.facts(*object.type).is_vector;
-  handlers_.may_throw(goes_early ? object.node : NodeId::None);
+  if (handlers_.expose_objects()) {
+    const bool goes_early = run_.rules.repeats_analysis || kind == analysis::SiteKind::Box ||
+                            run_.knowledge.facts(*object.type).is_vector;
+    handlers_.may_throw(goes_early ? object.node : NodeId::None);
+  }
 
   const Cause disabled{Obstacle::Disabled, run_.here()};
   const bool removes_boxes = is_enabled() && run_.rules.eliminate_boxes;
@@ -39,6 +41,27 @@ void Replacement::allocate_instance(const Object& object, const ClassFacts& fact
   if (!is_enabled() && llvm::any_of(facts.fields, std::mem_fn(&Field::is_final)))
     run_.recorder.obstruct(object, {Obstacle::Disabled, run_.here()});
   if (facts.is_special) run_.recorder.obstruct(object, {Obstacle::SpecialClass, run_.here()});
+}
+
+// It is a merge of the new box and the cached one, so it goes only if nothing needs it.
+void Replacement::allocate_or_share(const Object& box) {
+  if (!box.is_fresh() || run_.rules.reduce_merges || run_.job.is_initializer()) return;
+  run_.trace.nodes[box.node].is_merged_box = true;
+  run_.recorder.obstruct_on_condition(Event::Kind::ObstructIfNeeded, box, box.node,
+                                      {Obstacle::Merged, run_.here()});
+}
+
+void Replacement::check_once(const Value& value) {
+  if ((value.source || value.parameter != 0) && checked_.insert({value.source, value.parameter}).second)
+    code_.pass_check();
+}
+
+// The new object's own memory is in the way of a load of one of its fields from any other object, so what is
+// stored from there on depends on the initialisation, and cannot join it.
+void Replacement::read_field(const Value& base, const Field& field) {
+  check_null(base);
+  if (base.bound() && newest_ != NodeId::None && run_.trace.nodes[newest_].summary->type == field.owner)
+    states_[newest_].forks_at_birth = none;
 }
 
 void Replacement::allocate_array(const Object& array) {
@@ -78,7 +101,7 @@ void Replacement::store(const Value& base, const Value& value) {
     if (is_nested && (run_.cursor.loop || (holder->type->is_array() && value.may_be_object())))
       code_.pass_barrier();
     if (holder->is_fresh() &&
-        (states_[holder->node].tests_at_birth != code_.tests() || (is_nested && value.is_reference())))
+        (states_[holder->node].forks_at_birth != code_.forks() || (is_nested && value.is_reference())))
       run_.trace.nodes[holder->node].lifetime.is_written_late = true;
   }
   if (!value.is_reference() || run_.job.is_initializer()) return;
@@ -93,7 +116,7 @@ void Replacement::store(const Value& base, const Value& value) {
 
 /// Whether a store becomes a part of the allocation (InitializeNode::can_capture_store in opto/memnode.cpp).
 bool Replacement::is_initializing(const Object& holder) const {
-  return holder.node == newest_ && states_[holder.node].tests_at_birth == code_.tests() &&
+  return holder.node == newest_ && states_[holder.node].forks_at_birth == code_.forks() &&
          run_.trace.nodes[holder.node].lifetime.birth == code_.traps();
 }
 
@@ -107,8 +130,11 @@ void Replacement::store_in_temporary(const Value& base, const Value& value) {
       if (held->node > holder->node) states_[held->node].barriers_at_store = code_.barriers();
       // The field then holds null as well, which counts as a merge (find_init_values in opto/escape.cpp).
       if (!run_.rules.repeats_analysis && !is_initializing(*holder))
-        run_.recorder.obstruct_on_condition(Event::Kind::ObstructNested, *held, holder->node,
+        run_.recorder.obstruct_on_condition(Event::Kind::ObstructIfNeeded, *held, holder->node,
                                             {Obstacle::NestedTooDeep, run_.here()});
+      else if (run_.trace.nodes[held->node].is_merged_box)
+        run_.recorder.obstruct_on_condition(Event::Kind::ObstructIfNeeded, *held, holder->node,
+                                            {Obstacle::Merged, run_.trace.nodes[held->node].place});
       run_.recorder.record(
           {.kind = Event::Kind::Hold, .node = held->node, .holder = holder->node, .cause = place});
     }

@@ -156,7 +156,7 @@ class FateFinder {
       } else if (event.kind == Kind::Obstruct && (event.scope == ScopeId::Root || !scope.dissolved)) {
         obstruct(event.node, trace_->causes[event.cause], event.doubt);
       } else if ((event.kind == Kind::Obstruct && scope.is_unrolled_late) ||
-                 event.kind == Kind::ObstructNested || event.kind == Kind::ObstructWith) {
+                 event.kind == Kind::ObstructIfNeeded || event.kind == Kind::ObstructWith) {
         conditional_.push_back(&event);
       } else if (event.kind == Kind::Cross && !scope.dissolved) {
         obstruct(event.node, scope.cause, event.doubt);
@@ -239,15 +239,19 @@ class FateFinder {
   /// The doubt on the condition of that event, if it holds.
   std::optional<DoubtId> condition_of(const Event& event) const {
     if (event.kind == Kind::ObstructWith) return stays_as_call(event.holder);
-    const bool is_nested = event.kind == Kind::ObstructNested;
+    const bool is_nested = event.kind == Kind::ObstructIfNeeded;
     const Lifetime& own = trace_->nodes[event.node].lifetime;
     const Lifetime& holder = is_nested ? trace_->nodes[event.holder].lifetime : own;
     if (std::max(own.last_use, holder.last_use) > own.birth || (is_nested && own.is_written_late))
       return DoubtId::None;
     const NodeId newest = std::max({event.node, own.newest, holder.newest});
     for (const NodeId later : llvm::drop_begin(
-             llvm::enum_seq_inclusive(event.node, newest, llvm::force_iteration_on_noniterable_enum)))
+             llvm::enum_seq_inclusive(event.node, newest, llvm::force_iteration_on_noniterable_enum))) {
+      // The call of `valueOf` goes too late for a holder that is live across it, even if the box goes.
+      const bool is_boxing = trace_->nodes[later].kind == analysis::SiteKind::Box && nodes_[later].bytes;
+      if (is_boxing && event.holder != event.node) return nodes_[later].reached_doubt;
       if (const std::optional<DoubtId> doubt = stays_as_call(later)) return doubt;
+    }
     return std::nullopt;
   }
 

@@ -138,6 +138,7 @@ void Calls::add_case(llvm::SmallVectorImpl<Case>& cases, const Method* target, c
 
 Value Calls::call_virtual(const Class& owner, const Method& resolved, Values arguments) {
   Value receiver = arguments.front();
+  c2_.replacement.check_null(receiver);
   receiver.may_be_null = false;
   if (resolved.is_final() || resolved.is_private() || resolved.owner->is_final() || owner.is_array())
     return call_cases({{&resolved, receiver}}, resolved, arguments, {}, false);

@@ -112,6 +112,7 @@ Test Conditions::test_references(const ir::Instruction& at) {
     c2_.merges.compare(right, left);
   } else if (equal.possible && different.possible) {
     c2_.merges.test_for_null(left);
+    c2_.replacement.check_null(left);
     const ir::ValueId id = frame.function->operands(at).front();
     Value present = left;
     present.may_be_null = false;

@@ -9,8 +9,11 @@ using ir::Op;
 Value Instructions::arithmetic(const ir::Instruction& at) {
   const Value& left = run_.operand(at, 0);
   const Value& right = run_.operand(at, at.operand_count - 1);
-  if (at.opcode >= classfile::opcode::idiv && at.opcode <= classfile::opcode::drem && !right.folded)
+  if (at.opcode >= classfile::opcode::idiv && at.opcode <= classfile::opcode::drem && !right.folded) {
     c2_.code.pass_safepoint();
+    const bool is_integral = at.type == ir::Type::Int || at.type == ir::Type::Long;
+    if (is_integral && right.range.contains(Range::of(0))) c2_.code.pass_check();
+  }
   Value result =
       Value::number(evaluate(at.opcode, at.type, left.range, right.range), left.taint | right.taint);
   result.folded = result.range.is_exact();

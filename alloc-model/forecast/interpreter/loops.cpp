@@ -95,6 +95,7 @@ void Loops::run_turn(Loop& loop, Body body) {
   }
   loop.cells.resize(heap_.cell_count());
   loop.turns_left.reset();
+  loop.traps = c2_.code.traps();
   run_.budget.spend((loop.end - loop.header) / blocks_per_step + heap_.cell_count() / joined_cells_per_step);
   body();
   if (!head.live) return;

@@ -41,7 +41,8 @@ inline bool is_accident(const Class& exception) {
 inline bool hides_missing_class(const Class& declared, const Class& seen_as) {
   return declared.is_missing() && seen_as.is_interface() && is_jdk(seen_as);
 }
-inline bool is_vector_api(const Class& type) { return type.name.starts_with("jdk/incubator/vector/"); }
+inline constexpr llvm::StringLiteral vector_api = "jdk/incubator/vector/";
+inline bool is_vector_api(const Class& type) { return type.name.starts_with(vector_api); }
 /// In java.lang, where C2 trusts final fields, and the arrays that are handled as a whole are text.
 inline bool is_core(const Class& type) { return type.package() == "java/lang"; }
 

@@ -139,8 +139,6 @@ void Intrinsics::add_to_list(const Method& method, Values arguments) {
 Value Intrinsics::box(const Class& type, const Value& value) {
   const Range cached = jdk::cached_boxes(type, run_.rules);
   const bool is_cached = cached.contains(value.range);
-  // The call of `valueOf` is inlined too late for what is live across it, even if the box goes.
-  if (!value.folded) c2_.code.pass_trap();
   Heap& heap = objects_.heap;
   Object& object = is_cached ? heap.long_lived(type, 1)
                              : heap.new_instance(type, SiteKind::Box, !cached.within(value.range).is_empty());

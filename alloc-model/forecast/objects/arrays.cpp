@@ -59,6 +59,7 @@ Value Arrays::make_matrix(const Class& type, Values lengths) {
 
 Value Arrays::length_of(const Value& array) {
   if (!array.may_be_object()) return run_.contradict();
+  c2_.replacement.check_null(array);
   Value length = array.bound() ? Value::number(any_length, array.taint) : Value();
   for (const Object* object : array.objects()) {
     Value own = object->length.is_set() ? object->length : Value::number(any_length);

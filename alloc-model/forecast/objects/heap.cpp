@@ -78,6 +78,7 @@ Object& Heap::new_instance(const Class& type, SiteKind kind, bool may_be_cached)
   Object& object = allocate(type, kind, bytes, facts.fields.size());
   for (auto [cell, field] : llvm::zip(cells_of(object), facts.fields)) cell = zero_of(*field);
   c2_.replacement.allocate_instance(object, facts);
+  if (may_be_cached) c2_.replacement.allocate_or_share(object);
   return object;
 }
 
@@ -110,6 +111,7 @@ Value Heap::read_field(const Value& base, const Object& object, const Field& fie
 Value Heap::get_field(const Value& base, const Field& field) {
   if (!base.may_be_object()) return run_.contradict();
   c2_.merges.use(base, Use::Read);
+  c2_.replacement.read_field(base, field);
   Value result = base.bound() ? run_.knowledge.unknown(field, base.taint) : Value();
   for (const Object* object : base.objects())
     run_.lattice.join(result, read_field(base, *object, field), base.taint);
@@ -138,9 +140,8 @@ Value* Heap::static_cell(const Field& field) {
 
 Value Heap::get_static(const Field& field) {
   // The Vector API's initialisers are too intricate to follow, and all that matters is that it is a constant.
-  if (const Class* type = run_.knowledge.unknown(field, 0).bound();
-      type && field.is_final() && jdk::is_vector_api(*type)) {
-    Value constant = Value::of(run_.knowledge.facts(*type).any);
+  if (field.is_final() && field.descriptor.drop_front().starts_with(jdk::vector_api)) {
+    Value constant = Value::of(run_.knowledge.facts(*run_.knowledge.unknown(field, 0).bound()).any);
     constant.folded = true;
     return constant;
   }

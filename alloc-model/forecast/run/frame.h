@@ -91,6 +91,8 @@ struct Loop {
   /// BlockFacts::loop_results, joined over all exits.
   llvm::SmallVector<Value, 4> results = {};
   unsigned exits = 0;
+  /// MachineCode::traps at the start of the turn.
+  std::uint32_t traps = 0;
   /// How many more times a counter lets the loop jump back, as of the start of this turn.
   std::optional<Range> turns_left = {};
   bool counter_is_folded = false;

@@ -53,6 +53,8 @@ struct Node {
 
   /// Some path has put it on the heap. That path may yet throw, so this only steers effort.
   bool seems_kept = false;
+  /// A box that is new on some calls and cached on others, on a JDK that cannot take the merge apart.
+  bool is_merged_box = false;
   const Object* summary = nullptr;
   Lifetime lifetime = {};
 };
@@ -68,19 +70,19 @@ struct LockSite {
 struct Event {
   enum class Kind : std::uint8_t {
     Start,
-    Join,            ///< `other` is the second way here.
-    Repeat,          ///< A loop's body runs from here to `other`, `amount` times over.
-    Side,            ///< One side of the test that raised `doubt` begins.
-    Allocate,        ///< `node` takes `amount` bytes.
-    Obstruct,        ///< `cause` keeps `node` on the heap; if `scope` is a loop, unless that dissolves.
-    ObstructNested,  ///< The same, if it is needed while it or `holder` is live; see Lifetime.
-    ObstructWith,    ///< The same, if the allocation `holder` stays.
-    Cross,           ///< `node` enters or leaves the call `scope`.
-    Hold,            ///< `node` is stored in `holder`, at the place of `cause`.
-    Call,            ///< The callee of `scope` runs, and is not explored.
-    Unknown,         ///< Code runs that may allocate, for `doubt`. It runs in `scope`.
-    Lock,            ///< `lock` locks `node`, which is None for a long-lived object.
-    Result,          ///< The root's call `scope` returns `node`.
+    Join,              ///< `other` is the second way here.
+    Repeat,            ///< A loop's body runs from here to `other`, `amount` times over.
+    Side,              ///< One side of the test that raised `doubt` begins.
+    Allocate,          ///< `node` takes `amount` bytes.
+    Obstruct,          ///< `cause` keeps `node` on the heap; if `scope` is a loop, unless that dissolves.
+    ObstructIfNeeded,  ///< The same, if it is needed while it or `holder` is live; see Lifetime.
+    ObstructWith,      ///< The same, if the allocation `holder` stays.
+    Cross,             ///< `node` enters or leaves the call `scope`.
+    Hold,              ///< `node` is stored in `holder`, at the place of `cause`.
+    Call,              ///< The callee of `scope` runs, and is not explored.
+    Unknown,           ///< Code runs that may allocate, for `doubt`. It runs in `scope`.
+    Lock,              ///< `lock` locks `node`, which is None for a long-lived object.
+    Result,            ///< The root's call `scope` returns `node`.
   };
   Kind kind = Kind::Start;
   ScopeId scope = ScopeId::Root;

@@ -37,6 +37,12 @@ public final class Members {
     java.util.function.IntUnaryOperator step;
   }
 
+  record Point(int x, int y) {}
+
+  record Segment(Point from, Point to) {}
+
+  static Point origin = new Point(1, 2);
+  static Inner shared = new Inner();
   static byte[] page = new byte[4096];
   static int total;
   static Object kept;
@@ -293,5 +299,30 @@ public final class Members {
       sum += outer.inner.count ^ i;
     }
     return sum;
+  }
+
+  public static long builtFromUncheckedObject(int x) {
+    return new Segment(new Point(shared.count, x), null).from().x();
+  }
+
+  public static long builtFromCheckedObject(int x) {
+    Inner source = shared;
+    total += source.start;
+    return new Segment(new Point(source.count, x), null).from().x();
+  }
+
+  public static long builtFromItsOwnKind(int x) {
+    Point source = origin;
+    total += source.y();
+    return new Segment(new Point(source.x(), x), null).from().x();
+  }
+
+  public static long builtFromTemporary(int x) {
+    Point source = new Point(x, 3);
+    return new Segment(new Point(source.x() + 1, source.y()), null).from().x();
+  }
+
+  public static long builtFromQuotient(int x) {
+    return new Segment(new Point(100 / (x + 1), x), null).from().x();
   }
 }

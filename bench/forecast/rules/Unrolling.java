@@ -1,12 +1,14 @@
 import java.util.Objects;
+import java.util.Optional;
 
-/** Loops of over three turns, which C2 unrolls only after escape analysis; and boxes in varargs. */
+/** Loops of over three turns, which C2 unrolls only after escape analysis; and boxes that are live at a trap. */
 public final class Unrolling {
   record Pair(Object first, Object second) {}
 
   private static final int[] TABLE = new int[4096];
   static String name = "abc";
   static double ratio = 1.5;
+  static int[] prices = {1, 200, 3000};
   static int total;
   static Object kept;
 
@@ -92,5 +94,59 @@ public final class Unrolling {
     Double second = ratio;
     Pair pair = new Pair(first, second);
     return (long) ((Double) pair.first() + (Double) pair.second());
+  }
+
+  public static long sometimesCachedAtCheck(int x) {
+    Integer box = x;
+    total += TABLE[x];
+    return box;
+  }
+
+  public static long sometimesCachedHeldAtCheck(int x) {
+    Optional<Integer> held = Optional.of(x);
+    total += TABLE[x];
+    return held.get();
+  }
+
+  public static long sometimesCachedDeadAtCheck(int x) {
+    return Optional.of(x).get() + TABLE[x];
+  }
+
+  public static long neverCachedAtCheck(int x) {
+    Integer box = (x & 1023) + 1000;
+    total += TABLE[x];
+    return box;
+  }
+
+  public static long carriedBoxAtCheck(int x) {
+    Double sum = 0.0;
+    for (int price : prices) {
+      sum += price;
+    }
+    return sum.longValue();
+  }
+
+  public static long carriedBoxUnboxedFirst(int x) {
+    Double sum = 0.0;
+    for (int i = 0; i < (x & 63); i++) {
+      sum += TABLE[i + x];
+    }
+    return sum.longValue();
+  }
+
+  public static long countsOutOfTheCache(int x) {
+    Long sum = 0L;
+    for (int i = 0; i < x; i++) {
+      sum += i;
+    }
+    return sum;
+  }
+
+  public static long countsBeyondTheCache(int x) {
+    Long sum = 1000L;
+    for (int i = 0; i < x; i++) {
+      sum += i;
+    }
+    return sum;
   }
 }
