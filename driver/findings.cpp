@@ -6,6 +6,7 @@
 #include <filesystem>
 
 #include "classfile/names.h"
+#include "driver/repetition.h"
 
 namespace jescape::driver {
 namespace {
@@ -69,7 +70,8 @@ llvm::Expected<std::vector<MethodResult>> scan_selected(Session& session, const 
   return wider;
 }
 
-void list_findings(llvm::ArrayRef<MethodResult> results, alloc_model::Layout& layout, Findings& findings) {
+void list_findings(llvm::ArrayRef<MethodResult> results, alloc_model::Layout& layout, const CallRates& rates,
+                   Findings& findings) {
   std::vector<std::size_t> first_site = {0};
   for (const auto& [index, result] : llvm::enumerate(results)) {
     first_site.push_back(first_site.back() + result.sites.size());
@@ -83,7 +85,8 @@ void list_findings(llvm::ArrayRef<MethodResult> results, alloc_model::Layout& la
   parallel_for(results.size(), [&](std::size_t index) {
     for (const auto& [position, site] : llvm::enumerate(results[index].sites)) {
       const auto* fate = findings.fates.empty() ? nullptr : &findings.fates[index].sites[position];
-      findings.sites[first_site[index] + position] = {&site, fate, layout.bytes_of(site)};
+      findings.sites[first_site[index] + position] = {&site, fate, layout.bytes_of(site),
+                                                      rates.of(*site.place.method)};
     }
   });
 }
@@ -105,7 +108,8 @@ llvm::Expected<Findings> collect_findings(Session& session, const Selected& sele
   findings.classes = selected.classes;
   if (wanted.fates) findings.fates = session.fates_of(*results, *rules);
   alloc_model::Layout layout(rules->layout);
-  list_findings(*results, layout, findings);
+  list_findings(*results, layout,
+                wanted.fates ? CallRates(selected.methods, session.functions()) : CallRates(), findings);
   findings.results = std::move(*results);
   findings.missing = session.program().missing_classes();
   return findings;

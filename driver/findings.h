@@ -16,6 +16,8 @@ struct Finding {
   const alloc_model::SiteFate* fate = nullptr;
   /// The shallow size, where it is a constant.
   std::optional<std::uint64_t> bytes;
+  /// Of its method, as CallRates guesses it where fates were asked for.
+  float call_rate = 1;
 };
 
 struct LockFinding {

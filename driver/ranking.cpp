@@ -19,42 +19,44 @@ struct Urgency {
   bool costs_heap;
   bool runs_again;
   bool is_avoidable;
+  bool has_cause;
   bool is_sure;
-  unsigned loop_depth;
+  double rate;
   std::uint64_t bytes;
 
-  Urgency(Fate fate, const classfile::Method& root, bool sure, unsigned loops, const classfile::Class& type,
+  Urgency(Fate fate, const alloc_model::Cause& cause, bool sure, double runs, const classfile::Class& type,
           std::optional<std::uint64_t> size)
       : costs_heap(fate >= Fate::CouldBeOnStack),
-        runs_again(!root.is_class_initializer()),
+        runs_again(runs >= 1),
         is_avoidable(fate == Fate::CouldBeOnStack),
+        has_cause(cause.obstacle != alloc_model::Obstacle::TooComplex),
         is_sure(sure),
-        loop_depth(loops),
+        rate(runs),
         bytes(size.value_or(type.is_array() ? bytes_of_unknown_array : 0)) {}
 
+  bool deserves_a_look() const { return is_avoidable && runs_again; }
   auto operator<=>(const Urgency&) const = default;
 };
 
 Urgency urgency_of(const Finding& finding) {
   const analysis::Site& site = *finding.site;
-  return {finding.fate->fate, *site.place.method, true, site.loop_depth, *site.type, finding.bytes};
+  return {finding.fate->fate, finding.fate->cause, true, finding.call_rate * assumed_turns(site.loop_depth),
+          *site.type,         finding.bytes};
 }
 
-Urgency urgency_of(const Allocation* allocation) {
-  return {allocation->fate,   *allocation->stack.outermost().method,
-          !allocation->doubt, allocation->loop_depth,
-          *allocation->type,  allocation->bytes};
-}
-
-template <typename Item>
-void most_urgent_first(std::vector<Item>& items) {
-  llvm::stable_sort(items,
-                    [](const Item& left, const Item& right) { return urgency_of(left) > urgency_of(right); });
+/// The loops of a library are not the reader's, and are often short.
+Urgency urgency_of(const Allocation& allocation, const CallRates& rates) {
+  const bool is_own = allocation.stack.innermost() == own_place(allocation.stack);
+  const double rate =
+      rates.of(*allocation.stack.outermost().method) * assumed_turns(is_own ? allocation.loop_depth : 0);
+  return {allocation.fate, allocation.cause, !allocation.doubt, rate, *allocation.type, allocation.bytes};
 }
 
 }  // namespace
 
-void sort_by_urgency(std::vector<Finding>& findings) { most_urgent_first(findings); }
+void sort_by_urgency(std::vector<Finding>& findings) {
+  std::ranges::stable_sort(findings, std::greater(), [](const Finding& each) { return urgency_of(each); });
+}
 
 std::vector<std::uint32_t> ranks_of(llvm::ArrayRef<Finding> findings,
                                     llvm::ArrayRef<std::int64_t> measured_bytes) {
@@ -72,24 +74,28 @@ std::vector<std::uint32_t> ranks_of(llvm::ArrayRef<Finding> findings,
 std::vector<Finding> avoidable_sites(llvm::ArrayRef<Finding> findings) {
   std::vector<Finding> avoidable;
   llvm::copy_if(findings, std::back_inserter(avoidable),
-                [](const Finding& each) { return each.fate->fate == Fate::CouldBeOnStack; });
-  most_urgent_first(avoidable);
+                [](const Finding& each) { return urgency_of(each).deserves_a_look(); });
+  sort_by_urgency(avoidable);
   return avoidable;
 }
 
-std::vector<const Allocation*> avoidable_allocations(llvm::ArrayRef<alloc_model::MethodForecast> methods) {
-  std::vector<const Allocation*> avoidable;
+std::vector<const Allocation*> avoidable_allocations(llvm::ArrayRef<alloc_model::MethodForecast> methods,
+                                                     const CallRates& rates) {
+  std::vector<std::pair<Urgency, const Allocation*>> ranked;
   for (const alloc_model::MethodForecast& method : methods) {
     for (const Allocation& allocation : method.allocations) {
-      if (allocation.fate == Fate::CouldBeOnStack) avoidable.push_back(&allocation);
+      if (allocation.fate != Fate::CouldBeOnStack || !allocation.is_known()) continue;
+      if (const Urgency urgency = urgency_of(allocation, rates); urgency.deserves_a_look())
+        ranked.emplace_back(urgency, &allocation);
     }
   }
-  most_urgent_first(avoidable);
+  std::ranges::stable_sort(ranked, std::greater(), [](const auto& each) { return each.first; });
+  std::vector<const Allocation*> avoidable;
   llvm::DenseSet<std::pair<const classfile::Method*, std::uint32_t>> seen;
-  std::erase_if(avoidable, [&](const Allocation* allocation) {
+  for (const Allocation* allocation : llvm::make_second_range(ranked)) {
     const Place place = own_place(allocation->stack);
-    return !seen.insert({place.method, place.bci}).second;
-  });
+    if (seen.insert({place.method, place.bci}).second) avoidable.push_back(allocation);
+  }
   return avoidable;
 }
 

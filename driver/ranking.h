@@ -1,13 +1,14 @@
 // The order in which to act, for sites and for the allocations of a forecast alike.
 //
-// What is proven not to escape and still costs heap comes first, then all else on the heap, and a class
-// initialiser's last. Within those, what is sure comes before what is in doubt, and deep loops and large
-// objects first.
+// What costs heap again and again comes first, and of that what is proven not to escape. Within those, what
+// has a cause and is sure comes first, then what is guessed to run most often, then large objects. With hot
+// paths or a profile, driver/costs/ ranks lines instead.
 #pragma once
 
 #include <vector>
 
 #include "driver/findings.h"
+#include "driver/repetition.h"
 
 namespace jescape::driver {
 
@@ -17,11 +18,11 @@ void sort_by_urgency(std::vector<Finding>& findings);
 std::vector<std::uint32_t> ranks_of(llvm::ArrayRef<Finding> findings,
                                     llvm::ArrayRef<std::int64_t> measured_bytes);
 
-/// Those that could be on the stack, the most urgent first.
+/// Those that could be on the stack and do not just run once, the most urgent first.
 std::vector<Finding> avoidable_sites(llvm::ArrayRef<Finding> findings);
 /// Likewise, with each `own_place` once.
 std::vector<const alloc_model::Allocation*> avoidable_allocations(
-    llvm::ArrayRef<alloc_model::MethodForecast> methods);
+    llvm::ArrayRef<alloc_model::MethodForecast> methods, const CallRates& rates);
 
 /// Where the reader can act: the innermost frame in the input.
 classfile::Place own_place(const alloc_model::CallStack& stack);

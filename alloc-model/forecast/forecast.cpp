@@ -93,16 +93,20 @@ struct Forecaster::State {
 
   const Compilation& in_full(const Method& method) {
     const Compilation& known = as_callee(method);
-    return known.is_abridged ? *roots.get_or_make(method.id, [&] { return keep(compiler.compile(method)); }) : known;
+    return known.is_abridged ? *roots.get_or_make(method.id, [&] { return keep(compiler.compile(method)); })
+                             : known;
   }
 
   const MethodForecast& with_callees(const Method& method) {
     const auto compile = [&](const Method& callee) -> const Compilation& { return as_callee(callee); };
-    return closures.get_or_make(method.id, [&] {
-      Compilation closed;
-      closed.forecast = forecasting::follow_calls(as_callee(method), compile);
-      return keep(std::move(closed));
-    })->forecast;
+    return closures
+        .get_or_make(method.id,
+                     [&] {
+                       Compilation closed;
+                       closed.forecast = forecasting::follow_calls(as_callee(method), compile);
+                       return keep(std::move(closed));
+                     })
+        ->forecast;
   }
 
   analysis::Analysis& analysis;
@@ -150,13 +154,17 @@ MethodForecast Forecaster::forecast_except(const Method& method, llvm::function_
   return forecasting::follow_calls(compile(method), compile);
 }
 
-std::unique_ptr<CostGraph> Forecaster::costs_of(llvm::ArrayRef<const Method*> methods, const Progress& progress) {
+std::unique_ptr<CostGraph> Forecaster::costs_of(llvm::ArrayRef<const Method*> methods,
+                                                const Progress& progress) {
   return std::make_unique<CostGraph>(
       CostGraph::Sources{state_->knowledge.functions, state_->profile.in_sight(),
                          std::bind_front(&State::in_full, state_.get()),
                          std::bind_front(&State::with_callees, state_.get())},
       methods, progress);
 }
+
+const Compilation& Forecaster::compilation_of(const Method& method) { return state_->in_full(method); }
+const MethodForecast& Forecaster::with_callees(const Method& method) { return state_->with_callees(method); }
 
 void Forecaster::judge(llvm::MutableArrayRef<MethodForecast> forecasts) {
   std::vector<Allocation*> kept;
@@ -179,7 +187,8 @@ MethodFates Forecaster::fates_of(const analysis::MethodResult& result) {
     if (own) return *own;
     // A scan asks once for each method, so keeping more compilations would only take memory.
     const Compilation* known = state_->callees[result.method->id].load();
-    return known && !known->is_abridged ? own.emplace(*known) : own.emplace(state_->compiler.compile(*result.method));
+    return known && !known->is_abridged ? own.emplace(*known)
+                                        : own.emplace(state_->compiler.compile(*result.method));
   };
   const ir::Function* function = state_->analysis.functions().of(*result.method);
   for (const analysis::Site& site : result.sites) {

@@ -195,6 +195,9 @@ struct MethodFates {
 };
 
 class CostGraph;
+namespace forecasting {
+struct Compilation;
+}
 
 /// Its member functions use all cores themselves, and are called from one thread, unless they say otherwise.
 class Forecaster {
@@ -216,6 +219,10 @@ class Forecaster {
   /// Of all the methods of a program.
   std::unique_ptr<CostGraph> costs_of(llvm::ArrayRef<const classfile::Method*> methods,
                                       const Progress& progress = {});
+
+  /// The parts of a forecast, for those who follow calls by themselves. Both are safe to use from any thread.
+  const forecasting::Compilation& compilation_of(const classfile::Method& method);
+  const MethodForecast& with_callees(const classfile::Method& method);
 
   /// Turns Heap into CouldBeOnStack where the escape analysis proves that the object dies within the call.
   void judge(llvm::MutableArrayRef<MethodForecast> forecasts);

@@ -1,6 +1,7 @@
 #include "cli/command.h"
 #include "cli/output.h"
 #include "cli/session.h"
+#include "driver/costs/costs.h"
 #include "report/forecast/report.h"
 
 namespace jescape::cli {
@@ -15,7 +16,8 @@ class ForecastCommand final : public Command {
     options.inputs();
     declare_selection(options, selection_);
     options.flag("--list", list_, "List the methods with all their allocations, as any filter does");
-    options.number("--top", top_, "How many allocations the summary points at (default: 10)");
+    options.number("--top", top_, "How many lines or allocations the summary points at (default: 10)");
+    options.hot();
     options.sources();
     options.jvm();
     options.formats({"text", "json"});
@@ -37,6 +39,14 @@ class ForecastCommand final : public Command {
                           {.most_listed = is_detailed ? SIZE_MAX : most_listed, .is_judged = true})};
     for (const classfile::Method* method : selected->methods)
       if (llvm::Error error = session->functions().check(*method)) return error;
+
+    if (settings.format == "text" && !is_detailed) {
+      auto hot = driver::hot_costs(*session);
+      if (!hot) return hot.takeError();
+      print_warnings(hot->warnings);
+      report.hot = std::move(hot->lines);
+      if (!report.hot) report.rates = driver::CallRates(selected->methods, session->functions());
+    }
 
     llvm::Error error = write_output(settings, [&](report::Terminal& out) {
       if (settings.format == "json")

@@ -62,9 +62,10 @@ class ScanCommand final : public Command {
     verdicts_.declare(options, "VERDICT", "Only " + verdicts_.names() + "; lists take commas");
     reasons_.declare(options, "CODE", "Only sites that escape for this reason, such as static-field");
     kinds_.declare(options, "KIND", "Only " + kinds_.names());
-    fates_.declare(options, "FATE", "Only " + fates_.names() + ", loops first");
+    fates_.declare(options, "FATE", "Only " + fates_.names() + ", the most urgent first");
     options.flag("--list", list_, "List the sites instead of the summary, as any filter does");
-    options.number("--top", top_, "How many sites the summary points at (default: 5)");
+    options.number("--top", top_, "How many lines or sites the summary points at (default: 5)");
+    options.hot();
     options.flag("--fates", with_fates_, "In JSON, add each site's fate under C2");
     options.flag("--paths", with_paths_, "In JSON, add each site's escape path");
     declare_caller_levels(options, caller_levels_);
@@ -88,20 +89,27 @@ class ScanCommand final : public Command {
     if (is_text) driver::sort_by_file_and_line(*findings);
     if (filters_sites()) filter(*findings);
 
+    const bool is_list = list_ || filters_sites() || !selection_.empty();
+    auto hot =
+        (is_text ? !is_list : settings.format == "json") ? driver::hot_costs(*session) : driver::HotCosts();
+    if (!hot) return hot.takeError();
+
     llvm::Error error = write_output(settings, [&](report::Terminal& out) {
       if (settings.format == "sarif") {
         report::write_sites_sarif(out.stream(), sites_for_sarif(*findings), settings.closed_world,
                                   session->sources());
       } else if (!is_text) {
-        report::write_scan_json(out.stream(), *findings,
-                                with_paths_ ? std::optional(report::Frames::All) : std::nullopt);
-      } else if (list_ || filters_sites() || !selection_.empty()) {
+        report::write_scan_json(
+            out.stream(), *findings, with_paths_ ? std::optional(report::Frames::All) : std::nullopt,
+            hot->lines ? std::optional(report::ranking_of(*hot->lines, top_)) : std::nullopt);
+      } else if (is_list) {
         report::write_scan_list(out, *findings, session->sources());
       } else {
-        report::write_scan_summary(out, *findings, session->sources(), top_);
+        report::write_scan_summary(out, *findings, hot->lines, session->sources(), top_);
       }
     });
     if (error) return error;
+    print_warnings(hot->warnings);
     print_warnings(session->warnings());
     return ExitStatus::Done;
   }
@@ -153,6 +161,7 @@ const Registration<ScanCommand> registration({
     .name = "scan",
     .summary = "Give each allocation site a verdict, and find the elidable locks",
     .examples = "  jescape scan app.jar --classpath 'lib/*'\n"
+                "  jescape scan app.jar --hot 'com.acme.Checkout#total' --top 10\n"
                 "  jescape scan app.jar --fate could-be-on-stack\n"
                 "  jescape scan app.jar --package com.acme --verdict GlobalEscape --source src/main/java\n"
                 "  jescape scan app.jar --format json --out sites.json",

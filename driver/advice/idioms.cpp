@@ -35,6 +35,13 @@ bool is_of_map(const Instruction& call) {
          call.member->owner.ends_with("Map");
 }
 
+bool splits_without_regex(const ValueUses& uses, const Instruction& call) {
+  static const llvm::Regex one_character(R"(^([^.$|()[{^?*+\]|\\[^0-9A-Za-z])$)");
+  const std::optional<StringRef> pattern =
+      calls(call, string_class, {"split"}) ? constant_text(uses.operand(call, 1)) : std::nullopt;
+  return pattern && one_character.match(*pattern);
+}
+
 bool is_generated(const classfile::Method& method, const Instruction* instruction) {
   if (method.has(classfile::access::synthetic) && !method.name.contains("lambda$") &&
       !method.name.contains("$anonfun"))
@@ -102,6 +109,7 @@ class Reader {
   }
 
   void read_text() {
+    if (splits_without_regex(uses_, it_)) return add(Idiom::Split);
     if (formats_plainly(it_)) add(Idiom::Format, classfile::to_utf8(it_.member->name));
     if ((calls(it_, string_class, {"matches", "replaceAll", "replaceFirst", "split"}) && has_constant(1)) ||
         (calls(it_, "java/util/regex/Pattern", {"compile", "matches"}) && has_constant(0)))
@@ -214,6 +222,12 @@ class Reader {
 };
 
 }  // namespace
+
+bool splits_without_regex(classfile::Place place, ir::Functions& functions) {
+  const ir::Function* function = functions.of(*place.method);
+  const Instruction* call = function ? ValueUses(*function).action_at(place.bci) : nullptr;
+  return call && splits_without_regex(ValueUses(*function), *call);
+}
 
 Reading read_instruction(classfile::Place place, ir::Functions& functions) {
   const ir::Function* function = functions.of(*place.method);

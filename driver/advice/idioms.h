@@ -24,6 +24,9 @@ struct Reading {
   std::vector<Advice> candidates;
 };
 
+/// A call of `String.split` with one plain character, for which the JDK needs no Pattern.
+bool splits_without_regex(classfile::Place place, ir::Functions& functions);
+
 Reading read_instruction(classfile::Place place, ir::Functions& functions);
 
 }  // namespace jescape::driver

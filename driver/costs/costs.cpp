@@ -1,6 +1,9 @@
 #include "driver/costs/costs.h"
 
-#include "driver/costs/forecast_stacks.h"
+#include <llvm/ADT/SetVector.h>
+
+#include "driver/estimates/forecast_stacks.h"
+#include "support/error.h"
 
 namespace jescape::driver {
 
@@ -17,11 +20,27 @@ llvm::Expected<Costs> collect_costs(Session& session, const alloc_model::HeapOpt
   }
   auto rules = session.c2_rules();
   if (!rules) return rules.takeError();
-  ForecastStacks forecast;
-  for (const alloc_model::MethodForecast& method : session.forecast(methods, *rules, {.is_judged = true})) {
-    for (const alloc_model::Allocation& allocation : method.allocations) forecast.add(allocation);
+  const alloc_model::Stacks stacks = estimate_each_method(methods, session.analysis(), *rules);
+  return Costs{LineCosts(Basis::MethodCall, stacks, session.functions()), std::nullopt};
+}
+
+llvm::Expected<HotCosts> hot_costs(Session& session) {
+  auto rules = session.c2_rules();
+  if (!rules) return rules.takeError();
+  HotCosts costs;
+  llvm::SetVector<const classfile::Method*> entries;
+  for (const std::string& pattern : session.settings().hot) {
+    if (auto matched = Selection{.packages = {}, .classes = {}, .methods = {pattern}}.apply(session))
+      entries.insert(matched->methods.begin(), matched->methods.end());
+    else if (session.settings().config.empty())
+      return in_context("--hot", matched.takeError());
+    else
+      costs.warnings.push_back("hot: " + llvm::toString(matched.takeError()));
   }
-  return Costs{LineCosts(Basis::MethodCall, forecast.stacks(), session.functions()), std::nullopt};
+  if (!entries.empty())
+    costs.lines.emplace(Basis::HotCall, estimate_hot_paths(entries.getArrayRef(), session.analysis(), *rules),
+                        session.functions());
+  return costs;
 }
 
 }  // namespace jescape::driver

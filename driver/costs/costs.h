@@ -16,6 +16,16 @@ struct Costs {
 llvm::Expected<Costs> collect_costs(Session& session, const alloc_model::HeapOptions& options,
                                     llvm::ArrayRef<const classfile::Method*> methods);
 
+struct HotCosts {
+  /// For one call of each hot method; nothing if the input has none.
+  std::optional<LineCosts> lines;
+  std::vector<std::string> warnings;
+};
+
+/// A pattern that matches nothing is an error. With a jescape.toml, which may be for more than this input, it
+/// is a warning.
+llvm::Expected<HotCosts> hot_costs(Session& session);
+
 /// For an answer that is at hand. Empty unless it is measured.
 LineCosts measured_costs(Session& session, const alloc_model::HeapAnswer& answer);
 

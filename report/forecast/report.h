@@ -6,6 +6,8 @@
 
 #include "alloc-model/forecast/forecast.h"
 #include "classfile/hierarchy.h"
+#include "driver/costs/line_costs.h"
+#include "driver/repetition.h"
 #include "report/terminal.h"
 #include "source/sources.h"
 
@@ -17,10 +19,14 @@ struct ForecastReport {
   classfile::World world = classfile::World::Open;
   /// Judged, and sorted by name.
   std::vector<alloc_model::MethodForecast> methods;
+  /// For the summary: the lines of the hot paths, or if none are named, how often the methods run.
+  std::optional<driver::LineCosts> hot = std::nullopt;
+  driver::CallRates rates = {};
 };
 
 void write_forecast_json(llvm::raw_ostream& out, const ForecastReport& report);
-/// The totals, and the `top` allocations that are proven not to escape and still cost heap.
+/// The totals, and the `top` lines of the hot paths, or else allocations that are proven not to escape and
+/// still cost heap.
 void write_forecast_summary(Terminal& out, const ForecastReport& report, source::Sources& sources,
                             std::size_t top);
 /// Each method with its allocations and locks.

@@ -1,3 +1,5 @@
+#include "report/lines/text.h"
+
 #include <fmt/core.h>
 #include <llvm/ADT/DenseSet.h>
 #include <llvm/ADT/STLExtras.h>
@@ -89,6 +91,25 @@ void write_assumptions(Terminal& out, const ForecastReport& report) {
       Style::Faint));
 }
 
+void write_avoidable(Terminal& out, const ForecastReport& report, source::Sources& sources, std::size_t top) {
+  const std::vector<const Allocation*> avoidable =
+      driver::avoidable_allocations(report.methods, report.rates);
+  if (avoidable.empty())
+    out.line("Nothing that runs again and again is proven not to escape and still costs heap.");
+  else
+    out.line(
+        Span("Proven not to escape and still on the heap, the most used first; --hot ranks by your paths",
+             Style::Strong));
+  for (const Allocation* allocation : llvm::ArrayRef(avoidable).take_front(top)) {
+    const Place place = driver::own_place(allocation->stack);
+    out.line(Span(sources.location_of(place) + ": ", Style::Accent), "in `",
+             member_label(*allocation->stack.outermost().method), "`, ",
+             subject_text(*allocation, *allocation->stack.outermost().method));
+    write_reasons(out, *allocation);
+  }
+  if (avoidable.size() > top) out.line(format_count(avoidable.size() - top), " more; --top shows them.");
+}
+
 }  // namespace
 
 void write_forecast_list(Terminal& out, const ForecastReport& report, source::Sources& sources) {
@@ -111,20 +132,8 @@ void write_forecast_summary(Terminal& out, const ForecastReport& report, source:
   }
   table.print(out);
 
-  const std::vector<const Allocation*> avoidable = driver::avoidable_allocations(report.methods);
   out.line();
-  if (avoidable.empty())
-    out.line("Nothing that is proven not to escape still costs heap.");
-  else
-    out.line(Span("Proven not to escape and still on the heap, loops first", Style::Strong));
-  for (const Allocation* allocation : llvm::ArrayRef(avoidable).take_front(top)) {
-    const Place place = driver::own_place(allocation->stack);
-    out.line(Span(sources.location_of(place) + ": ", Style::Accent), "in `",
-             member_label(*allocation->stack.outermost().method), "`, ",
-             subject_text(*allocation, *allocation->stack.outermost().method));
-    write_reasons(out, *allocation);
-  }
-  if (avoidable.size() > top) out.line(format_count(avoidable.size() - top), " more; --top shows them.");
+  report.hot ? write_hot_lines(out, *report.hot, sources, top) : write_avoidable(out, report, sources, top);
   write_assumptions(out, report);
   out.line(Span("--method or --list gives each allocation and lock.", Style::Faint));
 }

@@ -123,6 +123,12 @@ void write_cost_fields(OStream& json, const LineCost& line) {
   json.attribute("left_out", line.is_left_out);
 }
 
+LineList ranking_of(const LineCosts& costs, std::size_t top) {
+  LineList list = {"ranking", costs.basis(), {}};
+  llvm::append_range(list.lines, llvm::make_pointer_range(costs.to_fix(top)));
+  return list;
+}
+
 llvm::StringRef name_of(driver::Basis basis) {
   constexpr llvm::StringRef names[] = {"profile", "method-call", "hot-call"};
   return names[static_cast<std::size_t>(basis)];

@@ -39,4 +39,7 @@ struct LineList {
   std::vector<const LineCost*> lines;
 };
 
+/// The first `top` lines to fix (0: all), as `ranking`.
+LineList ranking_of(const LineCosts& costs, std::size_t top);
+
 }  // namespace jescape::report

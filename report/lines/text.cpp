@@ -95,6 +95,12 @@ void write_lines_to_fix(Terminal& out, const LineCosts& costs, source::Sources& 
     out.line(Span("  and " + format_count(rest) + " more; --top 0 lists all", Style::Faint));
 }
 
+void write_hot_lines(Terminal& out, const LineCosts& costs, source::Sources& sources, std::size_t top) {
+  if (costs.to_fix().empty()) return out.line("The hot paths have no known allocation.");
+  out.line(Span("Lines to look at first, by a rough estimate for one call of the hot paths", Style::Strong));
+  write_lines_to_fix(out, costs, sources, top);
+}
+
 void write_line_cost(Terminal& out, const LineCost& line, const LineCosts& costs, source::Sources& sources) {
   out.line(Span(location_text(line, sources) + ": ", Style::Accent),
            Span(fmt::format("in `{}`, allocates {}", method_label(line.line), figure_text(line.total, costs)),

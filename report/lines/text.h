@@ -11,6 +11,9 @@ namespace jescape::report {
 /// advice.
 void write_lines_to_fix(Terminal& out, const LineCosts& costs, source::Sources& sources, std::size_t top);
 
+/// That, under a heading, for the estimate of the hot paths.
+void write_hot_lines(Terminal& out, const LineCosts& costs, source::Sources& sources, std::size_t top);
+
 /// All that is known of one line.
 void write_line_cost(Terminal& out, const LineCost& line, const LineCosts& costs, source::Sources& sources);
 

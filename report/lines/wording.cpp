@@ -86,13 +86,13 @@ std::string bytes_text(double bytes, Basis basis) {
 std::string cause_for_caller(const alloc_model::SiteBytes& objects) {
   using alloc_model::Finding;
   if (objects.doubt) return is_in_input(objects.doubt.place.method) ? doubt_text(objects.doubt) : "";
+  const bool gave_up = objects.obstacle.obstacle == alloc_model::Obstacle::TooComplex;
   if (objects.finding == Finding::Forecast)
-    return is_in_input(objects.obstacle.place.method) ? cause_text(objects) : "";
+    return is_in_input(objects.obstacle.place.method) && !gave_up ? cause_text(objects) : "";
   if (!objects.frame || objects.finding == Finding::Replaced) return cause_text(objects);
   if (objects.finding == Finding::Escapes) return is_in_input(objects.frame) ? cause_text(objects) : "";
-  const bool has_cause =
-      is_in_input(objects.frame) && objects.obstacle.obstacle != alloc_model::Obstacle::TooComplex;
-  return has_cause ? cause_text(objects) : "dies in `" + member_label(*objects.frame) + "`";
+  return is_in_input(objects.frame) && !gave_up ? cause_text(objects)
+                                                : "dies in `" + member_label(*objects.frame) + "`";
 }
 
 }  // namespace

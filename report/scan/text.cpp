@@ -103,15 +103,16 @@ void write_reasons(Terminal& out, llvm::ArrayRef<Finding> sites) {
 void write_first_look(Terminal& out, llvm::ArrayRef<Finding> sites, source::Sources& sources,
                       std::size_t top) {
   const std::vector<Finding> costly = driver::avoidable_sites(sites);
-  out.line();
-  if (costly.empty()) return out.line("No site that is proven NoEscape still costs heap.");
-  out.line(Span("Proven NoEscape and still on the heap, loops first", Style::Strong));
+  if (costly.empty())
+    return out.line("No site that runs again and again is proven NoEscape and still costs heap.");
+  out.line(Span("Proven NoEscape and still on the heap, the most used first; --hot ranks by your paths",
+                Style::Strong));
   for (const Finding& finding : llvm::ArrayRef(costly).take_front(top)) {
     out.line(Span(sources.location_of(finding.site->place) + ": ", Style::Accent), subject_text(finding),
              ": ", obstacle_text(finding));
   }
   if (costly.size() > top) {
-    out.line(Span(fmt::format("and {} more: --fate {} lists all", format_count(costly.size() - top),
+    out.line(Span(fmt::format("and {} more: --fate {} lists them", format_count(costly.size() - top),
                               name_of(Fate::CouldBeOnStack).str()),
                   Style::Faint));
   }
@@ -166,7 +167,8 @@ void write_explanation(Terminal& out, const Finding& finding, source::Sources& s
 
 }  // namespace
 
-void write_scan_summary(Terminal& out, const Findings& findings, source::Sources& sources, std::size_t top) {
+void write_scan_summary(Terminal& out, const Findings& findings, const std::optional<driver::LineCosts>& hot,
+                        source::Sources& sources, std::size_t top) {
   out.line(Span(findings.title, Style::Strong),
            fmt::format(": {} in {} of {} ({})", count_of(findings.sites.size(), "allocation site"),
                        count_of(findings.results.size(), "method"),
@@ -176,7 +178,8 @@ void write_scan_summary(Terminal& out, const Findings& findings, source::Sources
   out.line();
   write_totals(out, findings);
   write_reasons(out, findings.sites);
-  write_first_look(out, findings.sites, sources, top);
+  out.line();
+  hot ? write_hot_lines(out, *hot, sources, top) : write_first_look(out, findings.sites, sources, top);
   out.line();
   out.line(Span("`jescape explain INPUT File.java:LINE` says why; --list, --verdict or --class lists sites.",
                 Style::Faint));

@@ -8,8 +8,10 @@
 
 namespace jescape::report {
 
-/// A screen of figures, then the `top` sites that deserve a look first.
-void write_scan_summary(Terminal& out, const Findings& findings, source::Sources& sources, std::size_t top);
+/// A screen of figures, then the `top` lines of the hot paths; or with none, the sites that deserve a
+/// look first.
+void write_scan_summary(Terminal& out, const Findings& findings, const std::optional<driver::LineCosts>& hot,
+                        source::Sources& sources, std::size_t top);
 
 /// A `FILE:LINE:` line for each site and lock, in the order given.
 void write_scan_list(Terminal& out, const Findings& findings, source::Sources& sources);

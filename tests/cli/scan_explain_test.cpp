@@ -105,7 +105,7 @@ TEST_F(Scan, SummaryFitsAScreenAndPointsAtLoopsFirst) {
   const std::string summary = output_of({"scan", jar("shop")});
   EXPECT_LE(std::ranges::count(summary, '\n'), 30);
   EXPECT_THAT(summary, AllOf(HasSubstr("open world"), HasSubstr("static-field"), HasSubstr("elidable"),
-                             ContainsRegex("loops first\ncom/acme/Checkout.java:11: [^\n]* in a loop ")));
+                             ContainsRegex("your paths\ncom/acme/Checkout.java:11: [^\n]* in a loop ")));
   EXPECT_THAT(output_of({"scan", jar("shop"), "--closed-world"}), HasSubstr("closed world"));
 }
 

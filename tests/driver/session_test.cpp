@@ -22,6 +22,8 @@ const char* const sample = R"(class Sample {
   }
   static int large(int n) { long[] row = new long[90]; return (int) row[n]; }
   static void kept() { sink = new char[1]; }
+  private static int once(int n) { return (new byte[n])[n / 2]; }
+  public static void main(String[] args) { once((new int[args.length])[0]); }
 })";
 
 class SessionTest : public testing::Test {
@@ -78,7 +80,8 @@ TEST_F(SessionTest, SitesAndAllocationsAreRankedAlike) {
   const auto forecasts =
       session->forecast(all.methods, llvm::cantFail(session->c2_rules()), {.is_judged = true});
   std::vector<llvm::StringRef> by_allocation;
-  for (const alloc_model::Allocation* allocation : avoidable_allocations(forecasts))
+  for (const alloc_model::Allocation* allocation :
+       avoidable_allocations(forecasts, CallRates(all.methods, session->functions())))
     by_allocation.push_back(own_place(allocation->stack).method->name);
   EXPECT_EQ(by_allocation, by_site);
 }

@@ -1,0 +1,16 @@
+// The forecast's allocations in the shape of a profile's stacks. Their bytes are rough: see runs.h.
+#pragma once
+
+#include "alloc-model/heap/site_bytes.h"
+
+namespace jescape::driver {
+
+/// For one call of each method, by itself.
+alloc_model::Stacks estimate_each_method(llvm::ArrayRef<const classfile::Method*> methods,
+                                         analysis::Analysis& analysis, const alloc_model::C2Rules& rules);
+
+/// For one call of each entry point. Calls within the input are followed much further, the likeliest first.
+alloc_model::Stacks estimate_hot_paths(llvm::ArrayRef<const classfile::Method*> entries,
+                                       analysis::Analysis& analysis, const alloc_model::C2Rules& rules);
+
+}  // namespace jescape::driver
