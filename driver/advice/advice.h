@@ -32,17 +32,22 @@ enum class Idiom : std::uint8_t {
   // What keeps C2 from removing an object that is proven not to escape.
   ScratchArray,
   LargeCallee,  ///< The callee.
-  Merged,       ///< `place` is where.
-  LoopCarried,  ///< Likewise.
+  Merged,
+  LoopCarried,
 };
 
 struct Advice {
   Idiom idiom = Idiom::EagerLog;
   std::string subject = {};
   classfile::Place place = {};
-  /// Of what C2 leaves on the heap. For Growth, the most.
+  /// Of what C2 leaves on the heap. See `is_upper_bound`.
   Amount saving = {};
 };
+
+/// The last buffer is still needed, and an object that gets past one call may meet another obstacle.
+inline bool is_upper_bound(const Advice& advice) {
+  return advice.idiom == Idiom::Growth || advice.idiom == Idiom::LargeCallee;
+}
 
 inline bool is_in_input(const classfile::Method* method) {
   return method && method->owner->origin == classfile::Origin::Input;

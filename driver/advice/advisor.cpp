@@ -63,6 +63,11 @@ struct Below {
         objects.type);
   }
 
+  bool is_obstructed_by(alloc_model::Obstacle obstacle) const {
+    return frames.empty() && objects.finding == alloc_model::Finding::Obstructed &&
+           objects.obstacle.obstacle == obstacle;
+  }
+
   bool goes_with(const Advice& advice) const {
     switch (advice.idiom) {
       case Idiom::Format: return is_overhead_of_format();
@@ -72,6 +77,8 @@ struct Below {
       case Idiom::Stream: return is_part_of_pipeline();
       case Idiom::Iterator: return is_iterator_of_array();
       case Idiom::StackTrace: return passes_any("fillInStackTrace");
+      case Idiom::Merged: return is_obstructed_by(alloc_model::Obstacle::Merged);
+      case Idiom::LoopCarried: return is_obstructed_by(alloc_model::Obstacle::LoopCarried);
       default: return true;
     }
   }
@@ -84,15 +91,11 @@ std::optional<Advice> advice_for(const alloc_model::Cause& cause, const classfil
   using enum alloc_model::Obstacle;
   if (!is_in_input(cause.place.method)) return std::nullopt;
   const bool is_own_array = type && type->is_array() && is_in_input(place.method);
-  const bool has_own_fields =
-      type && type->origin == classfile::Origin::Input && type->kind == classfile::ClassKind::Ordinary;
   if (is_own_array &&
       llvm::is_contained({VariableLength, ArrayTooLong, VariableIndex, BulkAccess}, cause.obstacle))
     return Advice{Idiom::ScratchArray};
   if (cause.obstacle == CalleeTooLarge && is_in_input(cause.callee))
     return Advice{Idiom::LargeCallee, source::member_label(*cause.callee)};
-  if (cause.obstacle == Merged && has_own_fields) return Advice{Idiom::Merged, "", cause.place};
-  if (cause.obstacle == LoopCarried && has_own_fields) return Advice{Idiom::LoopCarried, "", cause.place};
   return std::nullopt;
 }
 

@@ -42,6 +42,11 @@ bool splits_without_regex(const ValueUses& uses, const Instruction& call) {
   return pattern && one_character.match(*pattern);
 }
 
+bool is_unsized(const ValueUses& uses, const Instruction& made) {
+  const Instruction* constructor = uses.constructor_of(made);
+  return constructor && constructor->member->descriptor != "(I)V" && is_jdk(*made.class_operand);
+}
+
 bool is_generated(const classfile::Method& method, const Instruction* instruction) {
   if (method.has(classfile::access::synthetic) && !method.name.contains("lambda$") &&
       !method.name.contains("$anonfun"))
@@ -55,8 +60,12 @@ bool is_generated(const classfile::Method& method, const Instruction* instructio
 /// Tries each idiom on one instruction.
 class Reader {
  public:
-  Reader(const ir::Function& function, const Instruction& instruction, classfile::Program& program)
-      : function_(function), uses_(function), it_(instruction), program_(program) {}
+  Reader(const ir::Function& function, const Instruction& instruction, ir::Functions& functions)
+      : function_(function),
+        uses_(function),
+        it_(instruction),
+        functions_(functions),
+        program_(functions.program()) {}
 
   std::vector<Advice> candidates() {
     // What a class initialiser makes is made once already.
@@ -69,6 +78,7 @@ class Reader {
     read_collection();
     read_copy();
     read_exception();
+    read_merge();
     return std::move(found_);
   }
 
@@ -128,11 +138,38 @@ class Reader {
     if (!calls(it_, "", {"append", "add", "addAll", "write"}) || it_.operand_count == 0) return;
     const Instruction* made = &uses_.operand(it_, 0);
     while (calls(*made, "", {"append"}) && made->operand_count > 0) made = &uses_.operand(*made, 0);
-    const Instruction* constructor = uses_.constructor_of(*made);
-    if (!constructor || constructor->member->descriptor == "(I)V" || !is_jdk(*made->class_operand)) return;
+    if (made->op == Op::GetField) return read_growth_of_field(*made->member);
     // Before Java 9, a concatenation is a builder that its author never sees.
-    if (classfile::line_of(place_of(*made)) == classfile::line_of(place_of(it_))) return;
-    add(Idiom::Growth, classfile::simple_name(*made->class_operand), place_of(*made));
+    if (is_unsized(uses_, *made) && classfile::line_of(place_of(*made)) != classfile::line_of(place_of(it_)))
+      add(Idiom::Growth, classfile::simple_name(*made->class_operand), place_of(*made));
+  }
+
+  /// One that a constructor of the input makes.
+  void read_growth_of_field(const classfile::MemberRef& ref) {
+    const classfile::Field* field = program_.resolve_field(ref);
+    if (!field || field->owner->origin != classfile::Origin::Input) return;
+    for (const classfile::Method& method : field->owner->methods) {
+      const ir::Function* function = method.is_constructor() ? functions_.of(method) : nullptr;
+      if (!function) continue;
+      const ValueUses uses(*function);
+      for (const Instruction& store : function->instructions) {
+        if (store.op != Op::PutField || program_.resolve_field(*store.member) != field) continue;
+        if (const Instruction& made = uses.last_operand(store); is_unsized(uses, made))
+          return add(Idiom::Growth, classfile::simple_name(*made.class_operand), {&method, made.bci});
+      }
+    }
+  }
+
+  /// A `new` of the input's class that goes straight into a variable with others.
+  void read_merge() {
+    if (it_.op != Op::New || it_.class_operand->origin != classfile::Origin::Input) return;
+    const Instruction* phi = uses_.user_of(it_, [](const Instruction& user) { return user.op == Op::Phi; });
+    if (!phi) return;
+    if (function_.blocks[phi->block].is_loop_header) return add(Idiom::LoopCarried);
+    const auto is_alike = [&](ir::ValueId value) {
+      return function_[value].op == Op::New && function_[value].class_operand == it_.class_operand;
+    };
+    if (llvm::all_of(function_.operands(*phi), is_alike)) add(Idiom::Merged);
   }
 
   void read_box() {
@@ -217,6 +254,7 @@ class Reader {
   const ir::Function& function_;
   ValueUses uses_;
   const Instruction& it_;
+  ir::Functions& functions_;
   classfile::Program& program_;
   std::vector<Advice> found_;
 };
@@ -239,7 +277,7 @@ Reading read_instruction(classfile::Place place, ir::Functions& functions) {
   reading.concatenates = is_dynamic(*instruction, DynamicCall::Kind::Concat);
   if (instruction->op == Op::New || instruction->op == Op::NewArray)
     reading.made = instruction->class_operand;
-  Reader reader(*function, *instruction, functions.program());
+  Reader reader(*function, *instruction, functions);
   reading.makes_buffer = reader.makes_buffer();
   reading.candidates = reader.candidates();
   if (const Instruction* call = unguarded_log_call(*function, *instruction)) {

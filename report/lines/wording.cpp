@@ -71,9 +71,8 @@ Words words_for(Idiom idiom) {
       return {"large-callee",
               "`{subject}` is too large to inline: move its rarely run parts into methods of their own"};
     case Idiom::Merged:
-      return {"merged", "choose the values in the branches before {place}, and make one object after them"};
-    case Idiom::LoopCarried:
-      return {"loop-carried", "carry its values round the loop at {place} in local variables"};
+      return {"merged", "choose the values in the branches, and make one object after them"};
+    case Idiom::LoopCarried: return {"loop-carried", "carry its values round the loop in local variables"};
   }
   return {"", ""};
 }
@@ -170,7 +169,7 @@ std::string advice_text(const driver::Advice& advice) {
 
 std::string advice_text(const driver::Advice& advice, Basis basis) {
   if (basis != Basis::Profile) return advice_text(advice);
-  return fmt::format("{} (saves {}{})", advice_text(advice), advice.idiom == Idiom::Growth ? "up to " : "",
+  return fmt::format("{} (saves {}{})", advice_text(advice), is_upper_bound(advice) ? "up to " : "",
                      format_bytes(advice.saving.on_heap()));
 }
 

@@ -93,6 +93,29 @@ final class Idioms {
     }
   }
 
+  static final class GrowingField extends Case {
+    static final class Unsized {
+      final StringBuilder text = new StringBuilder();
+      void add(String word) { text.append(word); }
+    }
+    static final class Sized {
+      final StringBuilder text = new StringBuilder(180);
+      void add(String word) { text.append(word); }
+    }
+
+    GrowingField() { super("growth"); }
+    long before(int n) {
+      Unsized page = new Unsized();
+      for (int i = 0; i < 30; i++) page.add(WORDS[0]);
+      return keep(page.text.toString());
+    }
+    long after(int n) {
+      Sized page = new Sized();
+      for (int i = 0; i < 30; i++) page.add(WORDS[0]);
+      return keep(page.text.toString());
+    }
+  }
+
   static final class GrowingList extends Case {
     GrowingList() { super("growth"); }
     long before(int n) {
@@ -345,6 +368,17 @@ final class Idioms {
     long before(int n) {
       log.debug("turn " + n);
       return n;
+    }
+  }
+
+  static final class HeldInAListThatIsWalked extends Case {
+    HeldInAListThatIsWalked() { super("none"); }
+    long before(int n) {
+      List<Point> points = new ArrayList<>(4);
+      for (int i = 0; i <= (n & 3); i++) points.add(new Point(n, i));
+      long sum = 0;
+      for (int i = 0; i < points.size(); i++) sum += points.get(i).y;
+      return sum;
     }
   }
 

@@ -74,7 +74,8 @@ TEST(Advice, SavesWhatItPromises) {
 }
 
 TEST(Advice, IsNotGivenWhereItCannotBeFollowed) {
-  for (const char* name : {"FormatWithWidth", "VaryingPattern", "LogThatIsWritten", "VarargsOfTheJdk"}) {
+  for (const char* name : {"FormatWithWidth", "VaryingPattern", "LogThatIsWritten", "HeldInAListThatIsWalked",
+                           "VarargsOfTheJdk"}) {
     const Case& each = trial().cases.at(std::string("Idioms$") + name);
     EXPECT_GT(each.before, 0) << name;
     EXPECT_THAT(each.promised, testing::IsEmpty()) << name;
