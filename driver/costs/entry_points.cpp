@@ -117,9 +117,12 @@ class Finder {
   }
 
   Shares take_stacks_through(llvm::StringRef name) {
+    std::vector<bool> is_named;
+    is_named.reserve(names_.size());
+    for (const std::string& each : names_) is_named.push_back(each == name);
     Shares taken;
     for (WeighedStack& stack : stacks_) {
-      if (llvm::none_of(stack.frames, [&](std::uint32_t frame) { return names_[frame] == name; })) continue;
+      if (llvm::none_of(stack.frames, [&](std::uint32_t frame) { return is_named[frame]; })) continue;
       taken.of_bytes += stack.shares.of_bytes;
       taken.of_execution += stack.shares.of_execution;
       stack.shares = {};

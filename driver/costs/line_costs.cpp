@@ -1,5 +1,7 @@
 #include "driver/costs/line_costs.h"
 
+#include <llvm/ADT/DenseMap.h>
+
 #include "driver/advice/advisor.h"
 #include "source/line.h"
 #include "source/sources.h"
@@ -13,16 +15,29 @@ using alloc_model::StackBytes;
 using alloc_model::Stacks;
 
 constexpr std::size_t listed_objects = 4;
-constexpr std::size_t no_line = SIZE_MAX;
+constexpr std::uint32_t no_line = UINT32_MAX;
+constexpr std::uint32_t no_frame = UINT32_MAX;
 
-/// A stack's passage through a line, by positions among its frames.
+/// What each line on a stack needs of it, close together: a deep stack is read for hundreds of lines.
+struct Sample {
+  const StackBytes* stack = nullptr;
+  Amount amount;
+  double bytes = 0;
+  /// Objects of one type and fate have the same.
+  std::uint32_t kind = 0;
+  bool is_humongous = false;
+};
+
+/// A stack's passage through a line.
 struct Visit {
-  const StackBytes* stack;
-  const Blame* blame;
-  std::size_t innermost;
-  std::size_t outermost;
-  bool is_own;
-  bool is_blamed;
+  std::uint32_t sample;
+  /// Its innermost frame on the line, and the frame that this calls, if any.
+  std::uint32_t frame;
+  std::uint32_t callee;
+  /// The next line of the input past its outermost frame on the line.
+  std::uint32_t caller = no_line;
+  bool is_own = false;
+  bool is_blamed = false;
 };
 
 template <typename Key, typename Item, typename Cost>
@@ -36,20 +51,37 @@ std::vector<Item> costliest_first(std::map<Key, Item> items, Cost cost) {
   return sorted;
 }
 
-std::vector<SiteBytes> merge_objects(std::vector<const StackBytes*> stacks) {
-  llvm::stable_sort(
-      stacks, [](const StackBytes* left, const StackBytes* right) { return left->bytes > right->bytes; });
-  std::map<std::tuple<llvm::StringRef, alloc_model::Removal, bool>, SiteBytes> objects;
-  for (const StackBytes* stack : stacks) {
-    const auto [entry, is_new] =
-        objects.try_emplace({stack->type, stack->removal, static_cast<bool>(stack->doubt)}, *stack);
-    if (!is_new) entry->second.absorb(*stack);
+/// Sums objects up by type and fate. The heaviest stack of each speaks for it.
+class ObjectTally {
+ public:
+  void add(const Sample& sample) {
+    Sum& sum = sums_[sample.kind];
+    if (!sum.heaviest || sample.bytes > sum.heaviest->bytes) sum.heaviest = &sample;
+    sum.amount += sample.amount;
+    if (sample.is_humongous) sum.humongous += sample.stack->humongous;
   }
-  std::vector<SiteBytes> sorted =
-      costliest_first(std::move(objects), [](const SiteBytes& each) { return Amount(each); });
-  sorted.resize(std::min(sorted.size(), listed_objects));
-  return sorted;
-}
+
+  std::vector<SiteBytes> costliest() && {
+    std::vector<Sum> sums = costliest_first(std::move(sums_), &Sum::amount);
+    std::vector<SiteBytes> objects;
+    for (const Sum& sum : llvm::ArrayRef(sums).take_front(listed_objects)) {
+      SiteBytes& merged = objects.emplace_back(*sum.heaviest->stack);
+      merged.bytes = sum.amount.bytes() + sum.amount.in_doubt;
+      merged.samples = sum.amount.samples;
+      merged.variance = sum.amount.variance;
+      merged.humongous = sum.humongous;
+    }
+    return objects;
+  }
+
+ private:
+  struct Sum {
+    const Sample* heaviest = nullptr;
+    Amount amount;
+    alloc_model::Humongous humongous;
+  };
+  std::map<std::uint32_t, Sum> sums_;
+};
 
 /// Sorts the stacks out by line, and then sums each line up.
 class Tally {
@@ -62,8 +94,15 @@ class Tally {
     blames_.resize(stacks.all.size());
     parallel_for(blames_.size(),
                  [&](std::size_t index) { blames_[index] = advisor_.blame(stacks.all[index]); });
-    for (const auto [stack, blame] : llvm::zip_equal(stacks.all, blames_))
-      visit_lines(stack, blame, basis == Basis::MethodCall);
+    std::map<std::tuple<llvm::StringRef, alloc_model::Removal, bool>, std::uint32_t> kinds;
+    samples_.reserve(stacks.all.size());
+    for (const StackBytes& stack : stacks.all) {
+      const std::uint32_t kind =
+          kinds.try_emplace({stack.type, stack.removal, static_cast<bool>(stack.doubt)}, kinds.size())
+              .first->second;
+      samples_.push_back({&stack, Amount(stack), stack.bytes, kind, stack.humongous.arrays > 0});
+      visit_lines(samples_.size() - 1, basis == Basis::MethodCall);
+    }
   }
 
   std::vector<LineCost> sum_up() {
@@ -76,7 +115,7 @@ class Tally {
   }
 
  private:
-  std::size_t number(const CodeLine& frame) {
+  std::uint32_t number(const CodeLine& frame) {
     const auto [entry, is_new] = numbers_.try_emplace(LineCosts::key_of(frame), lines_.size());
     if (is_new) lines_.emplace_back().path = std::get<0>(entry->first);
     CodeLine& name = lines_[entry->second].line;
@@ -88,91 +127,86 @@ class Tally {
     return entry->second;
   }
 
-  std::size_t line_at(const StackBytes& stack, std::size_t position) const {
-    return position < stack.frames.size() ? line_of_frame_[stack.frames[position]] : no_line;
-  }
-  const CodeLine& frame_at(const StackBytes& stack, std::size_t position) const {
-    return stacks_.frames[stack.frames[position]];
-  }
-
-  void visit_lines(const StackBytes& stack, const Blame& blame, bool only_outermost) {
-    std::size_t own = no_line;
-    for (std::size_t position = 0; position < stack.frames.size(); ++position) {
-      const std::size_t line = line_at(stack, position);
+  void visit_lines(std::uint32_t sample, bool only_outermost) {
+    const llvm::ArrayRef<std::uint32_t> frames = samples_[sample].stack->frames;
+    const std::size_t position = blames_[sample].position;
+    const std::uint32_t blamed = position < frames.size() ? line_of_frame_[frames[position]] : no_line;
+    std::uint32_t own = no_line, inner = no_line;
+    for (const auto [index, frame] : llvm::enumerate(frames)) {
+      const std::uint32_t line = line_of_frame_[frame];
       if (own == no_line) own = line;
-      if (line == no_line || (only_outermost && line != line_of_frame_[stack.frames.back()])) continue;
+      if (line == no_line || (only_outermost && line != line_of_frame_[frames.back()])) continue;
       std::vector<Visit>& visits = visits_[line];
-      if (visits.empty() || visits.back().stack != &stack)
+      if (visits.empty() || visits.back().sample != sample)
         visits.push_back(
-            {&stack, &blame, position, position, line == own, line == line_at(stack, blame.position)});
-      visits.back().outermost = position;
+            {sample, frame, index > 0 ? frames[index - 1] : no_frame, no_line, line == own, line == blamed});
+      if (inner != no_line) visits_[inner].back().caller = line;
+      visits.back().caller = no_line;
+      inner = line;
     }
   }
 
   void sum_up(llvm::ArrayRef<Visit> visits, LineCost& line) const {
     std::map<std::pair<Idiom, llvm::StringRef>, Advice> advice;
-    std::vector<const StackBytes*> blamed;
+    std::map<std::uint32_t, LineCaller> callers;
+    ObjectTally objects;
+    std::size_t blamed = 0, left_out = 0;
     for (const Visit& visit : visits) {
-      const Amount amount(*visit.stack);
-      line.total += amount;
-      if (visit.is_own) line.own += amount;
+      const Sample& sample = samples_[visit.sample];
+      line.total += sample.amount;
+      if (visit.caller != no_line) callers[visit.caller].amount += sample.amount;
+      if (visit.is_own) line.own += sample.amount;
       if (!visit.is_blamed) continue;
-      line.blamed += amount;
-      line.humongous += visit.stack->humongous;
-      blamed.push_back(visit.stack);
-      if (const std::optional<Advice>& piece = visit.blame->advice) {
+      line.blamed += sample.amount;
+      line.humongous += sample.stack->humongous;
+      objects.add(sample);
+      ++blamed;
+      left_out += sample.stack->left_out;
+      if (const std::optional<Advice>& piece = blames_[visit.sample].advice) {
         const auto [entry, is_new] = advice.try_emplace({piece->idiom, piece->subject}, *piece);
         if (!is_new) entry->second.saving += piece->saving;
       }
     }
-    line.is_left_out = !blamed.empty() && llvm::all_of(blamed, std::mem_fn(&StackBytes::left_out));
-    line.objects = merge_objects(std::move(blamed));
+    for (auto& [index, caller] : callers) caller.line = lines_[index].line;
+    line.is_left_out = blamed > 0 && left_out == blamed;
+    line.objects = std::move(objects).costliest();
     line.advice = costliest_first(std::move(advice), &Advice::saving);
+    line.callers = costliest_first(std::move(callers), &LineCaller::amount);
     line.parts = parts_of(visits);
-    line.callers = callers_of(visits);
   }
 
   std::vector<LinePart> parts_of(llvm::ArrayRef<Visit> visits) const {
     using Kind = LinePart::Kind;
     using Name = std::tuple<Kind, llvm::StringRef, llvm::StringRef>;
     std::map<Name, LinePart> parts;
-    std::map<Name, std::vector<const StackBytes*>> stacks;
+    std::map<Name, ObjectTally> objects;
+    // Names are slow to compare, so each pair of frames is looked up once.
+    llvm::DenseMap<std::pair<std::uint32_t, std::uint32_t>, std::pair<LinePart*, ObjectTally*>> by_frames;
     for (const Visit& visit : visits) {
-      const bool is_concatenation = advisor_.concatenates(visit.stack->frames[visit.innermost]);
-      const CodeLine* callee =
-          is_concatenation || visit.innermost == 0 ? nullptr : &frame_at(*visit.stack, visit.innermost - 1);
-      const Name name = callee ? Name(Kind::Call, callee->class_name, callee->method)
-                               : Name(is_concatenation ? Kind::Concatenation : Kind::Itself, "", "");
-      const auto [entry, is_new] = parts.try_emplace(name);
-      entry->second.kind = std::get<Kind>(name);
-      if (is_new && callee) entry->second.callee = *callee;
-      entry->second.amount += Amount(*visit.stack);
-      stacks[name].push_back(visit.stack);
-    }
-    for (auto& [name, part] : parts) part.objects = merge_objects(std::move(stacks[name]));
-    return costliest_first(std::move(parts), &LinePart::amount);
-  }
-
-  std::vector<LineCaller> callers_of(llvm::ArrayRef<Visit> visits) const {
-    std::map<std::size_t, LineCaller> callers;
-    for (const Visit& visit : visits) {
-      for (std::size_t position = visit.outermost + 1; position < visit.stack->frames.size(); ++position) {
-        const std::size_t line = line_at(*visit.stack, position);
-        if (line == no_line) continue;
-        const auto [entry, is_new] = callers.try_emplace(line);
-        if (is_new) entry->second.line = lines_[line].line;
-        entry->second.amount += Amount(*visit.stack);
-        break;
+      auto& [part, tally] = by_frames[{visit.frame, visit.callee}];
+      if (!part) {
+        const bool is_concatenation = advisor_.concatenates(visit.frame);
+        const CodeLine* callee =
+            is_concatenation || visit.callee == no_frame ? nullptr : &stacks_.frames[visit.callee];
+        const Name name = callee ? Name(Kind::Call, callee->class_name, callee->method)
+                                 : Name(is_concatenation ? Kind::Concatenation : Kind::Itself, "", "");
+        part = &parts.try_emplace(name, LinePart{std::get<Kind>(name), callee ? *callee : CodeLine(), {}, {}})
+                    .first->second;
+        tally = &objects[name];
       }
+      part->amount += samples_[visit.sample].amount;
+      tally->add(samples_[visit.sample]);
     }
-    return costliest_first(std::move(callers), &LineCaller::amount);
+    for (auto& [name, part] : parts) part.objects = std::move(objects[name]).costliest();
+    return costliest_first(std::move(parts), &LinePart::amount);
   }
 
   const Stacks& stacks_;
   Advisor advisor_;
-  std::map<LineCosts::Key, std::size_t> numbers_;
-  std::vector<std::size_t> line_of_frame_;
-  /// By stack.
+  std::map<LineCosts::Key, std::uint32_t> numbers_;
+  std::vector<std::uint32_t> line_of_frame_;
+  /// Both by stack.
+  std::vector<Sample> samples_;
   std::vector<Blame> blames_;
   /// Both by line.
   std::vector<LineCost> lines_;
