@@ -24,7 +24,7 @@ struct C2 {
   /// The current instruction is a real call in the compiled code.
   void pass_call() {
     code.pass_trap();
-    handlers.may_throw();
+    if (handlers.expose_objects()) handlers.may_throw();
   }
 
   MachineCode code;

@@ -143,7 +143,7 @@ void Replacement::store_in_temporary(const Value& base, const Value& value) {
 
 void Replacement::index(const Value& array, const Value& index, bool is_store) {
   if (!array.has_fresh_object() || !index.folded) code_.pass_safepoint();
-  if (needs_range_check(array, index)) code_.pass_trap();
+  if (newest_ != NodeId::None && needs_range_check(array, index)) code_.pass_trap();
   merges_.use(array, Use::Write);
   for (const Object* object : array.objects()) {
     if (!object->is_fresh() || !object->type->is_array()) continue;

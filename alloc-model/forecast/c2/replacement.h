@@ -41,7 +41,8 @@ class Replacement {
   }
   /// Before a value is dereferenced, or tested for null; and before one of its fields is read.
   void check_null(const Value& value) {
-    if (value.bound() && value.may_be_null && !value.folded && !run_.rules.repeats_analysis)
+    if (value.bound() && value.may_be_null && !value.folded && !run_.rules.repeats_analysis &&
+        run_.job.purpose == Purpose::Forecast)
       check_once(value);
   }
   void read_field(const Value& base, const Field& field);

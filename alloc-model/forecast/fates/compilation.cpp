@@ -75,9 +75,8 @@ class FateFinder {
 
  private:
   auto live_events(Kind kind) const {
-    return llvm::make_filter_range(
-        llvm::map_range(live_, [this](EventId id) -> const Event& { return trace_->events[id]; }),
-        [kind](const Event& event) { return event.kind == kind; });
+    return llvm::map_range(by_kind_[static_cast<std::size_t>(kind)],
+                           [this](EventId id) -> const Event& { return trace_->events[id]; });
   }
 
   void find_live_events() {
@@ -93,8 +92,12 @@ class FateFinder {
           live_.push_back(event.other);
       }
     }
-    for (const EventId id : llvm::drop_begin(is_live_.ids()))
-      if (is_live_[id]) live_.push_back(id);
+    for (std::vector<EventId>& events : by_kind_) events.clear();
+    for (const EventId id : llvm::drop_begin(is_live_.ids())) {
+      if (!is_live_[id]) continue;
+      live_.push_back(id);
+      by_kind_[static_cast<std::size_t>(trace_->events[id].kind)].push_back(id);
+    }
   }
 
   const Doubt& doubt_of(DoubtId id) const { return trace_->doubts[id].doubt; }
@@ -336,9 +339,7 @@ class FateFinder {
   }
 
   void list_calls(Compilation& result) {
-    llvm::SmallVector<EventId> calls;
-    llvm::copy_if(live_, std::back_inserter(calls),
-                  [&](EventId id) { return trace_->events[id].kind == Kind::Call; });
+    std::vector<EventId>& calls = by_kind_[static_cast<std::size_t>(Kind::Call)];
     const auto scope_of = [&](EventId id) { return trace_->events[id].scope; };
     std::ranges::stable_sort(calls, {}, scope_of);
     for (llvm::ArrayRef<EventId> rest = calls; !rest.empty();) {
@@ -397,6 +398,7 @@ class FateFinder {
   IdVector<EventId, char> is_live_;
   IdVector<ScopeId, char> holds_call_;
   std::vector<EventId> live_;
+  std::array<std::vector<EventId>, static_cast<std::size_t>(Kind::Result) + 1> by_kind_;
   IdVector<DoubtId, unsigned> sides_;
   IdVector<DoubtId, DoubtId> settled_;
   IdVector<NodeId, NodeState> nodes_;

@@ -68,11 +68,11 @@ Value Calls::invoke_on_unknown(const Method& resolved, Values arguments, llvm::A
 }
 
 /// A stream or a collection calls them from further in than a run follows.
-void Calls::run_lambdas_later(Values arguments) {
+void Calls::run_lambdas_later(const Method& callee, Values arguments) {
   if (run_.cursor.frame().facts->is_jdk || run_.job.purpose != Purpose::Forecast) return;
   for (const Value& argument : arguments) {
     const Object* lambda = argument.sole_object();
-    if (!lambda || !lambda->type->lambda) continue;
+    if (!lambda || !lambda->type->lambda || !jdk::runs_its_lambdas(callee)) continue;
     const Method& body = lambda->type->methods.front();
     leave_open(body, run_.recorder.make_doubt(Doubt::Kind::TooComplex, &body, Certainty::Likely));
   }
@@ -81,7 +81,7 @@ void Calls::run_lambdas_later(Values arguments) {
 Value Calls::invoke(const ir::Instruction& at, Values arguments) {
   Knowledge& knowledge = run_.knowledge;
   const auto [kind, target, named] = ir::link(knowledge.program, *run_.cursor.frame().method, at);
-  if (target && jdk::runs_its_lambdas(*target)) run_lambdas_later(arguments);
+  if (target) run_lambdas_later(*target, arguments);
   if (kind == ir::Link::Kind::Broken)
     return invoke_unknown(Doubt::Kind::UnknownCode, target, arguments, at.member->descriptor);
   if (jdk::is_vector_api(named) && !jdk::is_vector_api(*run_.cursor.frame().method->owner)) {

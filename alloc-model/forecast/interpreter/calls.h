@@ -38,7 +38,7 @@ class Calls {
   Value invoke_on_unknown(const Method& resolved, Values arguments, llvm::ArrayRef<const Method*> many);
   Value hand_over(Values arguments, const Method* callee, llvm::StringRef descriptor, DoubtId on_receiver);
   void leave_open(const Method& callee, DoubtId doubt, llvm::ArrayRef<const Method*> overrides = {});
-  void run_lambdas_later(Values arguments);
+  void run_lambdas_later(const Method& callee, Values arguments);
   void add_case(llvm::SmallVectorImpl<Case>& cases, const Method* target, const Value& receiver,
                 const Object* object);
   Value call_cases(llvm::ArrayRef<Case> cases, const Method& resolved, Values arguments,

@@ -27,6 +27,8 @@ EventId Recorder::record(Event event) {
   if (event.kind == Event::Kind::Allocate && event.amount.width() > widest_constant_bytes)
     budget_.note_varying_bytes();
   budget_.charge(1);
+  // Only a forecast reads its events, but for the start of a repeat, which its maker completes.
+  if (job_.purpose != Purpose::Forecast && event.kind != Event::Kind::Repeat) return path_.last_event;
   return path_.last_event = trace_.events.add(event);
 }
 
