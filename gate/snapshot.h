@@ -69,6 +69,7 @@ struct CostRecord {
   Kind kind = Kind::New;
   std::string name;
   alloc_model::Certainty certainty = alloc_model::Certainty::Known;
+  std::uint32_t instructions = 1;
   /// How often they run in one call.
   Range times = once;
   /// If a call may run none of them.

@@ -50,9 +50,7 @@ bool samples_a_counter(const ir::Function& function, const Instruction& test) {
 class Renewal {
  public:
   Renewal(Knowledge& knowledge, const ir::Function& function, const Instruction& test)
-      : knowledge_(knowledge),
-        owner_(*function.method->owner),
-        compares_numbers_(first_operand(function, test).type != ir::Type::Reference) {
+      : knowledge_(knowledge), owner_(*function.method->owner) {
     add_fields(function, test, 0);
   }
 
@@ -70,6 +68,7 @@ class Renewal {
  private:
   void add_fields(const ir::Function& function, const Instruction& at, unsigned depth) {
     if (at.op == Op::GetField || at.op == Op::GetStatic) fields_.push_back(at.member->name);
+    compares_size_ |= at.op == Op::ArrayLength || (at.op == Op::GetField && at.type != ir::Type::Reference);
     if (at.op == Op::Phi || depth == deepest_operand) return;
     for (const ir::ValueId operand : function.operands(at))
       add_fields(function, function[operand], depth + 1);
@@ -81,7 +80,7 @@ class Renewal {
     const bool is_made = value == Op::New || value == Op::NewArray || value == Op::Invoke ||
                          value == Op::CheckCast || value == Op::Phi;
     // A buffer's capacity may stand in a field of its own.
-    if (compares_numbers_ && is_made && at.member->descriptor.starts_with("[")) return true;
+    if (compares_size_ && is_made && at.member->descriptor.starts_with("[")) return true;
     if (!llvm::is_contained(fields_, at.member->name)) return false;
     return last_operand(function, at).type == ir::Type::Reference ? is_made : value == Op::Number;
   }
@@ -96,7 +95,7 @@ class Renewal {
 
   Knowledge& knowledge_;
   const Class& owner_;
-  bool compares_numbers_;
+  bool compares_size_ = false;
   llvm::SmallVector<llvm::StringRef, 4> fields_;
 };
 

@@ -79,6 +79,7 @@ bool read_site_word(llvm::StringRef word, SiteRecord& site) {
 bool read_cost_word(llvm::StringRef word, CostRecord& cost) {
   cost.is_exact |= word.starts_with("bytes=");
   if (word.consume_front("bytes=") || word.consume_front("about=")) return !word.getAsInteger(10, cost.bytes);
+  if (word.consume_front("places=")) return !word.getAsInteger(10, cost.instructions);
   if (word.consume_front("bypasses=")) {
     const auto [tests, ends] = word.split('/');
     return !tests.getAsInteger(10, cost.bypasses.tests) && !ends.getAsInteger(10, cost.bypasses.ends);

@@ -42,6 +42,7 @@ std::string member_word(llvm::StringRef name, llvm::StringRef package) {
 void write_cost(const CostRecord& cost, llvm::StringRef package, llvm::raw_ostream& out) {
   out << "    cost " << name_of(cost.kind) << ' ' << member_word(cost.name, package);
   if (!cost.is_call()) out << (cost.is_exact ? " bytes=" : " about=") << cost.bytes;
+  if (cost.instructions != 1) out << " places=" << cost.instructions;
   if (cost.times != once) out << " times=" << std::llround(cost.times.least);
   if (cost.times.most != cost.times.least) out << ".." << std::llround(cost.times.most);
   if (cost.bypasses.tests != 0) out << " bypasses=" << cost.bypasses.tests << '/' << cost.bypasses.ends;

@@ -127,6 +127,9 @@ CostChange CostChanges::own_change(const MethodRecord& base, const MethodRecord&
                                     : without_costs(base, head, head_, novelty);
   Balance all, known;
   for (const Gain& gain : difference) {
+    // With an edit below it, the forecast of a method may get further, or less far, and guess at other
+    // things.
+    if (base.body == head.body && gain.certainty == Certainty::Likely && gain.is_of_library) continue;
     if (gain.bytes > 0) {
       const PlacedGain placed = novelty.place(gain);
       const bool is_doubtful = gain.certainty == Certainty::Estimated || rests_on_a_limit(placed);

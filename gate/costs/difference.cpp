@@ -3,6 +3,8 @@
 #include <cmath>
 #include <map>
 
+#include "gate/costs/term.h"
+
 namespace jescape::gate {
 namespace {
 
@@ -17,43 +19,9 @@ constexpr unsigned most_openings = 2;
 constexpr double size_doubt = 4;
 /// A new implementation must cost this many times as much as the others to count.
 constexpr double implementation_doubt = 1.25;
-
-constexpr double fast_path_share = 0.5;
-
-enum Side : std::uint8_t { Base, Head };
-
-/// Each member is by Side.
-struct Term {
-  std::array<Range, 2> times = {};
-  std::array<Bypasses, 2> bypasses = {};
-  std::array<double, 2> bytes = {};
-  std::array<Certainty, 2> certainty = {Certainty::Guarded, Certainty::Guarded};
-  bool is_exact = true;
-  /// Of its part in the head.
-  const CostRecord* origin = nullptr;
-
-  double more_times() const { return times[Head].mean() - times[Base].mean(); }
-  /// What a fast path that went, or came, is worth.
-  double bytes_of_fast_path() const {
-    if (times[Head] != times[Base] || times[Head].least > 0) return 0;
-    if (bypasses[Head].are_fewer_than(bypasses[Base])) return fast_path_share * bytes[Head];
-    return bypasses[Base].are_fewer_than(bypasses[Head]) ? -fast_path_share * bytes[Base] : 0;
-  }
-};
-
-/// The way from the method to some costs that count for it.
-struct Way {
-  Side side;
-  Range times = once;
-  const CostRecord* origin = nullptr;
-  Certainty certainty = Certainty::Known;
-  Bypasses bypasses = {};
-
-  Way through(const CostRecord& cost) const {
-    return {side, times * cost.times, origin ? origin : &cost, std::max(certainty, cost.certainty),
-            bypasses + cost.bypasses};
-  }
-};
+/// What a fast path is taken to save of the costs that it avoids, and how many times as much as those its own
+/// may seem to be.
+constexpr double fast_path_share = 0.5, fast_path_doubt = 2;
 
 class Subtraction {
  public:
@@ -65,32 +33,53 @@ class Subtraction {
     for (unsigned opened = 0; opened < most_opened && open_a_call(); ++opened) continue;
     cancel_capped_calls();
     Difference difference;
-    const auto list = [&](const Term& term, double bytes, bool is_exact, bool only_grew) {
-      difference.push_back({bytes > 0 ? term.origin : nullptr, bytes, term.certainty[bytes > 0 ? Head : Base],
-                            is_exact, only_grew});
-    };
+    std::array<bool, 2> has_more_in_every_call = {};
     visit_terms([&](const Term& term, double bytes, CostId) {
-      list(term, bytes, term.is_exact, term.more_times() == 0);
+      const Side side = bytes > 0 ? Head : Base;
+      difference.push_back({bytes > 0 ? term.origin : nullptr, bytes, term.certainty[side], term.is_exact,
+                            term.more_times() == 0, term.is_of_library});
+      has_more_in_every_call[side] |= term.times[side].least > 0 && !term.has_fast_path_in(other(side));
     });
-    // How often a fast path is taken is anyone's guess, so it counts only where nothing else changed.
-    if (difference.empty()) {
-      for (const Term& term :
-           llvm::concat<Term>(llvm::make_second_range(objects_), llvm::make_second_range(calls_)))
-        if (const double bytes = term.bytes_of_fast_path(); bytes != 0) list(term, bytes, false, false);
-    }
+    const Gain came = avoided_by_fast_path(Head), went = avoided_by_fast_path(Base);
+    if (came.bytes > 0 && went.bytes == 0 && !has_more_in_every_call[Head])
+      count_fast_path(difference, came, -1);
+    if (went.bytes > 0 && came.bytes == 0 && !has_more_in_every_call[Base])
+      count_fast_path(difference, went, 1);
     std::ranges::stable_sort(difference, std::greater(), &Gain::bytes);
     return difference;
   }
 
  private:
-  static void add(Term& term, const Way& way, Range bytes, bool is_exact) {
-    term.times[way.side] = term.times[way.side] + way.times;
-    term.bypasses[way.side] = term.bypasses[way.side] + way.bypasses;
-    term.bytes[way.side] += (way.times * bytes).mean();
-    term.certainty[way.side] = std::min(term.certainty[way.side], way.certainty);
-    term.is_exact &= is_exact;
-    // What comes later lies below a call that the base lacks, so it is what is left over.
-    if (way.side == Head) term.origin = way.origin;
+  /// The surest and costliest of the terms that only that version has a way round, with the bytes of them
+  /// all.
+  Gain avoided_by_fast_path(Side side) const {
+    Gain avoided;
+    std::pair<bool, double> best;
+    for (const Term& term :
+         llvm::concat<const Term>(llvm::make_second_range(objects_), llvm::make_second_range(calls_))) {
+      if (!term.has_fast_path_in(side)) continue;
+      const double bytes = term.bytes[other(side)];
+      avoided.bytes += bytes;
+      const std::pair rank(term.certainty[Head] == Certainty::Known, bytes);
+      if (rank <= best) continue;
+      best = rank;
+      avoided.record = term.origin;
+      avoided.certainty = term.certainty[Head];
+    }
+    return avoided;
+  }
+
+  /// A fast path is written to cost less than what it avoids, so its own costs do not add to those, unless
+  /// they are plainly greater. `sign` is 1 if it went, and -1 if it came.
+  static void count_fast_path(Difference& difference, Gain avoided, double sign) {
+    double own = 0, others = 0;
+    for (const Gain& gain : difference) (gain.bytes * sign < 0 ? own : others) += std::abs(gain.bytes);
+    if (own > fast_path_doubt * avoided.bytes || others > fast_path_doubt * own) return;
+    avoided.bytes = sign * (own + fast_path_share * std::max(own, avoided.bytes));
+    if (sign < 0) avoided.record = nullptr;
+    for (const Gain& gain : difference)
+      if (gain.bytes * sign < 0) avoided.certainty = std::min(avoided.certainty, gain.certainty);
+    difference.push_back(avoided);
   }
 
   /// `names` tells in which version the method's callees are looked up.
@@ -98,7 +87,7 @@ class Subtraction {
     for (const CostRecord& cost : method.costs) {
       if (!cost.is_steady()) continue;
       if (!cost.is_call())
-        add(objects_[{cost.kind, cost.name}], way.through(cost), Range::of(cost.bytes), cost.is_exact);
+        objects_[{cost.kind, cost.name}].add(way.through(cost), Range::of(cost.bytes), cost.is_exact);
       else if (names == Base)
         add_call(versions_.base.callee_of(cost), way.through(cost));
       else
@@ -107,7 +96,7 @@ class Subtraction {
   }
 
   void add_call(CostId callee, const Way& way) {
-    if (callee != none) add(calls_[callee], way, versions_.base[callee].bytes, false);
+    if (callee != none) calls_[callee].add(way, versions_.base[callee].bytes, false);
   }
 
   CostId in_base(CostId method) const {
@@ -126,7 +115,7 @@ class Subtraction {
     const CostBook::Node& node = versions_.head[id];
     if (llvm::is_contained(open_new_, id)) return;
     if (++opened_new_ > most_opened)
-      return add(objects_[{Kind::Call, node.method->name}], way, node.bytes, false);
+      return objects_[{Kind::Call, node.method->name}].add(way, node.bytes, false);
     open_new_.push_back(id);
     add_costs(*node.method, Head, way);
     open_new_.pop_back();
@@ -166,7 +155,7 @@ class Subtraction {
   /// Those that do not cancel.
   void visit_terms(llvm::function_ref<void(const Term&, double bytes, CostId callee)> visit) const {
     const auto offer = [&](const Term& term, double bytes, CostId callee) {
-      if (std::abs(bytes) >= 1) visit(term, bytes, callee);
+      if (std::abs(bytes) >= 1 && !term.is_only_regrouped()) visit(term, bytes, callee);
     };
     for (const auto& [key, term] : objects_) offer(term, bytes_of(key.first, term), none);
     for (const auto& [callee, term] : calls_) offer(term, bytes_of(Kind::Call, term), callee);
@@ -217,8 +206,10 @@ class Subtraction {
     const Term term = std::exchange(calls_[chosen], {});
     for (const Side side : {Base, Head}) {
       if (term.times[side].most > 0)
-        add_costs(*versions_.base[chosen].method, Base,
-                  {side, term.times[side], term.origin, term.certainty[side], term.bypasses[side]});
+        add_costs(
+            *versions_.base[chosen].method, Base,
+            {side, term.times[side], term.origin, term.certainty[side], term.bypasses[side],
+             term.instructions[side], versions_.matching.head_of(*versions_.base[chosen].method) != nullptr});
     }
     return true;
   }

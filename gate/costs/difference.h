@@ -20,6 +20,8 @@ struct Gain {
   bool is_exact = false;
   /// The same objects are made as before, and are larger.
   bool only_grew = false;
+  /// The method itself calls a library for it.
+  bool is_of_library = false;
 };
 
 /// The largest gain first.

@@ -69,9 +69,10 @@ class CostRecorder {
       is_repeated |= cost->is_repeated;
       record.is_exact &= cost->is_exact;
     }
+    record.instructions = blocks.size();
     record.bytes = std::lround(bytes / weights);
     record.times = frequency_of(function, blocks) * turns_at(is_repeated);
-    if (record.times.least == 0) record.bypasses = bypasses_of(function, blocks);
+    if (record.times.least == 0 && record.is_steady()) record.bypasses = bypasses_of(function, blocks);
   }
 
   void record_method(MethodRecord& method) const {

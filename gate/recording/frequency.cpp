@@ -7,6 +7,8 @@
 #include <map>
 #include <optional>
 
+#include "classfile/opcodes.h"
+
 namespace jescape::gate {
 namespace {
 
@@ -27,6 +29,21 @@ BlockId innermost_header(const ir::Function& function, BlockId id) {
   for (; depth > 0 && id != BlockId::Entry; id = id - 1)
     if (function.blocks[id].is_loop_header && function.blocks[id].loop_depth == depth) return id;
   return none;
+}
+
+/// As in `if (found == null) found = new ArrayList<>();`, where `found` was null before the loop.
+bool runs_in_one_turn(const ir::Function& function, BlockId id) {
+  const ir::Block& block = function.blocks[id];
+  if (block.loop_depth == 0 || block.predecessors.size() != 1) return false;
+  const ir::Block& before = function.blocks[block.predecessors.front()];
+  const ir::Instruction& test = function[before.terminator()];
+  const bool asks_for_null = test.opcode == classfile::opcode::ifnull;
+  if (test.op != ir::Op::If || (!asks_for_null && test.opcode != classfile::opcode::ifnonnull) ||
+      before.successors[asks_for_null ? 0 : 1] != id)
+    return false;
+  const ir::Instruction& tested = function[function.operands(test).front()];
+  return tested.op == ir::Op::Phi && function.blocks[tested.block].is_loop_header &&
+         function[function.operands(tested).front()].op == ir::Op::Null;
 }
 
 /// On the paths through one turn of that loop, or through the method. A `break` ends a turn too.
@@ -68,7 +85,13 @@ Range frequency_of(const ir::Function& function, llvm::ArrayRef<BlockId> blocks)
     return times;
   }
   std::map<BlockId, llvm::SmallDenseMap<BlockId, unsigned>> by_loop;
-  for (const BlockId block : blocks) ++by_loop[innermost_header(function, block)][block];
+  for (const BlockId block : blocks) {
+    if (runs_in_one_turn(function, block)) {
+      times = times + perhaps;
+    } else {
+      ++by_loop[innermost_header(function, block)][block];
+    }
+  }
   for (const auto& [header, own] : by_loop)
     times = times + turns_at(header == none ? 0 : function.blocks[header].loop_depth) *
                         count_in(function, header, own);
@@ -85,10 +108,13 @@ Bypasses bypasses_of(const ir::Function& function, llvm::ArrayRef<BlockId> block
   Bypasses found;
   llvm::SmallDenseSet<BlockId> ends;
   const auto leads_there = [&](BlockId id) { return leading.contains(id); };
-  for (const BlockId id : leading) {
-    const llvm::ArrayRef<BlockId> sides = function.blocks[id].successors;
-    if (llvm::none_of(sides, leads_there)) continue;
+  llvm::SmallSetVector<BlockId, 16> before;
+  before.insert(BlockId::Entry);
+  for (std::size_t next = 0; next < before.size(); ++next) {
+    const llvm::ArrayRef<BlockId> sides = function.blocks[before[next]].successors;
+    if (llvm::is_contained(blocks, before[next]) || llvm::none_of(sides, leads_there)) continue;
     for (const BlockId side : sides) {
+      if (leads_there(side)) before.insert(side);
       if (leads_there(side) || function.blocks[side].ends_in_throw) continue;
       ++found.tests;
       found.ends += ends.insert(side).second;

@@ -116,7 +116,7 @@ class a.B
   find(int) yes @Benchmark ~abcd.0123456_
     cost new .Key bytes=24 times=0..8 bypasses=2/1 likely
     cost library java.lang.String#split about=200 guarded
-    cost call .B#find(int) times=2
+    cost call .B#find(int) places=2 times=2
     cost virtual .Shape#area(a%20b)
     new .Key NoEscape pays-off ~abc.000001.zzz
   parse() depends outline ~0000.00000000

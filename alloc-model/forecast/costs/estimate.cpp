@@ -18,6 +18,7 @@ constexpr FreshResult fresh_results[] = {{"toString", "java/lang/String", 72},
                                          {"toArray", "[Ljava/lang/Object;", 48},
                                          {"stream", "java/util/stream/Stream", 88}};
 
+constexpr llvm::StringLiteral uncached_boxes[] = {"java/lang/Double", "java/lang/Float"};
 constexpr llvm::StringLiteral builder_base = "java/lang/AbstractStringBuilder";
 constexpr llvm::StringLiteral builder_growth[] = {"ensureCapacityInternal", "ensureCapacitySameCoder",
                                                   "ensureCapacityNewCoder", "inflate", "inflateToUTF16"};
@@ -31,10 +32,13 @@ void Estimate::add(const Allocation& allocation, bool knows_arguments) {
     return;
   }
   const bool repeats = allocation.stack.size() > 1 && allocation.loop_depth > loop_depth_;
+  const bool may_be_cached = allocation.kind == analysis::SiteKind::Box &&
+                             !llvm::is_contained(uncached_boxes, allocation.type->name);
   const Object object{allocation.type, allocation.stack.innermost(),
-                      allocation.bytes.value_or(allocation.usual_bytes) * (repeats ? usual_repeats : 1),
+                      allocation.bytes.value_or(allocation.usual_bytes) * (repeats ? usual_repeats : 1) /
+                          (may_be_cached ? 2 : 1),
                       allocation.is_unavoidable};
-  is_exact_ &= allocation.bytes && knows_arguments && !repeats;
+  is_exact_ &= allocation.bytes && knows_arguments && !repeats && !may_be_cached;
   Object* known = llvm::find_if(objects_, [&](const Object& other) {
     return other.type == object.type && (other.place == object.place || !other.is_sure || !object.is_sure);
   });

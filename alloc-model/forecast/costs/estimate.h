@@ -40,10 +40,10 @@ class Estimate {
 std::optional<Allocation> usual_result_of(const forecasting::UnknownCall& call, classfile::Program& program);
 
 /// Whether a text builder grows here turns on lengths that are not known. So that does not count; instead, a
-/// builder that is made with no capacity is taken to grow once.
+/// builder that is made with no capacity is taken to grow twice.
 bool is_growth_of_builder(const Allocation& allocation);
 bool makes_unsized_builder(const ir::Instruction& instruction);
-inline constexpr std::uint32_t usual_growth = 64;
+inline constexpr std::uint32_t usual_growth = 144;
 
 /// For a method on which the forecast gave up: all its calls that do not lead to a throw, left open.
 forecasting::Compilation outline_of(const classfile::Method& method, ir::Functions& functions,
