@@ -2,8 +2,6 @@
 
 #include <llvm/ADT/DenseSet.h>
 
-#include <numeric>
-
 namespace jescape::driver {
 namespace {
 
@@ -56,19 +54,6 @@ Urgency urgency_of(const Allocation& allocation, const CallRates& rates) {
 
 void sort_by_urgency(std::vector<Finding>& findings) {
   std::ranges::stable_sort(findings, std::greater(), [](const Finding& each) { return urgency_of(each); });
-}
-
-std::vector<std::uint32_t> ranks_of(llvm::ArrayRef<Finding> findings,
-                                    llvm::ArrayRef<std::int64_t> measured_bytes) {
-  const auto key = [&](std::uint32_t index) {
-    return std::pair(measured_bytes[index], urgency_of(findings[index]));
-  };
-  std::vector<std::uint32_t> order(findings.size());
-  std::iota(order.begin(), order.end(), 0);
-  llvm::stable_sort(order, [&](std::uint32_t left, std::uint32_t right) { return key(left) > key(right); });
-  std::vector<std::uint32_t> ranks(order.size());
-  for (const auto& [position, index] : llvm::enumerate(order)) ranks[index] = position + 1;
-  return ranks;
 }
 
 std::vector<Finding> avoidable_sites(llvm::ArrayRef<Finding> findings) {

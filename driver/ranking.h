@@ -14,9 +14,6 @@ namespace jescape::driver {
 
 /// The findings need fates.
 void sort_by_urgency(std::vector<Finding>& findings);
-/// The position of each finding, from 1, where the bytes that a recording measured go before all else.
-std::vector<std::uint32_t> ranks_of(llvm::ArrayRef<Finding> findings,
-                                    llvm::ArrayRef<std::int64_t> measured_bytes);
 
 /// Those that could be on the stack and do not just run once, the most urgent first.
 std::vector<Finding> avoidable_sites(llvm::ArrayRef<Finding> findings);

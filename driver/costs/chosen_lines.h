@@ -7,8 +7,8 @@
 namespace jescape::driver {
 
 struct ChosenLines {
-  /// Those of the selected methods, in the order of LineCosts::all. Of an estimate, only those that are sure
-  /// to leave something on the heap.
+  /// Those of the selected methods, in the order of LineCosts::all. Of an estimate, only those that are
+  /// likely to leave something on the heap.
   std::vector<const LineCost*> ranked;
   /// For each file, by line.
   std::vector<std::vector<const LineCost*>> by_file;

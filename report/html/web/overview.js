@@ -50,7 +50,7 @@ async function fixFirst(model) {
     {title: "Why it is on the heap", cell: why},
   ];
   return card(
-    "Fix first: objects that need not be on the heap, those in loops first",
+    "Fix first: objects that need not be on the heap, the most used first",
     html("div", {class: "stacked"}, table(columns, sites)),
   );
 }
