@@ -7,9 +7,9 @@
 #include "cli/command.h"
 #include "cli/output.h"
 #include "report/wording.h"
-#include "support/child_process.h"
 #include "support/error.h"
 #include "support/input_files.h"
+#include "support/process/child_process.h"
 
 namespace jescape::cli {
 namespace {

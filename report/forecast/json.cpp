@@ -59,7 +59,8 @@ class MethodWriter {
     json.attribute("certainty",
                    allocation.costs_heap() ? llvm::json::Value(name_of(allocation.certainty())) : nullptr);
     json.attribute("text", text_or_null(cause_text(allocation.cause)));
-    json.attribute("hint", text_or_null(remedy_text(allocation.cause)));
+    json.attribute(
+        "hint", text_or_null(remedy_text(allocation.cause, allocation.type, allocation.stack.innermost())));
     write_doubt(json, allocation.doubt);
     write_stack(json, allocation.stack.frames());
   }

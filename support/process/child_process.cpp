@@ -1,4 +1,4 @@
-#include "support/child_process.h"
+#include "support/process/child_process.h"
 
 #include <llvm/ADT/ScopeExit.h>
 #include <llvm/Support/FileSystem.h>
