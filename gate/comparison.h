@@ -74,6 +74,8 @@ struct Finding {
   /// Why it is accepted or undecided, or less grave than its kind.
   std::string note;
   bool is_improvement = false;
+  /// Only a run can tell whether the method costs more.
+  bool is_doubtful = false;
   /// It is a notice, even if its kind fails.
   bool is_minor = false;
   /// Its method's own code costs no more than before; what it calls does.

@@ -129,6 +129,7 @@ void CostRules::add_doubt(const Subject& subject, MethodFindings& found) const {
   finding.note = change.traded
                      ? "it takes the place of other allocations, and only a run can tell which cost more"
                      : doubt_about(gain);
+  finding.is_doubtful = true;
   found.undecided.push_back(std::move(finding));
 }
 

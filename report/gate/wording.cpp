@@ -142,7 +142,8 @@ std::string headline_of(const Finding& finding) {
     return fmt::format("`{}` {}", method, starts ? "no longer allocates" : "allocates less");
   const std::string gain = gain_text(finding);
   if (starts) return fmt::format("`{}` now allocates{}{}", method, gain.empty() ? "" : " ", gain);
-  return fmt::format("`{}` allocates more{}{}", method, gain.empty() ? "" : ": ", gain);
+  return fmt::format("`{}` {} more{}{}", method, finding.is_doubtful ? "may allocate" : "allocates",
+                     gain.empty() ? "" : ": ", gain);
 }
 
 std::string transition_of(const Finding& finding) {
