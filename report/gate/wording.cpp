@@ -70,7 +70,7 @@ Explanation explain_allocation(const Finding& finding) {
                                      : explanation.path.back().step.place;
   if (place.method)
     explanation.path.push_back(line_at(place, Step::Kind::Escaped, cause_text(allocation.cause)));
-  explanation.hint = remedy_text(allocation.cause);
+  explanation.hint = remedy_text(allocation.cause, allocation.type, allocation.stack.innermost());
   return explanation;
 }
 

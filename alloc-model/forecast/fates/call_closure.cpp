@@ -138,11 +138,12 @@ Compilation without(Compilation compilation, llvm::function_ref<bool(Place)> is_
   const auto has_exempt = [&](const auto& item) { return llvm::any_of(item.stack.frames(), is_exempt); };
   MethodForecast& forecast = compilation.forecast;
   std::erase_if(compilation.calls, has_exempt);
-  const std::size_t dropped =
-      std::erase_if(forecast.allocations, has_exempt) + std::erase_if(compilation.unknown_calls, [&](const UnknownCall& call) {
-        return (call.is_call && is_exempt(call.doubt.place)) || is_exempt({call.doubt.place.method, none}) ||
-               llvm::any_of(call.callers.frames(), is_exempt);
-      });
+  const std::size_t dropped = std::erase_if(forecast.allocations, has_exempt) +
+                              std::erase_if(compilation.unknown_calls, [&](const UnknownCall& call) {
+                                return (call.is_call && is_exempt(call.doubt.place)) ||
+                                       is_exempt({call.doubt.place.method, none}) ||
+                                       llvm::any_of(call.callers.frames(), is_exempt);
+                              });
   if (dropped == 0) return compilation;
   const Allocation* culprit = forecast.culprit();
   forecast.doubt = !compilation.unknown_calls.empty() ? compilation.unknown_calls.front().doubt
@@ -170,8 +171,8 @@ void abridge(Compilation& callee) {
   // Only the first call of a method with each rank of doubt is followed; the others add to its count.
   llvm::MapVector<std::pair<const void*, unsigned>, OpenCall> firsts;
   for (const OpenCall& call : callee.calls) {
-    const void* targets =
-        call.overrides.empty() ? static_cast<const void*>(call.callee) : call.overrides.data();
+    const void* targets = call.overrides.empty() ? static_cast<const void*>(call.callee)
+                                                 : static_cast<const void*>(call.overrides.data());
     const auto [first, is_new] = firsts.try_emplace({targets, rank_of(call.doubt)}, call);
     std::optional<std::uint64_t>& count = first->second.count;
     if (!is_new) count = count && call.count ? std::optional(*count + *call.count) : std::nullopt;
