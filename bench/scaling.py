@@ -97,8 +97,8 @@ def write_jar(path: Path, contents: Iterator[ClassWriter]) -> Path:
 def _rows(bench: Bench) -> Iterator[list[str]]:
     for title, shape, large in _SHAPES:
         jars = [write_jar(bench.scratch / f"{shape.__name__}-{size}.jar", shape(size)) for size in (large // 10, large)]
-        for command in ("scan", "forecast"):
-            before, after = (bench.time([bench.jescape, command, jar, "--format", "json"]) for jar in jars)
+        for command, sides in (("scan", 1), ("forecast", 1), ("diff", 2)):
+            before, after = (bench.time([bench.jescape, command, *[jar] * sides, "--format", "json"]) for jar in jars)
             yield [f"{large:,} {title}", f"`{command}`", cell(before), cell(after), f"{after.cpu / before.cpu:.1f}x",
                    f"{after.megabytes / before.megabytes:.1f}x"]
 

@@ -122,9 +122,8 @@ CostChange CostChanges::own_change(const MethodRecord& base, const MethodRecord&
   CostChange change;
   if (base.is_outline || head.is_outline || !head_snapshot_.has_costs) return change;
   Novelty novelty(head_snapshot_, base, head);
-  const Difference difference = base_snapshot_.has_costs
-                                    ? difference_of({base_, head_, matching_}, base, head)
-                                    : without_costs(base, head, head_, novelty);
+  const Difference difference = base_snapshot_.has_costs ? difference_of(versions_, base, head)
+                                                         : without_costs(base, head, head_, novelty);
   Balance all, known;
   for (const Gain& gain : difference) {
     // With an edit below it, the forecast of a method may get further, or less far, and guess at other

@@ -53,6 +53,7 @@ class CostChanges {
   const Matching& matching_;
   CostBook base_;
   CostBook head_;
+  Versions versions_{base_, head_, matching_};
   IdVector<CostId, CostChange> changes_;
 };
 

@@ -23,6 +23,8 @@ constexpr double implementation_doubt = 1.25;
 /// may seem to be.
 constexpr double fast_path_share = 0.5, fast_path_doubt = 2;
 
+double most_bytes(const CostBook& book, CostId id) { return id == none ? 0 : book[id].bytes.most; }
+
 class Subtraction {
  public:
   explicit Subtraction(const Versions& versions) : versions_(versions) {}
@@ -99,16 +101,12 @@ class Subtraction {
     if (callee != none) calls_[callee].add(way, versions_.base[callee].bytes, false);
   }
 
-  CostId in_base(CostId method) const {
-    const MethodRecord* base = versions_.matching.base_of(*versions_.head[method].method);
-    return base ? versions_.base.id_of(*base) : CostId(none);
-  }
-
   void add_head_call(const CostRecord& call, const Way& way) {
     const CostId callee = versions_.head.callee_of(call);
     if (callee == none) return;
     if (call.kind == Kind::Virtual) return add_dispatch(call, callee, way);
-    in_base(callee) != none ? add_call(in_base(callee), way) : add_new_method(callee, way);
+    const CostId old = versions_.in_base(callee);
+    old != none ? add_call(old, way) : add_new_method(callee, way);
   }
 
   void add_new_method(CostId id, const Way& way) {
@@ -124,20 +122,11 @@ class Subtraction {
   /// It stands for the base's dispatch, or for the costliest of its targets there, unless a new one costs
   /// more.
   void add_dispatch(const CostRecord& call, CostId dispatch, Way way) {
-    CostId old = versions_.base.dispatch(call.name), newest = none;
-    const bool is_in_base = old != none;
-    const auto bytes_of = [](const CostBook& book, CostId id) {
-      return id == none ? 0 : book[id].bytes.most;
-    };
-    for (const CostBook::Edge target : versions_.head[dispatch].callees) {
-      const CostId before = in_base(target.node);
-      if (before == none && bytes_of(versions_.head, target.node) > bytes_of(versions_.head, newest))
-        newest = target.node;
-      if (!is_in_base && bytes_of(versions_.base, before) > bytes_of(versions_.base, old)) old = before;
-    }
+    auto [old, newest] = versions_.targets.at(dispatch);
+    if (const CostId same = versions_.base.dispatch(call.name); same != none) old = same;
     const bool is_beyond_telling = old != none && versions_.base[old].is_capped;
     if (is_beyond_telling ||
-        bytes_of(versions_.head, newest) <= implementation_doubt * bytes_of(versions_.base, old))
+        most_bytes(versions_.head, newest) <= implementation_doubt * most_bytes(versions_.base, old))
       return add_call(old, way);
     // Only a run can tell whether this call ever meets it.
     way.certainty = std::max(way.certainty, Certainty::Likely);
@@ -224,6 +213,25 @@ class Subtraction {
 };
 
 }  // namespace
+
+Versions::Versions(const CostBook& its_base, const CostBook& its_head, const Matching& its_matching)
+    : base(its_base), head(its_head), matching(its_matching) {
+  for (const CostId id : head.ids()) {
+    if (head[id].method) continue;
+    Targets& found = targets[id];
+    for (const CostBook::Edge target : head[id].callees) {
+      const CostId before = in_base(target.node);
+      if (before == none && most_bytes(head, target.node) > most_bytes(head, found.newest))
+        found.newest = target.node;
+      if (most_bytes(base, before) > most_bytes(base, found.old)) found.old = before;
+    }
+  }
+}
+
+CostId Versions::in_base(CostId method) const {
+  const MethodRecord* before = matching.base_of(*head[method].method);
+  return before ? base.id_of(*before) : CostId(none);
+}
 
 Difference difference_of(const Versions& versions, const MethodRecord& base, const MethodRecord& head) {
   return Subtraction(versions).run(base, head);

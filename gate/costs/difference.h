@@ -28,9 +28,23 @@ struct Gain {
 using Difference = std::vector<Gain>;
 
 struct Versions {
+  Versions(const CostBook& its_base, const CostBook& its_head, const Matching& its_matching);
+
+  /// `none` for a new method.
+  CostId in_base(CostId method) const;
+
+  struct Targets {
+    /// The costliest in the base of those that are in both versions, by its id there.
+    CostId old = none;
+    /// The costliest of the new ones.
+    CostId newest = none;
+  };
+
   const CostBook& base;
   const CostBook& head;
   const Matching& matching;
+  /// By the dispatches of the head.
+  llvm::DenseMap<CostId, Targets> targets;
 };
 
 Difference difference_of(const Versions& versions, const MethodRecord& base, const MethodRecord& head);

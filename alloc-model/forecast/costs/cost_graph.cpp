@@ -16,6 +16,7 @@ using forecasting::Compilation;
 using forecasting::OpenCall;
 
 constexpr unsigned most_forwarders = 4;
+constexpr std::size_t most_library_targets = 12;
 /// An example that lies deeper is told by its first call alone.
 constexpr std::size_t deepest_example = 256;
 
@@ -34,8 +35,8 @@ bool keep_surer(std::optional<Allocation>& known, const Allocation& other) {
   return true;
 }
 
-Allocation under(const OpenCall& call, const Method& target, Allocation inner) {
-  call.adopt(inner, target);
+Allocation under(const OpenCall& call, Allocation inner) {
+  call.adopt(inner, *inner.stack.outermost().method);
   inner.stack = inner.stack.size() > deepest_example ? call.stack : inner.stack.under(call.stack);
   return inner;
 }
@@ -58,8 +59,13 @@ CostGraph::CostGraph(Sources sources, llvm::ArrayRef<const Method*> methods, con
     compile(nodes_[index]);
     if (progress) progress(++done, nodes_.size());
   });
+  group_implementations();
+  parallel_for(methods.size(), [&](std::size_t index) {
+    visit_parts(nodes_[index], false,
+                [&](const Part& part) { keep_surer(nodes_[index].surest, part.allocation); });
+  });
   spread_surest();
-  parallel_for(nodes_.size(), [&](std::size_t index) { itemize(nodes_[index]); });
+  parallel_for(methods.size(), [&](std::size_t index) { itemize(nodes_[index]); });
 }
 
 const Method& CostGraph::behind(const Method& method) const {
@@ -108,7 +114,29 @@ void CostGraph::compile(Node& node) const {
   for (const forecasting::UnknownCall& call : node.compilation->unknown_calls)
     if (const auto result = usual_result_of(call, sources_.functions.program()))
       node.usual_results.push_back(*result);
-  visit_parts(node, false, [&](const Part& part) { keep_surer(node.surest, part.allocation); });
+}
+
+void CostGraph::group_implementations() {
+  const std::size_t method_count = nodes_.size();
+  for (std::size_t index = 0; index < method_count; ++index) {
+    for (const OpenCall& call : nodes_[index].compilation->calls) {
+      if (call.overrides.empty() || groups_.contains(call.overrides.data())) continue;
+      Node& group = nodes_.emplace_back();
+      groups_[call.overrides.data()] = &group;
+      group.method = call.callee;
+      for (const Method* target : call.overrides) {
+        if (const Node* own = node_behind(*target)) {
+          group.members.push_back(own);
+        } else if (group.in_libraries.size() < most_library_targets) {
+          group.in_libraries.push_back(target);
+        }
+      }
+    }
+  }
+}
+
+const CostGraph::Node* CostGraph::node_of(const OpenCall& call) const {
+  return call.overrides.empty() ? node_behind(*call.callee) : groups_.at(call.overrides.data());
 }
 
 void CostGraph::visit_parts(const Node& node, bool follows_own, llvm::function_ref<void(Part)> visit) const {
@@ -116,43 +144,42 @@ void CostGraph::visit_parts(const Node& node, bool follows_own, llvm::function_r
     if (allocation.costs_heap() && !is_growth_of_builder(allocation)) visit({allocation, &allocation.stack});
   for (const Allocation& allocation : node.usual_results) visit({allocation, &allocation.stack});
   for (const OpenCall& call : node.compilation->calls) {
-    for (const Method* target : call.targets()) {
-      if (const Node* own = node_behind(*target)) {
-        if (follows_own && own->surest)
-          visit({under(call, *own->method, *own->surest), &call.stack, &call, own->method});
-      } else if (call.doubt.certainty != Certainty::Guarded || call.doubt.place.method == node.method) {
-        for (const Allocation& allocation : sources_.forecast_library(*target).known_allocations()) {
-          Part part{under(call, *target, allocation), &call.stack, &call};
-          if (!is_growth_of_builder(part.allocation)) visit(std::move(part));
-        }
+    const Node* own = node_of(call);
+    if (own && follows_own && own->surest) visit({under(call, *own->surest), &call.stack, &call, own});
+    if (call.doubt.certainty == Certainty::Guarded && call.doubt.place.method != node.method) continue;
+    for (const Method* target : own ? llvm::ArrayRef(own->in_libraries) : call.targets()) {
+      for (const Allocation& allocation : sources_.forecast_library(*target).known_allocations()) {
+        Part part{under(call, allocation), &call.stack, &call};
+        if (!is_growth_of_builder(part.allocation)) visit(std::move(part));
       }
     }
   }
 }
 
-/// Ends because a method is queued again only when its example has become surer.
+/// Ends because a node is queued again only when its example has become surer.
 void CostGraph::spread_surest() {
-  std::vector<std::vector<std::pair<Node*, const OpenCall*>>> callers(nodes_.size());
-  std::deque<Node*> pending;
+  // A group has no call of its members.
+  llvm::DenseMap<const Node*, std::vector<std::pair<Node*, const OpenCall*>>> callers;
+  std::deque<const Node*> pending;
   for (Node& node : nodes_) {
     if (node.surest) pending.push_back(&node);
+    for (const Node* member : node.members) callers[member].emplace_back(&node, nullptr);
+    if (!node.compilation) continue;
     for (const OpenCall& call : node.compilation->calls)
-      for (const Method* target : call.targets())
-        if (const Node* own = node_behind(*target)) callers[own - nodes_.data()].emplace_back(&node, &call);
+      if (const Node* own = node_of(call)) callers[own].emplace_back(&node, &call);
   }
   for (; !pending.empty(); pending.pop_front()) {
-    const Node& callee = *pending.front();
-    for (const auto& [caller, call] : callers[&callee - nodes_.data()])
-      if (keep_surer(caller->surest, under(*call, *callee.method, *callee.surest))) pending.push_back(caller);
+    const Allocation example = *pending.front()->surest;
+    for (const auto& [caller, call] : callers[pending.front()])
+      if (keep_surer(caller->surest, call ? under(*call, example) : example)) pending.push_back(caller);
   }
 }
 
 const Method* CostGraph::first_own_callee(const Part& part) const {
-  if (part.stack->size() == 1) return part.target;
   const std::vector<Place> frames = part.stack->frames();
   for (const Place frame : llvm::drop_begin(llvm::reverse(frames)))
     if (index_.contains(frame.method)) return frame.method;
-  return part.target;
+  return part.target ? part.target->method : nullptr;
 }
 
 // A call is told by the method that it names, so that it stays the same call whichever of the receivers cost
@@ -185,6 +212,7 @@ void CostGraph::add_costs(Node& node, const ir::Instruction& instruction, llvm::
                       (*sources_.functions.of(*node.method)).blocks[instruction.block].loop_depth);
     for (const Part* part : group) {
       if (!callee) estimate.add(part->allocation, !part->call);
+      cost.is_virtual |= part->target && !part->target->compilation && part->target->method == callee;
       cost.is_repeated |= callee && !named && part->call && part->call->is_callback();
     }
     cost.is_unsized = !callee && makes_unsized_builder(instruction);
@@ -217,11 +245,14 @@ llvm::DenseMap<CostGraph::PlaceKey, CostGraph::Way> CostGraph::ways_to(
   for (const Place place : places) wanted.insert({place.method, place.bci});
   llvm::DenseMap<PlaceKey, Way> ways;
   // Each method that is compiled by itself, with the calls above it.
-  llvm::MapVector<const Method*, CallStack> reached;
-  for (const Method* entry : entries) reached.try_emplace(entry);
+  llvm::MapVector<const Node*, CallStack> reached;
+  for (const Method* entry : entries) reached.try_emplace(&nodes_[index_.at(entry)]);
   for (std::size_t next = 0; next < reached.size(); ++next) {
-    const auto [method, callers] = reached.begin()[next];
-    visit_parts(nodes_[index_.at(method)], true, [&, &callers = callers](const Part& part) {
+    const Node& node = *reached.begin()[next].first;
+    const CallStack callers = reached.begin()[next].second;
+    for (const Node* member : node.members) reached.try_emplace(member, callers);
+    if (!node.compilation) continue;
+    visit_parts(node, true, [&](const Part& part) {
       if (!is_steady(part.allocation)) return;
       if (part.target)
         reached.try_emplace(part.target,

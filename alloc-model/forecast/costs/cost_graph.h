@@ -72,15 +72,17 @@ class CostGraph {
                                         llvm::ArrayRef<const classfile::Method*> entries) const;
 
  private:
+  struct Node;
   /// One of the things that a compilation leaves on the heap.
   struct Part {
     Allocation allocation;
     /// The frames that are compiled with the root.
     const CallStack* stack = nullptr;
     const forecasting::OpenCall* call = nullptr;
-    /// The method of the program that `call` runs.
-    const classfile::Method* target = nullptr;
+    /// What `call` runs of the program.
+    const Node* target = nullptr;
   };
+  /// A method, or the many implementations of one, which all its calls share.
   struct Node {
     const classfile::Method* method = nullptr;
     const forecasting::Compilation* compilation = nullptr;
@@ -89,11 +91,16 @@ class CostGraph {
     /// On the steady path of the method, or of any that it calls.
     std::optional<Allocation> surest;
     MethodCosts costs;
+    /// Of the latter kind: those of the program, and the first few of libraries.
+    std::vector<const Node*> members;
+    std::vector<const classfile::Method*> in_libraries;
   };
 
   const classfile::Method& behind(const classfile::Method& method) const;
   const Node* node_behind(const classfile::Method& method) const;
+  const Node* node_of(const forecasting::OpenCall& call) const;
   void compile(Node& node) const;
+  void group_implementations();
   void visit_parts(const Node& node, bool follows_own, llvm::function_ref<void(Part)> visit) const;
   void spread_surest();
   const classfile::Method* first_own_callee(const Part& part) const;
@@ -101,7 +108,10 @@ class CostGraph {
   void itemize(Node& node) const;
 
   Sources sources_;
-  std::vector<Node> nodes_;
+  /// The methods come first.
+  std::deque<Node> nodes_;
+  /// By the list of implementations.
+  llvm::DenseMap<const classfile::Method* const*, const Node*> groups_;
   llvm::DenseMap<const classfile::Method*, std::size_t> index_;
 };
 

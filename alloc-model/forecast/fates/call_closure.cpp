@@ -25,12 +25,14 @@ class Closure {
   }
 
   MethodForecast run() {
-    // Sure calls come first, so that a callee which is reached both ways counts as sure.
+    // Sure calls come first, so that a callee which is reached both ways counts as sure. One target more than
+    // can be visited shows that there are more.
     for (const unsigned most_doubt : {0, 1, 2})
       for (std::size_t caller = 0; caller < visits_.size(); ++caller)
         for (const OpenCall& call : visits_[caller].compilation->calls)
           if (rank_of(call.doubt) <= most_doubt)
-            for (const Method* target : call.targets()) follow(caller, call, *target);
+            for (const Method* target : call.targets().take_front(most_callees + 2))
+              follow(caller, call, *target);
     if (result_.allocates == Allocates::Yes) result_.doubt = {};
     if (result_.allocates == Allocates::Depends || result_.has_more_allocations)
       result_.bytes_per_call = std::nullopt;

@@ -186,6 +186,21 @@ TEST(HotEntries, BenchmarksAreHotAndEachEntryAcceptsForItself) {
               ElementsAre("unknown-code notify", "inherited toString", "new added", "new describe"));
 }
 
+TEST(HotEntries, LeadThroughACallWithManyImplementations) {
+  std::string edits =
+      " abstract class Step { static Object kept; abstract void go(); static void run(Step step) { "
+      "step.go(); } }\n";
+  for (int number = 0; number < 20; ++number) {
+    edits += " class Step" + std::to_string(number) + " extends Step { void go() { kept = new Object();\n";
+    edits += number == 17 ? "+kept = new int[1];\n } }\n" : " } }\n";
+  }
+  const harness::Workspace space;
+  compile_edits(space, "steps", "Step.java", edits);
+  EXPECT_THAT(
+      changes(jescape(space, {"diff", "steps-base", "steps-head", "--hot", "run", "--format", "json"}).out),
+      ElementsAre("allocates-more Step17#go"));
+}
+
 const char* const library = R"(
   import java.util.function.IntConsumer;
   import jescape.annotations.NoAllocation;
