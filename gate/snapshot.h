@@ -46,7 +46,7 @@ struct SiteRecord {
   analysis::Verdict verdict = analysis::Verdict::NoEscape;
   analysis::Reason reason = analysis::Reason::None;
   bool only_when_throwing = false;
-  /// It is NoEscape, and C2 removes it or a lock on it.
+  /// It is NoEscape, and C2 removes it or a lock on it, unless its method is too large to tell.
   bool pays_off = false;
   std::string type;
   /// The name of the method that is called, or that is a lambda's body.

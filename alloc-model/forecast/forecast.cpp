@@ -158,7 +158,8 @@ std::unique_ptr<CostGraph> Forecaster::costs_of(llvm::ArrayRef<const Method*> me
                                                 const Progress& progress) {
   return std::make_unique<CostGraph>(
       CostGraph::Sources{state_->knowledge.functions, state_->profile.in_sight(),
-                         std::bind_front(&State::in_full, state_.get()),
+                         std::bind_front(&State::as_callee, state_.get()),
+                         std::bind_front(&forecasting::Compiler::compile, &state_->compiler),
                          std::bind_front(&State::with_callees, state_.get())},
       methods, progress);
 }

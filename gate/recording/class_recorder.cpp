@@ -44,6 +44,13 @@ void record_forecast(const alloc_model::MethodForecast& forecast, MethodRecord& 
   record.bytes_per_call = forecast.allocates == alloc_model::Allocates::No ? 0 : forecast.bytes_per_call;
 }
 
+/// Where the whole method is too large or intricate, nothing was found against the site itself.
+bool may_pay_off(const alloc_model::SiteFate& fate) {
+  using alloc_model::Obstacle;
+  return fate.fate == alloc_model::Fate::ScalarReplaced || fate.elided_locks > 0 ||
+         fate.cause.obstacle == Obstacle::TooComplex || fate.cause.obstacle == Obstacle::MethodTooLarge;
+}
+
 void record_sites(const analysis::MethodResult& result, const alloc_model::MethodFates& fates,
                   const ir::Function& function, Shapes& shapes, MethodRecord& record) {
   if (result.sites.empty()) return;
@@ -56,17 +63,15 @@ void record_sites(const analysis::MethodResult& result, const alloc_model::Metho
       callee = function[*value].member->name;
     if (site.kind == analysis::SiteKind::Lambda && site.type->lambda)
       callee = site.type->lambda->implementation->name;
-    record.sites.push_back(
-        {.kind = site.kind,
-         .verdict = site.verdict,
-         .reason = site.reason,
-         .only_when_throwing = site.extent == analysis::Extent::ThrowOnly,
-         .pays_off = site.verdict == analysis::Verdict::NoEscape &&
-                     (fate.fate == alloc_model::Fate::ScalarReplaced || fate.elided_locks > 0),
-         .type = classfile::java_name(*site.type),
-         .callee = classfile::to_utf8(callee),
-         .shape = shapes.site(*value),
-         .live = &site});
+    record.sites.push_back({.kind = site.kind,
+                            .verdict = site.verdict,
+                            .reason = site.reason,
+                            .only_when_throwing = site.extent == analysis::Extent::ThrowOnly,
+                            .pays_off = site.verdict == analysis::Verdict::NoEscape && may_pay_off(fate),
+                            .type = classfile::java_name(*site.type),
+                            .callee = classfile::to_utf8(callee),
+                            .shape = shapes.site(*value),
+                            .live = &site});
   }
   std::ranges::stable_sort(record.sites, {}, [](const SiteRecord& site) {
     return std::tuple(site.kind, std::string_view(site.type), std::string_view(site.callee),

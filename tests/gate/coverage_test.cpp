@@ -133,7 +133,7 @@ TEST_F(Coverage, EachOfThousandsOfLikeSitesIsJudged) {
   }
   compile_edits(space, "table", "Table.java", edits + " } }");
   const harness::Outcome outcome = jescape(space, {"diff", "table-base", "table-head", "--format", "json"});
-  EXPECT_EQ(llvm::count(changes(outcome.out, "notices"), "escapes Table#fill"), count);
+  EXPECT_EQ(llvm::count(changes(outcome.out), "escapes Table#fill"), count);
 }
 
 }  // namespace

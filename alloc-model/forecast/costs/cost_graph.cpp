@@ -61,7 +61,7 @@ CostGraph::CostGraph(Sources sources, llvm::ArrayRef<const Method*> methods, con
   });
   group_implementations();
   parallel_for(methods.size(), [&](std::size_t index) {
-    visit_parts(nodes_[index], false,
+    visit_parts(nodes_[index], *nodes_[index].compilation, false,
                 [&](const Part& part) { keep_surer(nodes_[index].surest, part.allocation); });
   });
   spread_surest();
@@ -139,11 +139,16 @@ const CostGraph::Node* CostGraph::node_of(const OpenCall& call) const {
   return call.overrides.empty() ? node_behind(*call.callee) : groups_.at(call.overrides.data());
 }
 
-void CostGraph::visit_parts(const Node& node, bool follows_own, llvm::function_ref<void(Part)> visit) const {
-  for (const Allocation& allocation : node.compilation->forecast.allocations)
+const Compilation& CostGraph::whole(const Node& node, Compilation& room) const {
+  return node.compilation->is_abridged ? room = sources_.compile_whole(*node.method) : *node.compilation;
+}
+
+void CostGraph::visit_parts(const Node& node, const Compilation& compilation, bool follows_own,
+                            llvm::function_ref<void(Part)> visit) const {
+  for (const Allocation& allocation : compilation.forecast.allocations)
     if (allocation.costs_heap() && !is_growth_of_builder(allocation)) visit({allocation, &allocation.stack});
   for (const Allocation& allocation : node.usual_results) visit({allocation, &allocation.stack});
-  for (const OpenCall& call : node.compilation->calls) {
+  for (const OpenCall& call : compilation.calls) {
     const Node* own = node_of(call);
     if (own && follows_own && own->surest) visit({under(call, *own->surest), &call.stack, &call, own});
     if (call.doubt.certainty == Certainty::Guarded && call.doubt.place.method != node.method) continue;
@@ -224,7 +229,8 @@ void CostGraph::add_costs(Node& node, const ir::Instruction& instruction, llvm::
 
 void CostGraph::itemize(Node& node) const {
   llvm::DenseMap<std::uint32_t, llvm::SmallVector<Part, 1>> by_offset;
-  visit_parts(node, true, [&](Part part) {
+  Compilation room;
+  visit_parts(node, whole(node, room), true, [&](Part part) {
     if (is_steady(part.allocation) || part.allocation.doubt.place.method == node.method)
       by_offset[part.stack->outermost().bci].push_back(std::move(part));
   });
@@ -252,7 +258,8 @@ llvm::DenseMap<CostGraph::PlaceKey, CostGraph::Way> CostGraph::ways_to(
     const CallStack callers = reached.begin()[next].second;
     for (const Node* member : node.members) reached.try_emplace(member, callers);
     if (!node.compilation) continue;
-    visit_parts(node, true, [&](const Part& part) {
+    Compilation room;
+    visit_parts(node, whole(node, room), true, [&](const Part& part) {
       if (!is_steady(part.allocation)) return;
       if (part.target)
         reached.try_emplace(part.target,

@@ -48,7 +48,10 @@ class CostGraph {
   struct Sources {
     ir::Functions& functions;
     classfile::Hierarchy& in_sight;
+    /// It may be abridged. The whole of such a one is too large to keep, so it is made again when it is
+    /// needed.
     std::function<const forecasting::Compilation&(const classfile::Method&)> compile;
+    std::function<forecasting::Compilation(const classfile::Method&)> compile_whole;
     /// With all that it calls.
     std::function<const MethodForecast&(const classfile::Method&)> forecast_library;
   };
@@ -100,8 +103,10 @@ class CostGraph {
   const Node* node_behind(const classfile::Method& method) const;
   const Node* node_of(const forecasting::OpenCall& call) const;
   void compile(Node& node) const;
+  const forecasting::Compilation& whole(const Node& node, forecasting::Compilation& room) const;
   void group_implementations();
-  void visit_parts(const Node& node, bool follows_own, llvm::function_ref<void(Part)> visit) const;
+  void visit_parts(const Node& node, const forecasting::Compilation& compilation, bool follows_own,
+                   llvm::function_ref<void(Part)> visit) const;
   void spread_surest();
   const classfile::Method* first_own_callee(const Part& part) const;
   void add_costs(Node& node, const ir::Instruction& instruction, llvm::ArrayRef<Part> parts) const;
