@@ -75,7 +75,8 @@ bool rests_on_a_limit(const PlacedGain& gain) {
 Gain whole(const CostRecord& cost, const CostBook& book) {
   const CostId callee = cost.is_call() ? book.callee_of(cost) : CostId(none);
   const Range each = callee == none ? Range::of(cost.bytes) : book[callee].bytes;
-  return {&cost, (cost.times * each).mean(), cost.certainty, cost.is_exact};
+  return {&cost, (cost.times * each).mean(), cost.certainty, cost.is_exact, false,
+          false, cost.times.least > 0};
 }
 
 bool has_cost(const MethodRecord& method, const CostRecord& cost) {
@@ -116,6 +117,23 @@ CostChanges::CostChanges(const Snapshot& base, const Snapshot& head, const Match
   IdVector<CostId, double> weights(changes_.size());
   for (const CostId id : changes_.ids())
     if (changes_[id].own != 0) spread_from(id, weights);
+  mark_unavoidable_gains();
+}
+
+void CostChanges::mark_unavoidable_gains() {
+  const auto is_unavoidable = [](const Gain& gain) {
+    return gain.is_in_every_call && gain.certainty == Certainty::Known;
+  };
+  std::vector<CostId> pending;
+  for (const auto& [id, change] : changes_.entries())
+    if (change.own > 0 && llvm::any_of(change.gains, is_unavoidable)) pending.push_back(id);
+  while (!pending.empty()) {
+    const CostId id = pending.back();
+    pending.pop_back();
+    if (std::exchange(changes_[id].is_in_every_call, true)) continue;
+    for (const CostBook::Edge caller : head_[id].callers)
+      if (caller.times.least > 0) pending.push_back(caller.node);
+  }
 }
 
 CostChange CostChanges::own_change(const MethodRecord& base, const MethodRecord& head) const {

@@ -20,6 +20,8 @@ struct CostChange {
   bool is_exact = true;
   /// A part of `total` is an allocation that is Known.
   bool is_sure = false;
+  /// No path avoids such a part.
+  bool is_in_every_call = false;
   /// The largest first. They count only if `own` is above zero.
   std::vector<PlacedGain> gains;
   /// Gains that rest on the estimate of machine code, on a limit of the forecast, or on a guard. No sum has
@@ -46,6 +48,7 @@ class CostChanges {
 
  private:
   CostChange own_change(const MethodRecord& base, const MethodRecord& head) const;
+  void mark_unavoidable_gains();
   void spread_from(CostId source, IdVector<CostId, double>& weights);
 
   const Snapshot& base_snapshot_;

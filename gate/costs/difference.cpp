@@ -39,7 +39,8 @@ class Subtraction {
     visit_terms([&](const Term& term, double bytes, CostId) {
       const Side side = bytes > 0 ? Head : Base;
       difference.push_back({bytes > 0 ? term.origin : nullptr, bytes, term.certainty[side], term.is_exact,
-                            term.more_times() == 0, term.is_of_library});
+                            term.more_times() == 0, term.is_of_library,
+                            term.times[Head].least > term.times[Base].least});
       has_more_in_every_call[side] |= term.times[side].least > 0 && !term.has_fast_path_in(other(side));
     });
     const Gain came = avoided_by_fast_path(Head), went = avoided_by_fast_path(Base);

@@ -22,6 +22,8 @@ struct Gain {
   bool only_grew = false;
   /// The method itself calls a library for it.
   bool is_of_library = false;
+  /// No path through the method avoids it.
+  bool is_in_every_call = false;
 };
 
 /// The largest gain first.

@@ -52,9 +52,7 @@ bool CostRules::starts_to_allocate(const Subject& subject) const {
   if (!change.grew() || !change.is_sure || head.certainty() != Certainty::Known) return false;
   // What the base may never have come to does not excuse an allocation in every call.
   const Certainty before = certainty_in(base_, base);
-  const CostBook& book = changes_.head();
-  return before > Certainty::Likely ||
-         (before == Certainty::Likely && book[book.id_of(head)].bytes.least > 0);
+  return before > Certainty::Likely || (before == Certainty::Likely && change.is_in_every_call);
 }
 
 Bytes CostRules::bytes_of(const MethodRecord& method) const {
