@@ -44,11 +44,14 @@ void record_forecast(const alloc_model::MethodForecast& forecast, MethodRecord& 
   record.bytes_per_call = forecast.allocates == alloc_model::Allocates::No ? 0 : forecast.bytes_per_call;
 }
 
-/// Where the whole method is too large or intricate, nothing was found against the site itself.
-bool may_pay_off(const alloc_model::SiteFate& fate) {
+/// Where the method is too large or intricate, nothing was found against an object of its own. A call that
+/// was too intricate to follow is seldom one that C2 inlines whole.
+bool may_pay_off(const analysis::Site& site, const alloc_model::SiteFate& fate) {
   using alloc_model::Obstacle;
+  const bool is_untold =
+      fate.cause.obstacle == Obstacle::TooComplex || fate.cause.obstacle == Obstacle::MethodTooLarge;
   return fate.fate == alloc_model::Fate::ScalarReplaced || fate.elided_locks > 0 ||
-         fate.cause.obstacle == Obstacle::TooComplex || fate.cause.obstacle == Obstacle::MethodTooLarge;
+         (is_untold && site.kind != analysis::SiteKind::Call);
 }
 
 void record_sites(const analysis::MethodResult& result, const alloc_model::MethodFates& fates,
@@ -63,15 +66,16 @@ void record_sites(const analysis::MethodResult& result, const alloc_model::Metho
       callee = function[*value].member->name;
     if (site.kind == analysis::SiteKind::Lambda && site.type->lambda)
       callee = site.type->lambda->implementation->name;
-    record.sites.push_back({.kind = site.kind,
-                            .verdict = site.verdict,
-                            .reason = site.reason,
-                            .only_when_throwing = site.extent == analysis::Extent::ThrowOnly,
-                            .pays_off = site.verdict == analysis::Verdict::NoEscape && may_pay_off(fate),
-                            .type = classfile::java_name(*site.type),
-                            .callee = classfile::to_utf8(callee),
-                            .shape = shapes.site(*value),
-                            .live = &site});
+    record.sites.push_back(
+        {.kind = site.kind,
+         .verdict = site.verdict,
+         .reason = site.reason,
+         .only_when_throwing = site.extent == analysis::Extent::ThrowOnly,
+         .pays_off = site.verdict == analysis::Verdict::NoEscape && may_pay_off(site, fate),
+         .type = classfile::java_name(*site.type),
+         .callee = classfile::to_utf8(callee),
+         .shape = shapes.site(*value),
+         .live = &site});
   }
   std::ranges::stable_sort(record.sites, {}, [](const SiteRecord& site) {
     return std::tuple(site.kind, std::string_view(site.type), std::string_view(site.callee),
