@@ -40,7 +40,7 @@ class Novelty {
   bool is_new(const Cost& cost) {
     if (base_.body == head_.body) return false;
     if (!shapes_) shapes_.emplace(*snapshot_.live->of(*head_.live), head_.live_captures);
-    return (shapes_->effect_at(cost.instruction->bci) & ~base_.effects) != 0;
+    return shapes_->is_new_at(cost.instruction->bci, base_.effects);
   }
 
   /// At a new instruction, else at the last of those in the most loops.
@@ -88,11 +88,13 @@ bool has_cost(const MethodRecord& method, const CostRecord& cost) {
 /// Format 1 tells only whether a method allocated, how often, and some of the types.
 Difference without_costs(const MethodRecord& base, const MethodRecord& head, const CostBook& book,
                          Novelty& novelty) {
+  const bool has_more_objects =
+      head.live_forecast &&
+      llvm::count_if(head.live_forecast->allocations, std::mem_fn(&alloc_model::Allocation::costs_heap)) >
+          base.allocation_count;
   const auto is_gain = [&](const Cost* cost) {
-    const auto count =
-        llvm::count_if(head.live_forecast->allocations, std::mem_fn(&alloc_model::Allocation::costs_heap));
     return novelty.is_new(*cost) &&
-           (!base.allocated_types.may_contain(type_token(cost->example)) || count > base.allocation_count);
+           (!base.allocated_types.may_contain(type_token(cost->example)) || has_more_objects);
   };
   Difference difference;
   for (const CostRecord& cost : head.costs) {
@@ -160,7 +162,6 @@ CostChange CostChanges::own_change(const MethodRecord& base, const MethodRecord&
   // for.
   const bool known_decides = known.net() != 0 && known.net() * all.net() < 0;
   change.own = (known_decides ? known : all).net();
-  change.is_exact = change.own == 0 || all.is_exact;
   const auto newest = std::ranges::find_if(change.gains, &PlacedGain::is_new);
   if (change.own <= 0 && !all.is_exact && all.lost < clear_loss * all.gained && newest != change.gains.end())
     change.traded = *newest;
@@ -177,7 +178,6 @@ CostChange CostChanges::own_change(const MethodRecord& base, const MethodRecord&
 // Breadth first through the callers. Each passes its weight on once, so recursion ends.
 void CostChanges::spread_from(CostId source, IdVector<CostId, double>& weights) {
   const double own = changes_[source].own;
-  const bool is_exact = changes_[source].is_exact;
   const bool is_sure = own > 0 && llvm::any_of(changes_[source].gains, [](const Gain& gain) {
                          return gain.certainty == Certainty::Known;
                        });
@@ -188,7 +188,6 @@ void CostChanges::spread_from(CostId source, IdVector<CostId, double>& weights) 
     const double weight = std::min(weights[id], greatest_weight);
     CostChange& change = changes_[id];
     change.total += weight * own;
-    change.is_exact &= is_exact;
     change.is_sure |= is_sure;
     for (const CostBook::Edge caller : head_[id].callers) {
       if (weights[caller.node] == 0) reached.push_back(caller.node);

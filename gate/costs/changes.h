@@ -16,8 +16,6 @@ struct CostChange {
   /// Bytes more in one call, or with a minus less: by its own code, and in all.
   double own = 0;
   double total = 0;
-  /// Every part of `total` has a constant size.
-  bool is_exact = true;
   /// A part of `total` is an allocation that is Known.
   bool is_sure = false;
   /// No path avoids such a part.

@@ -180,11 +180,11 @@ std::uint64_t Shapes::effects() const {
   return filter;
 }
 
-std::uint64_t Shapes::effect_at(std::uint32_t bci) const {
+bool Shapes::is_new_at(std::uint32_t bci, std::uint64_t effects) const {
   for (const auto [value, instruction] : function_.instructions.entries()) {
-    if (instruction.bci == bci && is_effect(instruction)) return effect_of(value);
+    if (instruction.bci == bci && is_effect(instruction)) return (effect_of(value) & ~effects) != 0;
   }
-  return 0;
+  return false;
 }
 
 void Shapes::add_traits(TokenSet& traits) const {

@@ -38,8 +38,9 @@ class Shapes {
   std::uint32_t body() const;
   /// A Bloom filter of its calls, stores, allocations and returns.
   std::uint64_t effects() const;
-  /// The bit of `effects` for the instruction at that offset; 0 if it is none of those.
-  std::uint64_t effect_at(std::uint32_t bci) const;
+  /// Whether the instruction at that offset is one of those, and a method with these `effects` surely lacks
+  /// it.
+  bool is_new_at(std::uint32_t bci, std::uint64_t effects) const;
   /// Adds what the method does, to tell one lambda or anonymous class from another.
   void add_traits(TokenSet& traits) const;
 

@@ -60,8 +60,7 @@ Evidence Blame::evidence_against(const Suspect& suspect) {
   if (!suspect.has_instruction) return Evidence::Changed;
   std::unique_ptr<Shapes>& shapes = shapes_[method->live];
   if (!shapes) shapes = std::make_unique<Shapes>(*head_.live->of(*method->live), method->live_captures);
-  return (shapes->effect_at(suspect.place.bci) & ~base->effects) != 0 ? Evidence::NewInstruction
-                                                                      : Evidence::Changed;
+  return shapes->is_new_at(suspect.place.bci, base->effects) ? Evidence::NewInstruction : Evidence::Changed;
 }
 
 Cause Blame::accuse(const Suspect& suspect, Evidence evidence) const {

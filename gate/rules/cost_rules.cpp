@@ -73,8 +73,7 @@ Bytes CostRules::bytes_of(const MethodRecord& method) const {
 }
 
 HotEntry CostRules::entry_of(const HotPath& path) const {
-  return {path.owner, path.entry, path.calls,
-          matching_.base_of(*path.entry) ? bytes_of(*path.entry) : Bytes()};
+  return {path.owner, path.entry, path.calls, bytes_of(*path.entry)};
 }
 
 std::optional<HotEntry> CostRules::hot_entry_among(const MethodRecord& method,

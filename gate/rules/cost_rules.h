@@ -10,6 +10,7 @@ namespace jescape::gate {
 
 class CostRules {
  public:
+  /// Each of `hot_entries` is in both versions.
   CostRules(const Snapshot& base, const Snapshot& head, const Matching& matching,
             llvm::ArrayRef<const MethodRecord*> hot_entries);
 

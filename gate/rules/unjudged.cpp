@@ -52,7 +52,7 @@ std::optional<alloc_model::Doubt> UnjudgedFinder::new_unknown_call(const Subject
   const classfile::Method& method = *subject.method.live;
   const Shapes shapes(*head_.live->of(method), subject.method.live_captures);
   for (const auto& call : head_.live_costs->of(method).unknown_calls) {
-    if (call.callers.size() == 0 && (shapes.effect_at(call.doubt.place.bci) & ~subject.base->effects) != 0)
+    if (call.callers.size() == 0 && shapes.is_new_at(call.doubt.place.bci, subject.base->effects))
       return call.doubt;
   }
   return std::nullopt;
