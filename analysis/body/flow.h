@@ -82,7 +82,7 @@ struct Objects {
   bool exact = false;
   /// A model uses `type` for objects of several classes that it treats alike.
   bool stand_in = false;
-  /// Fresh objects that the method returns.
+  /// Fresh objects that the method returns, or the arrays of numbers inside such objects.
   bool returned = false;
   /// Shared objects: they came from unknown code or from a field that can change, so may just have been made.
   bool may_be_recent = false;

@@ -1,5 +1,7 @@
 #include "analysis/body/jdk_facts.h"
 
+#include <llvm/ADT/STLExtras.h>
+
 #include "ir/boxes.h"
 
 namespace jescape::analysis::jdk {
@@ -12,6 +14,18 @@ bool is_boxing(const classfile::MemberRef& called) {
 bool clones_own_class(const classfile::Method& clone) {
   const classfile::Class& owner = *clone.owner;
   return owner.name == object_class || (owner.package() == "java/util" && owner.name.ends_with("Map"));
+}
+
+const classfile::Field* contents_of(const classfile::Class& string) {
+  const auto* found =
+      llvm::find_if(string.fields, [](const classfile::Field& field) { return field.name == "value"; });
+  return found == string.fields.end() ? nullptr : found;
+}
+
+bool may_reuse_contents(const classfile::DynamicCall& concatenation) {
+  // In a recipe, these two characters stand for the parts. Any other is text.
+  return concatenation.arguments.empty() ||
+         concatenation.arguments.front().text.find_first_not_of("\1\2") == llvm::StringRef::npos;
 }
 
 bool is_set_natively(const classfile::Field& field) { return field.owner->name == "java/lang/System"; }

@@ -17,6 +17,10 @@ inline constexpr llvm::StringLiteral object_class = "java/lang/Object", string_c
 bool is_boxing(const classfile::MemberRef& called);
 /// This `clone` gives an object of the receiver's class, as those of Object and of the maps do.
 bool clones_own_class(const classfile::Method& clone);
+/// The one reference that a String holds, or null.
+const classfile::Field* contents_of(const classfile::Class& string);
+/// Whether the new string may take over the array of a part, as it does when the other part is empty.
+bool may_reuse_contents(const classfile::DynamicCall& concatenation);
 /// Native code sets it, final or not.
 bool is_set_natively(const classfile::Field& field);
 /// One of the JDK's own, which keep nothing. Narrower than `is_jdk_internal`, as this lowers verdicts.

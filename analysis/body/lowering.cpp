@@ -122,21 +122,18 @@ class Lowering {
     }
   }
 
-  /// A String's array is never followed, which makes strings leaves and spares reading most of their code.
   void get_field(Var target, Var base, const classfile::MemberRef& ref) {
     if (target == none) return;
     const Field* field = program_.resolve_field(ref);
-    if (field && field->owner != &types_.string) return out_.load(target, base, types_.merged_link(*field));
-    if (!field) out_.load(target, base, any_field);
-    out_.share(target, {field ? &types_.of_field(*field, types_.string) : &types_.object});
+    out_.load(target, base, field ? types_.merged_link(*field) : any_field);
+    if (!field) out_.share(target, {&types_.object});
   }
 
   void put_field(const classfile::MemberRef& ref) {
     if (operand(1) == none) return;
     const Field* field = program_.resolve_field(ref);
-    if (field && field->owner != &types_.string)
-      return out_.store(operand(0), types_.merged_link(*field), operand(1));
-    out_.escape(operand(1), field ? Reason::StringContents : Reason::MissingClass);
+    if (!field) return out_.escape(operand(1), Reason::MissingClass);
+    out_.store(operand(0), types_.merged_link(*field), operand(1));
   }
 
   void get_static(const classfile::MemberRef& ref) {
@@ -230,17 +227,19 @@ class Lowering {
     if (*values > 0) out_.store(arguments[1], any_field, arguments.back());
   }
 
-  void call_virtual(const Method* method, const Class* bound, llvm::ArrayRef<Var> arguments) {
+  void call_virtual(const Method* method, const Class* bound, llvm::ArrayRef<Var> arguments,
+                    Var target = none) {
     if (!method) return call_unknown_code(Reason::MissingClass);
-    if (arguments[0] == none || bound == &types_.string) return;
-    out_.call(none, {.kind = Call::Kind::Virtual,
-                     .result_matters = false,
-                     .is_rethrown = is_rethrown(),
-                     .thrown = thrown(),
-                     .place = place(),
-                     .method = method,
-                     .bound = bound,
-                     .arguments = arguments});
+    if (arguments[0] == none) return;
+    if (bound == &types_.string) return out_.copy(target, arguments[0]);
+    out_.call(target, {.kind = Call::Kind::Virtual,
+                       .result_matters = false,
+                       .is_rethrown = is_rethrown(),
+                       .thrown = thrown(),
+                       .place = place(),
+                       .method = method,
+                       .bound = bound,
+                       .arguments = arguments});
   }
 
   void invoke_dynamic(const DynamicCall& call) {
@@ -266,9 +265,16 @@ class Lowering {
     if (function_[value_].operand_count == 1 &&
         function_[function_.operands(value_)[0]].type != ir::Type::Reference)
       share(types_.string);
+    const Var texts = jdk::may_reuse_contents(call) ? out_.new_var() : none;
     for (const auto [type, part] : llvm::zip(classfile::parameter_types(call.descriptor), operands())) {
-      if (part != none) call_virtual(types_.to_string, program_.type_of(type), part);
+      if (part != none) call_virtual(types_.to_string, program_.type_of(type), part, texts);
     }
+    const Field* field = types_.string_contents;
+    if (!field || result() == none) return;
+    const Var contents = out_.new_var();
+    make(contents, types_.of_field(*field, types_.string));
+    out_.load(contents, texts, *field);
+    out_.store(result(), *field, contents);
   }
 
   /// Calls the method of the same name on each component.

@@ -25,6 +25,7 @@ const Field any_field;
 Types::Types(classfile::Program& program, Arena& arena)
     : object(program.find(jdk::object_class)),
       string(program.find(jdk::string_class)),
+      string_contents(jdk::contents_of(string)),
       to_string(object.declared_method("toString", "()Ljava/lang/String;")),
       hash_code(object.declared_method("hashCode", "()I")),
       equals(object.declared_method("equals", "(Ljava/lang/Object;)Z")),
@@ -37,6 +38,7 @@ Types::Types(classfile::Program& program, Arena& arena)
 const Class& Types::of_field(const Field& field, const Class& holder) {
   if (field.owner)
     return *field_types_.get_or_make(field.id, [&] { return program_.type_of(field.descriptor); });
+  if (&holder == &string && string_contents) return of_field(*string_contents, holder);
   return &field == &array_elements && holder.element ? *holder.element : object;
 }
 
@@ -77,7 +79,7 @@ const Field& Types::merged_link(const Field& field) {
 }
 
 bool Types::may_have(const Class& type, bool exact, const Field& field) const {
-  if (is_leaf(type)) return false;
+  if (is_primitive_array(type)) return false;
   if (field.owner) return may_pass_cast(type, exact, *field.owner);
   if (&field != &array_elements || type.is_array()) return true;
   return !exact && (&type == &object || type.is_interface() || type.is_missing());

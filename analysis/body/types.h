@@ -28,8 +28,9 @@ class Types {
   /// `field`.
   const Field& merged_link(const Field& field);
 
-  /// Its objects hold no reference that the analysis follows.
-  bool is_leaf(const Class& type) const { return &type == &string || (type.is_array() && !type.element); }
+  /// Its objects hold characters or numbers, and nothing that a program can put there.
+  bool is_leaf(const Class& type) const { return &type == &string || is_primitive_array(type); }
+  static bool is_primitive_array(const Class& type) { return type.is_array() && !type.element; }
   /// Whether an object of that type, or of a subtype unless `exact`, can have `field`.
   bool may_have(const Class& type, bool exact, const Field& field) const;
   /// The reason for which every object of exactly this class escapes as it is made, or None.
@@ -37,6 +38,8 @@ class Types {
 
   const Class& object;
   const Class& string;
+  /// The array inside a string; null if the JDK lacks it.
+  const Field* const string_contents;
   const Method* const to_string;
   const Method* const hash_code;
   const Method* const equals;

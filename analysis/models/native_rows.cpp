@@ -6,8 +6,7 @@ namespace {
 
 constexpr auto native = ModelRow::Holds::IfNative;
 constexpr llvm::StringLiteral unsafe = "jdk/internal/misc/Unsafe sun/misc/Unsafe";
-/// A String is a leaf to the analysis, so what is put in one is lost from sight.
-constexpr script::Word put_last = "a1.* = last, expose a1 last java/lang/String";
+constexpr script::Word put_last = "a1.* = last";
 constexpr script::Word get_any = "r = a1.*, return r";
 
 const ModelRow rows[] = {

@@ -132,6 +132,7 @@ class Summarizer {
     llvm::SmallPtrSet<const Class*, 16> others;
     for (const NodeId node : graph_.node_ids()) {
       if (!part_.marks[node].kept || graph_[node].kind != Node::Kind::Fresh) continue;
+      if (Types::is_primitive_array(*graph_[node].type) && !part_.marks[node].returned) continue;
       (part_.marks[node].returned ? results.insert(graph_[node].type) : others.insert(graph_[node].type));
     }
     has_many_results_ = results.size() > max_result_classes;
@@ -160,11 +161,13 @@ class Summarizer {
     const SummaryGraph::Marks marks = part_.marks[id];
     MergeKey key{.is_fresh = node.kind == Node::Kind::Fresh, .gone = marks.gone, .escapes = marks.escapes};
     if (key.is_fresh) {
-      const bool by_class = marks.returned ? !has_many_results_ : grain < Grain::Coarse && !has_many_fresh_;
+      const bool by_class = marks.returned
+                                ? !has_many_results_
+                                : marks.fills_result || (grain < Grain::Coarse && !has_many_fresh_);
       if (by_class && grain == Grain::Fine && !types_.is_leaf(*node.type)) return std::nullopt;
       key.type = by_class ? node.type : nullptr;
       key.exact = by_class && node.exact;
-      key.returned = marks.returned;
+      key.returned = marks.returned || marks.fills_result;
       return key;
     }
     if (node.kind == Node::Kind::Parameter || grain < Grain::OneLoadDeep) return std::nullopt;
@@ -266,7 +269,7 @@ class Summarizer {
                                                                : &types_.object,
                             .exact = node.exact && !is_mixed,
                             .stand_in = node.stand_in,
-                            .returned = part_.marks[id].returned,
+                            .returned = part_.marks[id].returned || part_.marks[id].fills_result,
                             .origins = out_.keep_all(origins.of(id))});
     }
   }

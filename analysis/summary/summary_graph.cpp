@@ -2,6 +2,8 @@
 
 #include <llvm/ADT/SetVector.h>
 
+#include "analysis/body/types.h"
+
 namespace jescape::analysis {
 
 SummaryGraph::SummaryGraph(const Solution& solved, const Leaks& found)
@@ -33,6 +35,13 @@ SummaryGraph::SummaryGraph(const Solution& solved, const Leaks& found)
   keep_exceptions();
   while (keep_bases() || keep_calls()) keep_contents();
 
+  for (const Edge& store : stores) {
+    const Node& value = graph[store.value];
+    marks[store.value].fills_result |= marks[store.base].returned &&
+                                       graph[store.base].kind == Node::Kind::Fresh &&
+                                       value.kind == Node::Kind::Fresh &&
+                                       Types::is_primitive_array(*value.type) && !marks[store.value].returned;
+  }
   for (const NodeId node : marks.ids()) {
     if (!marks[node].kept) continue;
     marks[node].escapes |= graph[node].kind == Node::Kind::Fresh && leaks.reaches(node);

@@ -100,6 +100,15 @@ class AnalysisTest : public testing::Test {
   static inline std::unique_ptr<Analysed> analysed;
 };
 
+TEST_F(AnalysisTest, TheArrayInsideAStringGetsAsFarAsTheString) {
+  const classfile::Method* method =
+      analysed->program->find("java/lang/Integer").declared_method("toString", "(I)Ljava/lang/String;");
+  const auto sites = llvm::cantFail(analysed->analysis.scan(method)).front().sites;
+  const auto* array = llvm::find_if(sites, [](const Site& each) { return each.kind == SiteKind::Array; });
+  ASSERT_NE(array, sites.end());
+  EXPECT_EQ(array->reason, Reason::Returned);
+}
+
 TEST_F(AnalysisTest, APathCrossesMethodsAndEndsAtTheStaticField) {
   const std::vector<Step> path = path_of(site("viaCallee"));
   ASSERT_GE(path.size(), 4U);
