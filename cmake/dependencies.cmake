@@ -1,7 +1,8 @@
 # What the libraries need. The installed jescapeConfig.cmake reads this file too.
 find_package(Threads REQUIRED)
 find_package(ZLIB REQUIRED)
-find_package(LLVM 19.1 REQUIRED CONFIG HINTS /usr/lib/llvm-19/lib/cmake/llvm)
+# Debian and Homebrew keep each version of LLVM in a folder of its own.
+find_package(LLVM 19.1 REQUIRED CONFIG PATH_SUFFIXES lib/llvm-19/lib/cmake/llvm opt/llvm@19/lib/cmake/llvm)
 find_package(Boost 1.74 REQUIRED CONFIG)
 find_package(pugixml REQUIRED CONFIG)
 find_package(fmt REQUIRED CONFIG)

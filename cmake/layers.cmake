@@ -1,3 +1,9 @@
+if(WIN32)
+  set(other_system posix)
+else()
+  set(other_system windows)
+endif()
+
 # Makes the library jescape::FOLDER from the sources under FOLDER, and installs it with its headers.
 function(jescape_layer folder)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" LINKS)
@@ -5,6 +11,7 @@ function(jescape_layer folder)
   file(GLOB_RECURSE headers CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/${folder}/*.h)
   list(FILTER sources EXCLUDE REGEX /node_modules/)
   list(FILTER headers EXCLUDE REGEX /node_modules/)
+  list(FILTER sources EXCLUDE REGEX /support/system/${other_system}/)
   set(target jescape-${folder})
   add_library(${target} STATIC ${sources})
   add_library(jescape::${folder} ALIAS ${target})

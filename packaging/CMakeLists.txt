@@ -2,7 +2,8 @@
 # programs that call jescape.
 
 # With these linked in, the executable needs only the C library and zlib, and starts sooner.
-if(NOT JESCAPE_SANITIZE AND fmt_VERSION MATCHES "^9\\.")
+get_target_property(fmt_type fmt::fmt TYPE)
+if(LINUX AND NOT JESCAPE_SANITIZE AND fmt_type STREQUAL "SHARED_LIBRARY" AND fmt_VERSION MATCHES "^9\\.")
   add_library(static-dependencies OBJECT static/fmt.cpp static/toml.cpp)
   target_link_libraries(static-dependencies PRIVATE fmt::fmt tomlplusplus::tomlplusplus)
   target_link_libraries(jescape PRIVATE static-dependencies)

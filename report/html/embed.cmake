@@ -1,15 +1,19 @@
 # Joins the page, its scripts and the system's copies of Chart.js, d3-hierarchy and Prism into a source
 # file of jescape::report. It runs at configure time, and again when one of them changes.
 
-find_file(JESCAPE_CHART_JS chart.min.js PATHS /usr/share/javascript/chart.js REQUIRED
-  DOC "Chart.js 3 (Debian: libjs-chart.js)")
-find_file(JESCAPE_D3_HIERARCHY d3-hierarchy.min.js PATHS /usr/share/nodejs/d3-hierarchy/dist REQUIRED
-  DOC "d3-hierarchy (Debian: node-d3-hierarchy)")
-find_path(JESCAPE_PRISM_DIR prism-core.min.js PATHS /usr/share/nodejs/prismjs/components REQUIRED
-  DOC "The components of Prism (Debian: node-prismjs)")
-find_file(JESCAPE_CHART_JS_LICENCE copyright PATHS /usr/share/doc/libjs-chart.js NO_DEFAULT_PATH REQUIRED)
-find_file(JESCAPE_D3_HIERARCHY_LICENCE copyright PATHS /usr/share/doc/node-d3-hierarchy NO_DEFAULT_PATH REQUIRED)
-find_file(JESCAPE_PRISM_LICENCE copyright PATHS /usr/share/doc/node-prismjs NO_DEFAULT_PATH REQUIRED)
+# Looks below each prefix, such as /usr or one in CMAKE_PREFIX_PATH, where Debian and where npm would put the file.
+function(jescape_find_web_file variable debian_path npm_path)
+  find_file(${variable} NAMES share/${debian_path} node_modules/${npm_path}
+    PATHS ${CMAKE_PREFIX_PATH} ${CMAKE_SYSTEM_PREFIX_PATH} NO_DEFAULT_PATH REQUIRED)
+endfunction()
+
+jescape_find_web_file(JESCAPE_CHART_JS javascript/chart.js/chart.min.js chart.js/dist/chart.min.js)
+jescape_find_web_file(JESCAPE_D3_HIERARCHY nodejs/d3-hierarchy/dist/d3-hierarchy.min.js
+  d3-hierarchy/dist/d3-hierarchy.min.js)
+jescape_find_web_file(JESCAPE_PRISM nodejs/prismjs/components/prism-core.min.js prismjs/components/prism-core.min.js)
+jescape_find_web_file(JESCAPE_CHART_JS_LICENCE doc/libjs-chart.js/copyright chart.js/LICENSE.md)
+jescape_find_web_file(JESCAPE_D3_HIERARCHY_LICENCE doc/node-d3-hierarchy/copyright d3-hierarchy/LICENSE)
+jescape_find_web_file(JESCAPE_PRISM_LICENCE doc/node-prismjs/copyright prismjs/LICENSE)
 
 # Sets `variable` to the texts of the files, one after the other.
 function(jescape_read_files variable)
@@ -27,7 +31,8 @@ block()
   set(scripts dom model charts lines overview filters sites source site flame heap main)
   list(TRANSFORM scripts REPLACE ".+" "${web}/\\0.js")
   set(grammars core clike java kotlin scala)
-  list(TRANSFORM grammars REPLACE ".+" "${JESCAPE_PRISM_DIR}/prism-\\0.min.js")
+  cmake_path(GET JESCAPE_PRISM PARENT_PATH prism)
+  list(TRANSFORM grammars REPLACE ".+" "${prism}/prism-\\0.min.js")
 
   jescape_read_files(page ${web}/page.html)
   jescape_read_files(STYLE ${web}/style.css)
