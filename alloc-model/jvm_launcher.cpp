@@ -2,7 +2,6 @@
 // `java` launcher, and of HotSpot's two kinds of option file.
 #include <llvm/ADT/SmallString.h>
 #include <llvm/ADT/StringExtras.h>
-#include <llvm/Support/Path.h>
 
 #include <deque>
 
@@ -11,6 +10,7 @@
 #include "alloc-model/jvm_words.h"
 #include "support/error.h"
 #include "support/input_files.h"
+#include "support/system/paths.h"
 
 namespace jescape::alloc_model {
 namespace {
@@ -256,15 +256,14 @@ void Launcher::leave_to_program(StringRef program, const Queue& arguments) {
 
 llvm::Expected<Launcher::Queue> Launcher::read_words(StringRef option, StringRef name,
                                                      Words (*split)(StringRef)) const {
-  llvm::SmallString<128> path(llvm::sys::path::is_absolute(name) ? "" : folder_);
-  llvm::sys::path::append(path, name);
+  const std::string path = path_from(folder_, name);
   const auto file = read_file(path);
   if (!file) return make_error("`" + option + "`: cannot read " + path + ": " + file.getError().message());
   StringRef text = (*file)->getBuffer();
   if (text.contains('\0')) return make_error(path + ": it is not text in UTF-8");
   text.consume_front(byte_order_mark);
   Queue words;
-  for (std::string& word : split(text)) words.push_back({std::move(word), path.str().str()});
+  for (std::string& word : split(text)) words.push_back({std::move(word), path});
   return words;
 }
 

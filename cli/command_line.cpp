@@ -15,6 +15,7 @@
 #include "support/error.h"
 #include "support/input_files.h"
 #include "support/suggestions.h"
+#include "support/system/paths.h"
 #include "support/version.h"
 
 namespace jescape::cli {
@@ -52,9 +53,9 @@ class Subcommand final : public Options {
   bool was_chosen() const { return app_.parsed(); }
 
   /// Takes a command to run off the end of the arguments, as the parser would split a word such as `[1,2]`.
-  void take_command_to_run(llvm::ArrayRef<char*>& arguments) {
+  void take_command_to_run(llvm::ArrayRef<std::string>& arguments) {
     if (!command_to_run_ || arguments.size() < 2 || arguments[1] != app_.get_name()) return;
-    const llvm::ArrayRef<char*> rest =
+    const llvm::ArrayRef<std::string> rest =
         arguments.drop_until([](llvm::StringRef word) { return word == "--"; });
     if (!rest.empty()) command_to_run_->assign(rest.begin() + 1, rest.end());
     arguments = arguments.drop_back(rest.size());
@@ -71,6 +72,7 @@ class Subcommand final : public Options {
       *last_positional_ = settings_.inputs.back();
       settings_.inputs.pop_back();
     }
+    settle_paths();
     if (llvm::Error error = driver::settle_jvm_flags(settings_.jvm, "", settings_.warnings))
       return in_context("--jvm", std::move(error));
     if (settings_.config.empty() && !no_config_) settings_.config = driver::find_config();
@@ -151,10 +153,17 @@ class Subcommand final : public Options {
   }
 
  private:
+  /// Lists of paths get their slashes where they are split.
+  void settle_paths() {
+    for (std::string& path : llvm::concat<std::string>(settings_.inputs, settings_.sources))
+      path = with_slashes(path);
+    for (std::string* path : {&settings_.jdk, &settings_.config, &settings_.out}) *path = with_slashes(*path);
+  }
+
   void declare_common() {
     group_ = common_group;
     values("--classpath", "PATHS", settings_.classpath,
-           "Libraries to follow calls into: a:b, 'lib/*' or @file");
+           "Libraries to follow calls into: a:b (a;b on Windows), 'lib/*' or @file");
     value("--jdk", "HOME", settings_.jdk, "The JDK to link against (default: JAVA_HOME, then java on PATH)");
     flag("--closed-world", settings_.closed_world, "Assume that no other code extends the classes given");
     flag("--open-world", open_world_, "Assume that other code may, whatever jescape.toml says");
@@ -221,7 +230,7 @@ llvm::Error unknown_command(llvm::StringRef word) {
                     "\n`jescape --help` lists them");
 }
 
-llvm::Expected<ExitStatus> parse_and_run(int count, char** arguments) {
+llvm::Expected<ExitStatus> parse_and_run(llvm::ArrayRef<std::string> arguments) {
   CLI::App app("Proves which Java allocations escape, explains why, and says what they cost.", "jescape");
   app.set_help_flag("-h,--help", "Print this help");
   app.set_version_flag("--version", "jescape " + version().str(), "Print the version");
@@ -238,10 +247,11 @@ llvm::Expected<ExitStatus> parse_and_run(int count, char** arguments) {
   for (const RegisteredCommand& registered : registered_commands()) commands.emplace_back(app, registered);
   const auto chosen = [&] { return llvm::find_if(commands, std::mem_fn(&Subcommand::was_chosen)); };
 
-  llvm::ArrayRef<char*> words(arguments, count);
+  llvm::ArrayRef<std::string> words = arguments;
   for (Subcommand& command : commands) command.take_command_to_run(words);
   try {
-    app.parse(static_cast<int>(words.size()), words.data());
+    // The parser takes them last to first, and without the program's name.
+    app.parse(std::vector<std::string>(words.rbegin(), std::prev(words.rend())));
   } catch (const CLI::Success& request) {
     std::ostringstream text;
     app.exit(request, text);
@@ -261,9 +271,9 @@ llvm::Expected<ExitStatus> parse_and_run(int count, char** arguments) {
 
 }  // namespace
 
-ExitStatus run_command_line(int count, char** arguments) {
+ExitStatus run_command_line(llvm::ArrayRef<std::string> arguments) {
   end_when_exhausted(static_cast<int>(ExitStatus::Failed));
-  llvm::Expected<ExitStatus> status = parse_and_run(count, arguments);
+  llvm::Expected<ExitStatus> status = parse_and_run(arguments);
   if (status) return *status;
   print_error(llvm::toString(status.takeError()));
   return ExitStatus::Failed;

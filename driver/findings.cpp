@@ -3,10 +3,9 @@
 #include <llvm/ADT/DenseSet.h>
 #include <llvm/Support/Path.h>
 
-#include <filesystem>
-
 #include "classfile/names.h"
 #include "driver/repetition.h"
+#include "support/system/paths.h"
 
 namespace jescape::driver {
 namespace {
@@ -26,11 +25,8 @@ unsigned caller_levels(Session& session, const Selected& selected, unsigned aske
 
 std::string title_of(llvm::ArrayRef<std::string> inputs) {
   std::vector<std::string> names;
-  for (const std::string& input : inputs) {
-    std::error_code ignored;
-    const std::string path = std::filesystem::absolute(input, ignored).lexically_normal();
-    names.push_back(classfile::to_utf8(llvm::sys::path::filename(llvm::StringRef(path).rtrim('/'))));
-  }
+  for (const std::string& input : inputs)
+    names.push_back(classfile::to_utf8(llvm::sys::path::filename(absolute_path(input))));
   const std::string& first = *std::ranges::min_element(names);
   return names.size() == 1 ? first : first + " and " + std::to_string(names.size() - 1) + " more";
 }

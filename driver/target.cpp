@@ -12,6 +12,7 @@
 #include "source/lexing/lexer.h"
 #include "source/line.h"
 #include "support/error.h"
+#include "support/system/paths.h"
 #include "support/text.h"
 
 namespace jescape::driver {
@@ -22,21 +23,24 @@ using classfile::Method;
 
 /// `Checkout.java:41`, with as much of its path as the user likes; or without the line.
 struct FileTarget {
-  llvm::StringRef path;
+  std::string path;
   std::optional<std::uint32_t> line;
 
   static std::optional<FileTarget> parse(llvm::StringRef text) {
-    const auto [path, rest] = text.split(':');
+    // A drive's colon belongs to the path.
+    const llvm::StringRef path = text.take_front(text.find(':', llvm::sys::path::root_name(text).size()));
+    const llvm::StringRef rest = text.substr(path.size() + 1);
     std::uint32_t line = 0;
-    if (llvm::to_integer(rest.split(':').first, line, 10)) return FileTarget{path, line};
-    return source::language_of(text) ? std::optional(FileTarget{text, std::nullopt}) : std::nullopt;
+    if (llvm::to_integer(rest.split(':').first, line, 10)) return FileTarget{with_slashes(path), line};
+    return source::language_of(text) ? std::optional(FileTarget{with_slashes(text), std::nullopt})
+                                     : std::nullopt;
   }
 
   /// The folders count only if they tell files of one name apart, since sources need not lie by package.
   std::vector<const Class*> classes_among(std::vector<const Class*> classes) const {
     const llvm::StringRef name = llvm::sys::path::filename(path);
     llvm::erase_if(classes, [&](const Class* type) { return classfile::to_utf8(type->source_file) != name; });
-    const std::string wanted = "/" + path.str();
+    const std::string wanted = "/" + path;
     const auto fits = [&](const Class* type) {
       const std::string own = "/" + classfile::source_path(*type);
       return own.ends_with(wanted) || wanted.ends_with(own);
@@ -110,7 +114,7 @@ llvm::Error no_site_on_line(Session& session, const Selected& selected, const Fi
     }
   }
   std::string message =
-      "no allocation site or lock on line " + std::to_string(*target.line) + " of " + target.path.str();
+      "no allocation site or lock on line " + std::to_string(*target.line) + " of " + target.path;
   constexpr std::size_t suggestions = 3;
   for (const auto& [index, place] : llvm::enumerate(by_distance)) {
     if (index < suggestions) message += (index == 0 ? "; the nearest:\n" : "\n") + printable(place.second);

@@ -18,18 +18,13 @@
 #include "source/line.h"
 #include "support/error.h"
 #include "support/input_files.h"
+#include "support/system/paths.h"
 
 namespace jescape::source {
 namespace {
 
 namespace fs = llvm::sys::fs;
 namespace path = llvm::sys::path;
-
-/// A name from a class file or an archive must not lead out of a root, or out of the folder of a copy.
-bool stays_below(llvm::StringRef relative) {
-  return !relative.starts_with("/") && !relative.contains('\0') &&
-         !llvm::is_contained(llvm::split(relative, '/'), "..");
-}
 
 /// A folder or an archive of sources.
 class Root {
@@ -106,6 +101,7 @@ class Root {
     auto entries = archive_->list();
     if (!entries) return entries.takeError();
     for (const classfile::File& entry : *entries) {
+      // A name must not lead out of the folder of a copy.
       if (stays_below(entry.path)) entries_.try_emplace(entry.path, entry);
     }
     return llvm::Error::success();

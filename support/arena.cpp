@@ -3,11 +3,13 @@
 #include <llvm/Support/Compiler.h>
 #include <llvm/Support/ErrorHandling.h>
 #include <llvm/Support/MathExtras.h>
-#include <sys/mman.h>
+#include <llvm/Support/Memory.h>
 
 #include <algorithm>
 #include <array>
 #include <atomic>
+
+#include "support/system/memory.h"
 
 namespace jescape {
 namespace {
@@ -28,6 +30,15 @@ struct Cursor {
 thread_local std::array<Cursor, 32> cursors;
 std::atomic<std::uint64_t> arenas_made{0};
 
+llvm::MutableArrayRef<char> map_pages(std::size_t length) {
+  using llvm::sys::Memory;
+  std::error_code error;
+  const llvm::sys::MemoryBlock pages =
+      Memory::allocateMappedMemory(length, nullptr, Memory::MF_READ | Memory::MF_WRITE, error);
+  if (error) llvm::report_bad_alloc_error("out of memory");
+  return {static_cast<char*>(pages.base()), length};
+}
+
 }  // namespace
 
 Arena::Arena() : identity_(++arenas_made) {}
@@ -35,7 +46,8 @@ Arena::Arena() : identity_(++arenas_made) {}
 Arena::~Arena() {
   for (const auto region : regions_) {
     __asan_unpoison_memory_region(region.data(), region.size());
-    munmap(region.data(), region.size());
+    llvm::sys::MemoryBlock pages(region.data(), region.size());
+    std::ignore = llvm::sys::Memory::releaseMappedMemory(pages);
   }
 }
 
@@ -60,12 +72,10 @@ char* Arena::take_block(std::size_t size) {
   if (size > unused_.size()) {
     const bool first = regions_.empty();
     const std::size_t length = std::max(size, first ? first_region_size : region_size);
-    void* region = mmap(nullptr, length, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    if (region == MAP_FAILED) llvm::report_bad_alloc_error("out of memory");
+    unused_ = regions_.emplace_back(map_pages(length));
     // Page faults are a large part of a cold run. Small inputs stay within the first region.
-    if (!first) madvise(region, length, MADV_HUGEPAGE);
-    __asan_poison_memory_region(region, length);
-    unused_ = regions_.emplace_back(static_cast<char*>(region), length);
+    if (!first) prefer_huge_pages(unused_);
+    __asan_poison_memory_region(unused_.data(), unused_.size());
   }
   char* block = unused_.data();
   unused_ = unused_.drop_front(size);

@@ -8,10 +8,14 @@
 #include <mutex>
 #include <vector>
 
+#include "support/system/files.h"
+#include "support/system/paths.h"
+
 namespace jescape {
 namespace {
 
 namespace fs = llvm::sys::fs;
+using llvm::sys::path::parent_path;
 
 struct Inputs {
   std::mutex mutex;
@@ -21,13 +25,12 @@ struct Inputs {
   /// With no filter, nothing below the folder is an input.
   std::vector<std::pair<std::string, NameFilter>> folders;
 
-  bool is_in_noted_folder(const std::filesystem::path& file) const {
-    for (std::filesystem::path above = file; above.has_relative_path();) {
-      above = above.parent_path();
+  bool is_in_noted_folder(llvm::StringRef file) const {
+    for (llvm::StringRef above = parent_path(file); !above.empty(); above = parent_path(above)) {
       for (const auto& [folder, is_input] : llvm::reverse(folders)) {
-        if (!fs::equivalent(folder, above.string())) continue;
+        if (!fs::equivalent(folder, above)) continue;
         if (!is_input) return false;
-        if (is_input(file.filename().string())) return true;
+        if (is_input(llvm::sys::path::filename(file))) return true;
       }
     }
     return false;
@@ -61,9 +64,9 @@ void note_inputs_below(std::string folder, NameFilter is_input) {
 
 void note_no_inputs_below(std::string folder) { note_inputs_below(std::move(folder), nullptr); }
 
-std::optional<std::string> find_input(const std::filesystem::path& file) {
+std::optional<std::string> find_input(llvm::StringRef file) {
   fs::UniqueID id;
-  if (fs::getUniqueID(file.string(), id)) return std::nullopt;
+  if (fs::getUniqueID(file, id)) return std::nullopt;
   Inputs& known = inputs();
   const std::lock_guard lock(known.mutex);
   // Threads note them in any order, and of two names for one file the first is told.
@@ -72,11 +75,8 @@ std::optional<std::string> find_input(const std::filesystem::path& file) {
     if (fs::UniqueID other; !fs::getUniqueID(path, other)) known.files.try_emplace(other, std::move(path));
   }
   if (const auto found = known.files.find(id); found != known.files.end()) return found->second;
-  std::error_code ignored;
-  if (known.is_in_noted_folder(std::filesystem::canonical(file, ignored)) ||
-      known.is_in_noted_folder(std::filesystem::absolute(file, ignored).lexically_normal())) {
-    return file.string();
-  }
+  if (known.is_in_noted_folder(resolve_links(file)) || known.is_in_noted_folder(absolute_path(file)))
+    return file.str();
   return std::nullopt;
 }
 

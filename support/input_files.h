@@ -8,7 +8,6 @@
 #include <llvm/Support/ErrorOr.h>
 #include <llvm/Support/MemoryBuffer.h>
 
-#include <filesystem>
 #include <memory>
 #include <optional>
 #include <string>
@@ -28,6 +27,6 @@ void note_inputs_below(std::string folder, NameFilter is_input);
 void note_no_inputs_below(std::string folder);
 
 /// The path under which an existing file is an input; nothing if it is none. Any spelling or link will do.
-std::optional<std::string> find_input(const std::filesystem::path& file);
+std::optional<std::string> find_input(llvm::StringRef file);
 
 }  // namespace jescape

@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 #include <llvm/Support/Path.h>
-#include <unistd.h>
 
 #include <thread>
 
@@ -10,6 +9,7 @@
 #include "alloc-model/heap/workload.h"
 #include "analysis/analysis.h"
 #include "support/error.h"
+#include "support/system/memory.h"
 
 namespace jescape::alloc_model {
 namespace {
@@ -37,8 +37,7 @@ llvm::Expected<C2Rules> hotspot_rules(unsigned jdk, JvmFlags flags, const HeapCo
 
 llvm::Error set_heap(HeapAnswer& answer, const JvmFlags& flags, Machine machine) {
   bool is_this_machine = machine.memory == 0;
-  if (is_this_machine)
-    machine.memory = static_cast<std::uint64_t>(sysconf(_SC_PHYS_PAGES)) * sysconf(_SC_PAGESIZE);
+  if (is_this_machine) machine.memory = physical_memory();
   if (machine.processors == 0) machine.processors = std::thread::hardware_concurrency();
   if (llvm::Error error = configure_heap(flags, machine).moveInto(answer.config)) {
     return in_context("the JVM would not start", std::move(error));

@@ -6,6 +6,7 @@
 #include "classfile/files/folder.h"
 #include "support/error.h"
 #include "support/input_files.h"
+#include "support/system/paths.h"
 
 namespace jescape::classfile {
 namespace {
@@ -39,7 +40,7 @@ llvm::Error add_listed_in(llvm::StringRef file, std::vector<std::string>& paths)
   llvm::SplitString(*text, lines, "\r\n");
   for (const llvm::StringRef line : lines) {
     if (line.ltrim().starts_with("#")) continue;
-    for (const llvm::StringRef element : llvm::split(line, ':')) add_element(element.trim().trim('"'), paths);
+    for (const llvm::StringRef element : split_path_list(line)) add_element(element.trim().trim('"'), paths);
   }
   return llvm::Error::success();
 }
@@ -49,7 +50,7 @@ llvm::Error add_listed_in(llvm::StringRef file, std::vector<std::string>& paths)
 llvm::Expected<std::vector<std::string>> expand_class_path(llvm::ArrayRef<std::string> lists) {
   std::vector<std::string> paths;
   for (const std::string& list : lists) {
-    for (llvm::StringRef element : llvm::split(list, ':')) {
+    for (llvm::StringRef element : split_path_list(list)) {
       if (!element.consume_front("@")) {
         add_element(element, paths);
       } else if (auto error = add_listed_in(element, paths)) {

@@ -12,6 +12,7 @@
 #include "classfile/loading/class_parser.h"
 #include "support/error.h"
 #include "support/input_files.h"
+#include "support/system/paths.h"
 
 namespace jescape::classfile {
 namespace {
@@ -31,11 +32,8 @@ llvm::Expected<Manifest> manifest_of(const Container& archive, llvm::ArrayRef<Fi
 
 /// As in the JVM, a manifest's paths start from where the jar really is.
 std::string beside(const std::string& jar, const std::string& path) {
-  llvm::SmallString<128> result;
-  if (llvm::sys::path::is_absolute(path) || fs::real_path(jar, result)) return path;
-  llvm::sys::path::remove_filename(result);
-  llvm::sys::path::append(result, path);
-  return result.str().str();
+  llvm::SmallString<128> real;
+  return fs::real_path(jar, real) ? path : path_from(llvm::sys::path::parent_path(real), path);
 }
 
 bool is_class_or_jar(llvm::StringRef name) {

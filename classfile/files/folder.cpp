@@ -1,14 +1,13 @@
 #include "classfile/files/folder.h"
 
-#include <fcntl.h>
 #include <llvm/ADT/DenseSet.h>
 #include <llvm/ADT/ScopeExit.h>
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/Path.h>
-#include <unistd.h>
 
 #include "support/error.h"
 #include "support/input_files.h"
+#include "support/system/files.h"
 
 namespace jescape::classfile {
 namespace {
@@ -73,19 +72,18 @@ llvm::Expected<std::vector<File>> Folder::list(llvm::function_ref<bool(llvm::Str
 std::string Folder::location_of(const File& file) const { return joined(name(), file.path); }
 
 llvm::Expected<Bytes> Folder::read(const File& file, std::uint64_t limit, Arena& arena) const {
-  // Without O_NONBLOCK, opening a named pipe waits for a writer.
-  const int descriptor = ::open(location_of(file).c_str(), O_RDONLY | O_NONBLOCK | O_CLOEXEC);
-  if (descriptor < 0) return llvm::errorCodeToError(llvm::errnoAsErrorCode());
-  const auto closer = llvm::make_scope_exit([&] { ::close(descriptor); });
+  llvm::Expected<fs::file_t> opened = open_without_waiting(location_of(file));
+  if (!opened) return opened.takeError();
+  const auto closer = llvm::make_scope_exit([&] { std::ignore = fs::closeFile(*opened); });
   fs::file_status status;
-  if (const auto error = fs::status(descriptor, status)) return llvm::errorCodeToError(error);
+  if (const auto error = fs::status(*opened, status)) return llvm::errorCodeToError(error);
   if (!fs::is_regular_file(status)) return make_error("not a regular file");
   if (auto error = check_size(status.getSize(), limit)) return error;
 
   const auto content = arena.make_array<char>(status.getSize());
   std::size_t filled = 0;
   while (filled < content.size()) {
-    auto count = fs::readNativeFile(descriptor, content.drop_front(filled));
+    auto count = fs::readNativeFile(*opened, content.drop_front(filled));
     if (!count) return count.takeError();
     if (*count == 0) break;
     filled += *count;

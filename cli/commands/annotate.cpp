@@ -1,6 +1,5 @@
 #include <llvm/Support/FileSystem.h>
 
-#include <filesystem>
 #include <ranges>
 
 #include "cli/command.h"
@@ -13,6 +12,7 @@
 #include "report/annotate/patch.h"
 #include "report/wording.h"
 #include "support/error.h"
+#include "support/system/files.h"
 
 namespace jescape::cli {
 namespace {
@@ -31,9 +31,10 @@ struct Rewrite {
 
 /// Below the working folder, a path from there, so that the patch applies there; else from the file's root.
 std::string patch_path(const source::SourceFile& file) {
-  std::error_code error;
-  const std::filesystem::path path = std::filesystem::relative(file.disk_path, error);
-  return file.disk_path.empty() || path.empty() || *path.begin() == ".." ? file.relative_path : path.string();
+  if (file.disk_path.empty()) return file.relative_path;
+  const std::string working = llvm::StringRef(resolve_links(".")).rtrim('/').str() + "/";
+  const std::string real = resolve_links(file.disk_path);
+  return real.starts_with(working) ? real.substr(working.size()) : file.relative_path;
 }
 
 llvm::Error write_patches(const Settings& settings, llvm::ArrayRef<Rewrite> rewrites) {

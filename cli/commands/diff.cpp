@@ -4,6 +4,7 @@
 #include "cli/gate_support.h"
 #include "cli/output.h"
 #include "support/error.h"
+#include "support/system/paths.h"
 
 namespace jescape::cli {
 
@@ -37,11 +38,7 @@ class DiffCommand final : public Command {
  private:
   Settings base_settings(const Settings& settings) const {
     Settings base = settings;
-    base.inputs = {base_};
-    if (!llvm::sys::fs::exists(base_) && llvm::StringRef(base_).contains(':')) {
-      base.inputs.clear();
-      for (const llvm::StringRef part : llvm::split(base_, ':')) base.inputs.push_back(part.str());
-    }
+    base.inputs = llvm::sys::fs::exists(base_) ? std::vector{with_slashes(base_)} : split_path_list(base_);
     base.sources.clear();
     if (!base_classpath_.empty()) base.classpath = base_classpath_;
     return base;

@@ -1,49 +1,50 @@
 // `jescape record`: runs a Java command, and keeps a recording of its allocations.
 #include <llvm/Support/FileSystem.h>
 
-#include <filesystem>
-
 #include "alloc-model/profile/recorder_options.h"
+#include "classfile/files/folder.h"
 #include "cli/command.h"
 #include "cli/output.h"
 #include "report/wording.h"
 #include "support/error.h"
 #include "support/input_files.h"
 #include "support/process/child_process.h"
+#include "support/system/paths.h"
 
 namespace jescape::cli {
 namespace {
 
-namespace fs = std::filesystem;
+namespace fs = llvm::sys::fs;
 
 /// The JVM drops whole chunks, so a recording that it cut is somewhat below the limit.
 constexpr double share_of_limit_when_cut = 0.9;
 
+std::uint64_t size_of(const std::string& file) {
+  std::uint64_t size = 0;
+  return fs::file_size(file, size) ? 0 : size;
+}
+
 /// The largest first. A JVM that was killed leaves an empty file.
-std::vector<fs::path> recordings_in(const fs::path& folder) {
-  std::vector<fs::path> files;
-  std::error_code ignored;
-  for (const fs::directory_entry& entry : fs::directory_iterator(folder, ignored)) {
-    if (entry.file_size(ignored) > 0) files.push_back(entry);
-  }
+std::vector<std::string> recordings_in(const std::string& folder) {
+  std::vector<std::string> files = classfile::files_in(folder, "");
+  std::erase_if(files, [](const std::string& file) { return size_of(file) == 0; });
   std::ranges::sort(files, std::greater(),
-                    [&](const fs::path& file) { return std::pair(fs::file_size(file, ignored), file); });
+                    [](const std::string& file) { return std::pair(size_of(file), file); });
   return files;
 }
 
 /// `app.jfr`, `app-2.jfr` and so on.
-std::string numbered(fs::path out, std::size_t index) {
+std::string numbered(std::string out, std::size_t index) {
   if (index == 0) return out;
-  return out.replace_filename(out.stem().string() + "-" + std::to_string(index + 1) +
-                              out.extension().string());
+  return out.insert(out.size() - llvm::sys::path::extension(out).size(), "-" + std::to_string(index + 1));
 }
 
-llvm::Error keep(const fs::path& recording, const std::string& path) {
-  const auto content = read_file(recording.string());
-  if (!content) return make_error(recording.string() + ": " + content.getError().message());
+llvm::Error keep(const std::string& recording, const std::string& path) {
+  const auto content = read_file(recording);
+  if (!content) return make_error(recording + ": " + content.getError().message());
   const llvm::StringRef bytes = (*content)->getBuffer();
   if (llvm::Error error = write_file(path, [&](llvm::raw_ostream& out) { out << bytes; }))
-    return make_error(llvm::toString(std::move(error)) + "\nThe recording is in " + recording.string());
+    return make_error(llvm::toString(std::move(error)) + "\nThe recording is in " + recording);
   print_note("wrote " + path + " (" + report::format_bytes(bytes.size()) + ")");
   if (bytes.size() > share_of_limit_when_cut * alloc_model::most_recorded_bytes)
     print_warning(path +
@@ -69,20 +70,20 @@ class RecordCommand final : public Command {
       return make_error("record needs a command, as in: jescape record -- java -jar app.jar");
     const std::string out = settings.out.empty() ? "app.jfr" : settings.out;
     if (out == "-") return make_error("--out needs a file, since the command writes to standard output");
-    if (llvm::sys::fs::is_directory(out)) return make_error("cannot write " + out + ": it is a folder");
+    if (fs::is_directory(out)) return make_error("cannot write " + out + ": it is a folder");
     llvm::for_each(command_, note_input);
     if (llvm::Error error = check_outputs(out)) return error;
 
     llvm::SmallString<128> folder;
-    if (const std::error_code error = llvm::sys::fs::createUniqueDirectory("jescape-record", folder))
+    if (const std::error_code error = fs::createUniqueDirectory("jescape-record", folder))
       return make_error("cannot make a temporary folder: " + error.message());
-    llvm::Expected<Ending> ending = run_recorded(fs::absolute(folder.c_str()));
-    const std::vector<fs::path> recordings = recordings_in(folder.c_str());
+    llvm::Expected<Ending> ending = run_recorded(absolute_path(folder));
+    const std::vector<std::string> recordings = recordings_in(folder.c_str());
     for (const auto [index, recording] : llvm::enumerate(recordings)) {
       if (llvm::Error error = keep(recording, numbered(out, index)))
         return llvm::joinErrors(ending.takeError(), std::move(error));
     }
-    std::ignore = llvm::sys::fs::remove_directories(folder);
+    std::ignore = fs::remove_directories(folder);
     if (!ending) return ending.takeError();
     return conclude(*ending, recordings.size(), out);
   }

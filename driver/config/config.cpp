@@ -11,6 +11,7 @@
 #include "support/error.h"
 #include "support/input_files.h"
 #include "support/suggestions.h"
+#include "support/system/paths.h"
 
 namespace jescape::driver {
 namespace {
@@ -77,7 +78,7 @@ class ConfigReader {
     std::vector<std::string> lists;
     if (llvm::Error error = read_strings("classpath", value, lists)) return error;
     for (const std::string& list : lists) {
-      for (llvm::StringRef entry : llvm::split(list, ':')) {
+      for (llvm::StringRef entry : split_path_list(list)) {
         const std::string mark = entry.consume_front("@") ? "@" : "";
         if (!entry.empty()) settings_.classpath.push_back(mark + resolve(entry));
       }
@@ -108,12 +109,7 @@ class ConfigReader {
     return llvm::Error::success();
   }
 
-  std::string resolve(llvm::StringRef written) const {
-    if (path::is_absolute(written)) return written.str();
-    llvm::SmallString<128> resolved(path::parent_path(file_));
-    path::append(resolved, written);
-    return resolved.str().str();
-  }
+  std::string resolve(llvm::StringRef written) const { return path_from(path::parent_path(file_), written); }
 
   llvm::Error fail(const toml::node& where, const llvm::Twine& message) const {
     return make_error(file_ + ":" + llvm::Twine(where.source().begin.line) + ": " + message);

@@ -4,8 +4,8 @@
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/ADT/StringSet.h>
+#include <llvm/Support/FileSystem.h>
 #include <llvm/Support/Path.h>
-#include <sys/stat.h>
 
 #include <map>
 
@@ -16,29 +16,22 @@
 #include "source/matching/edits.h"
 #include "support/error_list.h"
 #include "support/parallel.h"
+#include "support/system/files.h"
 
 namespace jescape::driver {
 namespace {
 
 using classfile::Class;
 using source::SourceFile;
-using Time = std::pair<std::int64_t, std::int64_t>;
-
-/// When a file came to be as it is. Copying, moving and unpacking can keep the time of its content, not this
-/// one.
-Time arrival_of(const std::string& path) {
-  struct stat status = {};
-  if (stat(path.c_str(), &status) != 0) return {};
-  return std::max(Time(status.st_ctim.tv_sec, status.st_ctim.tv_nsec),
-                  Time(status.st_mtim.tv_sec, status.st_mtim.tv_nsec));
-}
+using Time = llvm::sys::TimePoint<>;
 
 /// Of the class file, or of the archive around it.
 Time build_time_of(const classfile::Entry& entry) {
-  struct stat status = {};
-  if (stat(entry.location().c_str(), &status) != 0 && stat(entry.container->name().c_str(), &status) != 0)
-    return {};
-  return {status.st_mtim.tv_sec, status.st_mtim.tv_nsec};
+  for (const std::string& path : {entry.location(), entry.container->name()}) {
+    if (llvm::sys::fs::file_status status; !llvm::sys::fs::status(path, status))
+      return status.getLastModificationTime();
+  }
+  return {};
 }
 
 /// The classes of one source file.
@@ -91,7 +84,8 @@ class BuildChecker {
     if (!module.classes.empty() || !roots.empty() || llvm::any_of(project.modules, is_inside)) return roots;
     for (const std::string& parent : {module.folder, module.folder + "/src"}) {
       for (const std::filesystem::path& folder : folders_in(parent)) {
-        if (folder.filename() != "src" && !is_for_testing(folder.filename())) add_folder(roots, folder);
+        if (folder.filename() != "src" && !is_for_testing(folder.filename().string()))
+          add_folder(roots, folder);
       }
     }
     return roots;

@@ -2,6 +2,7 @@
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/FileSystem.h>
 
 #include <deque>
 #include <set>
@@ -29,7 +30,7 @@ GradleScript script_of(const fs::path& folder, llvm::ArrayRef<std::string> names
 
 /// Large builds name each script after its module.
 std::vector<std::string> script_names(const fs::path& module) {
-  return {"build", identity_of(module).filename()};
+  return {"build", identity_of(module).filename().string()};
 }
 
 /// `:a:b` and `$rootDir/a/b` are both `a/b`.
@@ -79,7 +80,7 @@ void add_scripted_sources(Module& module, const GradleScript& script) {
 std::vector<std::string> expected_source_sets(const fs::path& module, const GradleScript& script) {
   std::vector<std::string> sets = {"main"};
   for (const fs::path& folder : folders_in(module / "src")) {
-    const std::string name = folder.filename();
+    const std::string name = folder.filename().string();
     if (name.ends_with("Main") &&
         (name.starts_with("jvm") || name.starts_with("desktop") || name == "androidMain"))
       sets.push_back(name);
@@ -157,13 +158,12 @@ class GradleReader {
     const bool is_source_set =
         place.folder.parent_path().filename() == "src" && !has_script(place.folder, "build");
     for (const fs::path& folder : folders_in(place.folder)) {
-      const std::string name = folder.filename();
-      std::error_code ignored;
+      const std::string name = folder.filename().string();
       const bool is_another_build = name == "buildSrc" || has_script(folder, "settings");
       const bool holds_no_module =
           name == "build" || name == "node_modules" ||
           (is_source_set && (name == "resources" || llvm::is_contained(languages, name)));
-      if (!is_another_build && !holds_no_module && !fs::is_symlink(folder, ignored))
+      if (!is_another_build && !holds_no_module && !llvm::sys::fs::is_symlink_file(folder.string()))
         pending_.push_back({folder, place.is_included});
     }
   }

@@ -53,7 +53,7 @@ class OutputFinder {
 
   /// `java/main`, or of Kotlin Multiplatform `kotlin/jvm/main` and `java/jvmMain`.
   void add_source_set(const fs::path& folder) {
-    const std::string name = folder.filename();
+    const std::string name = folder.filename().string();
     if (is_for_testing(name) || name == "metadata") return;
     if (llvm::StringRef target = name; target.consume_back("Main")) return add_target(target.str(), folder);
     const bool is_target = name != "main" && folder.parent_path().filename() == "kotlin" &&
@@ -66,7 +66,7 @@ class OutputFinder {
 
   /// `debug/compileDebugJavaWithJavac/classes`, `debug/classes` or `debug`, by the plugin's version.
   void add_variant(const fs::path& folder) {
-    const std::string name = folder.filename();
+    const std::string name = folder.filename().string();
     if (is_for_testing(name)) return;
     fs::path classes = is_present(folder / "classes") ? folder / "classes" : folder;
     for (const fs::path& task : folders_in(folder)) {

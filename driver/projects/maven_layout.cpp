@@ -2,6 +2,7 @@
 
 #include <llvm/ADT/MapVector.h>
 #include <llvm/ADT/STLExtras.h>
+#include <llvm/Support/FileSystem.h>
 
 #include <deque>
 
@@ -66,7 +67,7 @@ bool add_listed_sources(Module& module, const PomView& view) {
       const std::string language = text_or(source, "lang", "java");
       if (text_or(source, "scope", "main") != "main" || language == "resources") continue;
       has_main = true;
-      const std::string usual = fs::path("src") / text_at(source, "module") / "main" / language;
+      const std::string usual = (fs::path("src") / text_at(source, "module") / "main" / language).string();
       add_source(filters(source) ? module.unsure_sources : module.sources, view,
                  text_or(source, "directory", usual.c_str()));
     }
@@ -158,8 +159,8 @@ class MavenReader {
         if (!path) {
           fail(path.takeError(), is_optional);
         } else {
-          std::error_code ignored;
-          pending_.push_back({fs::is_regular_file(*path, ignored) ? *path : *path / "pom.xml", is_optional});
+          pending_.push_back(
+              {llvm::sys::fs::is_regular_file(path->string()) ? *path : *path / "pom.xml", is_optional});
         }
       }
     }
@@ -187,14 +188,14 @@ class MavenReader {
     module.is_optional = is_optional || skips_compiling(view);
     module.output = view.setting("build/outputDirectory");
     if (const auto output = llvm::expectedToOptional(view.path(module.output))) {
-      module.output = *output;
+      module.output = output->string();
       if (holds_a_class(*output)) add_folder(module.classes, *output);
     }
     if (module.classes.empty() && text_at(pom.project(), "packaging") == "pom") return;
     add_sources(module, view);
     const auto libraries = llvm::expectedToOptional(view.path("${project.build.directory}/dependency"));
     if (!module.classes.empty() && libraries && is_present(*libraries))
-      layout_.classpath.push_back(*libraries / "*");
+      layout_.classpath.push_back(libraries->string() + "/*");
     layout_.modules.push_back(std::move(module));
   }
 

@@ -2,8 +2,8 @@
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
-
-#include <cstdlib>
+#include <llvm/Support/Path.h>
+#include <llvm/Support/Process.h>
 
 #include "driver/projects/project_folders.h"
 #include "support/error.h"
@@ -126,13 +126,13 @@ std::optional<std::string> PomView::folder_property(llvm::StringRef name) const 
   if (llvm::is_contained({"maven.multiModuleProjectDirectory", "session.executionRootDirectory",
                           "session.rootDirectory", "session.topDirectory", "project.rootDirectory"},
                          name)) {
-    return root_of(lineage_);
+    return root_of(lineage_).string();
   }
   if (!name.consume_front("project.")) name.consume_front("pom.");
   std::size_t generation = 0;
   while (name.consume_front("parent.")) ++generation;
   if (name != "basedir" || generation >= lineage_.size()) return std::nullopt;
-  return lineage_[generation]->real_folder;
+  return lineage_[generation]->real_folder.string();
 }
 
 std::optional<std::string> PomView::property(llvm::StringRef name) const {
@@ -147,9 +147,9 @@ std::optional<std::string> PomView::property(llvm::StringRef name) const {
     if (const pugi::xml_node value = layer.child("properties").child(name.str().c_str()))
       return text_at(value);
   }
-  if (name == "user.home") name = "env.HOME";
-  const char* variable = name.consume_front("env.") ? std::getenv(name.str().c_str()) : nullptr;
-  return variable ? std::optional<std::string>(variable) : std::nullopt;
+  if (name == "user.home")
+    name = is_style_windows(llvm::sys::path::Style::native) ? "env.USERPROFILE" : "env.HOME";
+  return name.consume_front("env.") ? llvm::sys::Process::GetEnv(name) : std::nullopt;
 }
 
 llvm::Expected<std::string> PomView::expand(llvm::StringRef text) const {
@@ -174,9 +174,9 @@ llvm::Expected<fs::path> PomView::path(llvm::StringRef text) const {
   std::ranges::replace(*expanded, '\\', '/');
   const fs::path folder = lineage_.front()->folder();
   const fs::path written = *expanded;
-  return fs::path(
-      tidy(folder /
-           (written.is_absolute() ? written.lexically_relative(lineage_.front()->real_folder) : written)));
+  // Nothing leads from one drive to another.
+  const fs::path relative = written.lexically_relative(lineage_.front()->real_folder);
+  return fs::path(tidy(folder / (written.has_root_directory() && !relative.empty() ? relative : written)));
 }
 
 }  // namespace jescape::driver

@@ -1,20 +1,27 @@
 #include "driver/projects/project_folders.h"
 
 #include <llvm/ADT/STLExtras.h>
+#include <llvm/Support/FileSystem.h>
 
 #include "source/sources.h"
+#include "support/system/files.h"
+#include "support/system/paths.h"
 
 namespace jescape::driver {
 namespace {
 
-namespace fs = std::filesystem;
+// MinGW's std::filesystem knows no links, long paths or network shares, so it only joins and parts names
+// here.
+namespace fs = llvm::sys::fs;
+using Path = std::filesystem::path;
 
-bool holds(const fs::path& folder, bool (*is_wanted)(llvm::StringRef name)) {
+bool holds(const Path& folder, bool (*is_wanted)(llvm::StringRef name)) {
   std::error_code error;
-  for (fs::recursive_directory_iterator entry(folder, error), end; !error && entry != end;
-       entry.increment(error)) {
-    const fs::path& path = entry->path();
-    if (is_wanted(path.filename().string()) && path.stem() != "module-info" && path.stem() != "package-info")
+  for (fs::recursive_directory_iterator entry(folder.string(), error, /*follow_symlinks=*/false), end;
+       !error && entry != end; entry.increment(error)) {
+    const llvm::StringRef stem = llvm::sys::path::stem(entry->path());
+    if (is_wanted(llvm::sys::path::filename(entry->path())) && stem != "module-info" &&
+        stem != "package-info")
       return true;
   }
   return false;
@@ -22,41 +29,35 @@ bool holds(const fs::path& folder, bool (*is_wanted)(llvm::StringRef name)) {
 
 }  // namespace
 
-bool is_present(const fs::path& path) {
-  std::error_code ignored;
-  return fs::exists(path, ignored);
-}
+bool is_present(const Path& path) { return fs::exists(path.string()); }
 
-std::string tidy(const fs::path& path) {
+std::string tidy(const Path& path) {
   // Behind a link, `..` does not undo the name before it.
-  const fs::path normal = (path / "").lexically_normal();
-  if (llvm::is_contained(path, "..") && identity_of(normal) != identity_of(path)) return identity_of(path);
-  return normal.has_filename() ? normal : normal.parent_path();
+  std::string normal = normal_path(path.string());
+  if (llvm::is_contained(path, "..") && identity_of(normal) != identity_of(path))
+    return identity_of(path).string();
+  return normal;
 }
 
-fs::path identity_of(const fs::path& path) {
-  std::error_code ignored;
-  const fs::path real = fs::weakly_canonical(fs::absolute(path, ignored), ignored);
-  return real.has_filename() ? real : real.parent_path();
-}
+Path identity_of(const Path& path) { return normal_path(resolve_links(path.string())); }
 
-std::vector<fs::path> folders_in(const fs::path& folder) {
-  std::vector<fs::path> found;
+std::vector<Path> folders_in(const Path& folder) {
+  std::vector<Path> found;
   std::error_code error;
-  for (fs::directory_iterator entry(folder, error), end; !error && entry != end; entry.increment(error)) {
-    std::error_code ignored;
-    if (entry->is_directory(ignored) && !entry->path().filename().string().starts_with('.'))
-      found.push_back(entry->path());
+  for (fs::directory_iterator entry(folder.string(), error), end; !error && entry != end;
+       entry.increment(error)) {
+    if (!llvm::sys::path::filename(entry->path()).starts_with(".") && fs::is_directory(entry->path()))
+      found.emplace_back(entry->path());
   }
   llvm::sort(found);
   return found;
 }
 
-bool holds_a_class(const fs::path& folder) {
+bool holds_a_class(const Path& folder) {
   return holds(folder, [](llvm::StringRef name) { return name.ends_with(".class"); });
 }
 
-bool holds_a_source(const fs::path& folder) { return holds(folder, source::is_source_name); }
+bool holds_a_source(const Path& folder) { return holds(folder, source::is_source_name); }
 
 bool is_for_testing(const std::string& name) {
   const llvm::StringRef text = name;
@@ -66,9 +67,8 @@ bool is_for_testing(const std::string& name) {
          llvm::is_contained({"it", "itest", "inttest", "e2e", "integration"}, text);
 }
 
-void add_folder(std::vector<std::string>& list, const fs::path& folder) {
-  std::error_code ignored;
-  if (fs::is_directory(folder, ignored) && !llvm::is_contained(list, tidy(folder)))
+void add_folder(std::vector<std::string>& list, const Path& folder) {
+  if (fs::is_directory(folder.string()) && !llvm::is_contained(list, tidy(folder)))
     list.push_back(tidy(folder));
 }
 

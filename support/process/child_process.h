@@ -1,4 +1,4 @@
-// Runs another program in the foreground.
+// Runs another program.
 #pragma once
 
 #include <llvm/ADT/ArrayRef.h>
@@ -6,18 +6,16 @@
 
 #include <string>
 
-namespace jescape {
+#include "support/system/programs.h"
 
-struct Ending {
-  /// The exit status; negative after a signal.
-  int status = 0;
-  /// The user asked for the end, with Ctrl-C or its like.
-  bool was_interrupted = false;
-};
+namespace jescape {
 
 /// With no shell, on this process's streams, and with `addition` appended to the environment's `variable`.
 /// An interrupt ends the program and not this process, which waits for it.
 llvm::Expected<Ending> run_in_foreground(llvm::ArrayRef<std::string> command, const char* variable,
                                          const std::string& addition);
+
+/// What a short command writes to standard error; empty if it cannot run. The first word is a path.
+std::string messages_of(llvm::ArrayRef<llvm::StringRef> command);
 
 }  // namespace jescape

@@ -5,10 +5,8 @@
 #include <condition_variable>
 #include <deque>
 #include <mutex>
-#include <system_error>
-#include <thread>
 
-#include "support/threads/interrupts.h"
+#include "support/system/threads.h"
 
 namespace jescape {
 namespace {
@@ -19,7 +17,7 @@ class ThreadPool {
     Batch batch{work, count - 1, {}};
     std::unique_lock lock(mutex_);
     for (unsigned index = 1; index < count; ++index) shares_.push_back({&batch, index});
-    while (idle_ < shares_.size()) start_thread();
+    while (idle_ < shares_.size()) add_thread();
     lock.unlock();
     has_shares_.notify_all();
     work(0);
@@ -38,14 +36,9 @@ class ThreadPool {
     unsigned index;
   };
 
-  /// It takes no interrupts, so that the main thread can put them off while it writes a file.
-  void start_thread() {
-    const InterruptsPutOff interrupts;
-    try {
-      std::thread([this] { serve(); }).detach();
-    } catch (const std::system_error&) {
-      llvm::report_bad_alloc_error(out_of_threads);
-    }
+  void add_thread() {
+    const auto run = [](void* pool) -> void* { static_cast<ThreadPool*>(pool)->serve(); };
+    if (!start_thread(run, this)) llvm::report_bad_alloc_error(out_of_threads);
     ++idle_;
   }
 

@@ -3,13 +3,13 @@
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/Path.h>
-#include <llvm/Support/Program.h>
-
-#include <cstdlib>
+#include <llvm/Support/Process.h>
 
 #include "classfile/files/folder.h"
 #include "support/error.h"
 #include "support/input_files.h"
+#include "support/process/child_process.h"
+#include "support/system/paths.h"
 
 namespace jescape::classfile {
 namespace {
@@ -49,6 +49,15 @@ std::string home_of_launcher(const std::string& java) {
   return llvm::sys::path::parent_path(llvm::sys::path::parent_path(real)).str();
 }
 
+/// What the JVM says of itself; empty if it does not start.
+std::string home_reported_by(const std::string& java) {
+  // Which property sets the encoding depends on the release.
+  const std::string settings =
+      messages_of({java, "-Dfile.encoding=UTF-8", "-Dsun.stderr.encoding=UTF-8", "-Dstderr.encoding=UTF-8",
+                   "-XshowSettings:properties", "-version"});
+  return with_slashes(llvm::StringRef(settings).split(" java.home = ").second.split('\n').first.rtrim('\r'));
+}
+
 /// Also takes a macOS bundle, and a prefix whose `bin/java` is a link into a JDK.
 llvm::Expected<JdkFiles> jdk_at(const std::string& folder, const llvm::Twine& named_as) {
   for (const std::string& home :
@@ -66,12 +75,15 @@ llvm::Expected<JdkFiles> jdk_at(const std::string& folder, const llvm::Twine& na
 
 llvm::Expected<JdkFiles> find_jdk(const std::string& home) {
   if (!home.empty()) return jdk_at(home, "");
-  if (const char* variable = std::getenv("JAVA_HOME"); variable && *variable)
-    return jdk_at(variable, " (JAVA_HOME)");
-  const auto java = llvm::sys::findProgramByName("java");
+  if (const std::string variable = llvm::sys::Process::GetEnv("JAVA_HOME").value_or(""); !variable.empty())
+    return jdk_at(with_slashes(variable), " (JAVA_HOME)");
+  const std::optional<std::string> java = find_program("java");
   if (!java)
     return make_error("no JDK found: install one, set JAVA_HOME, or give its home folder with --jdk");
-  return jdk_at(home_of_launcher(*java), " (the home of " + *java + ")");
+  const std::string above = home_of_launcher(*java);
+  // That of macOS, Oracle's on Windows and those of version managers lie outside the JDK that they start.
+  const std::string reported = class_files_of(above).empty() ? home_reported_by(*java) : "";
+  return jdk_at(reported.empty() ? above : reported, " (the home of " + *java + ")");
 }
 
 }  // namespace jescape::classfile

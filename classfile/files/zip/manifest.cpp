@@ -4,6 +4,8 @@
 
 #include <optional>
 
+#include "support/system/paths.h"
+
 namespace jescape::classfile {
 namespace {
 
@@ -37,7 +39,7 @@ std::optional<std::string> local_path(llvm::StringRef url) {
     path += static_cast<char>(byte);
     url = url.drop_front(escaped ? 3 : 1);
   }
-  return path;
+  return path_in_url(path).str();
 }
 
 }  // namespace

@@ -1,0 +1,16 @@
+// The memory of the machine.
+#pragma once
+
+#include <llvm/ADT/ArrayRef.h>
+
+#include <cstdint>
+
+namespace jescape {
+
+/// In bytes.
+std::uint64_t physical_memory();
+
+/// Asks that fresh pages be large ones, where the system gives those to anyone.
+void prefer_huge_pages(llvm::MutableArrayRef<char> region);
+
+}  // namespace jescape

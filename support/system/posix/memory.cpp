@@ -1,0 +1,18 @@
+#include "support/system/memory.h"
+
+#include <sys/mman.h>
+#include <unistd.h>
+
+namespace jescape {
+
+std::uint64_t physical_memory() {
+  return static_cast<std::uint64_t>(sysconf(_SC_PHYS_PAGES)) * sysconf(_SC_PAGESIZE);
+}
+
+void prefer_huge_pages([[maybe_unused]] llvm::MutableArrayRef<char> region) {
+#ifdef MADV_HUGEPAGE
+  madvise(region.data(), region.size(), MADV_HUGEPAGE);
+#endif
+}
+
+}  // namespace jescape

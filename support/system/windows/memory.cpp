@@ -1,0 +1,17 @@
+#include "support/system/memory.h"
+
+#include "support/system/windows/api.h"
+
+namespace jescape {
+
+std::uint64_t physical_memory() {
+  MEMORYSTATUSEX status = {};
+  status.dwLength = sizeof status;
+  GlobalMemoryStatusEx(&status);
+  return status.ullTotalPhys;
+}
+
+/// They take a privilege here.
+void prefer_huge_pages(llvm::MutableArrayRef<char> /*region*/) {}
+
+}  // namespace jescape
