@@ -6,8 +6,8 @@
 #include "analysis/classes/member_uses.h"
 #include "analysis/environment.h"
 #include "analysis/schedule/scheduler.h"
+#include "analysis/stacks/stack_verdicts.h"
 #include "analysis/verdicts/captors.h"
-#include "analysis/verdicts/deliveries.h"
 #include "analysis/verdicts/graphviz.h"
 #include "analysis/verdicts/verifier.h"
 #include "classfile/names.h"
@@ -43,20 +43,17 @@ struct Analysis::State {
   State(ir::Functions& functions, classfile::World world)
       : environment(functions, world), summaries(environment.arena) {}
 
-  std::vector<MethodVerdicts> judge_all(llvm::ArrayRef<const Method*> methods, bool all_deliveries,
-                                        const Progress& progress) {
+  std::vector<MethodVerdicts> judge_all(llvm::ArrayRef<const Method*> methods, const Progress& progress) {
     std::vector<MethodVerdicts> verdicts(methods.size());
     std::atomic<std::size_t> started = 0;
-    const auto method_at = [&](std::size_t index) {
+    const auto question_at = [&](std::size_t index) {
       if (progress && index % 256 == 0) progress(started.fetch_add(256), methods.size());
       const Method* method = verdicts[index].method = methods[index];
       const ir::Function* function = environment.functions.of(*method);
-      return function && may_have_results(*function, environment.program) ? method : nullptr;
+      return Question{function && may_have_results(*function, environment.program) ? method : nullptr};
     };
-    const auto use = [&](std::size_t index, const Solution& solution) {
-      verdicts[index] = judge(solution, all_deliveries);
-    };
-    solve_all(environment, summaries, methods.size(), method_at, use);
+    const auto use = [&](std::size_t index, const Solution& solution) { verdicts[index] = judge(solution); };
+    solve_all(environment, summaries, methods.size(), question_at, use);
     if (progress) progress(methods.size(), methods.size());
     return verdicts;
   }
@@ -76,7 +73,7 @@ ClassFlow& Analysis::class_flow() const { return state_->environment.class_flow;
 
 llvm::Expected<std::vector<MethodResult>> Analysis::scan(llvm::ArrayRef<const Method*> methods,
                                                          const Progress& progress) {
-  std::vector<MethodVerdicts> verdicts = state_->judge_all(methods, false, progress);
+  std::vector<MethodVerdicts> verdicts = state_->judge_all(methods, progress);
   find_captors(state_->environment, verdicts);
   std::vector<MethodResult> results;
   results.reserve(verdicts.size());
@@ -101,24 +98,8 @@ std::vector<const Method*> Analysis::callers_of(llvm::ArrayRef<const Method*> me
   return callers;
 }
 
-std::vector<std::optional<StackVerdict>> Analysis::judge_stacks(llvm::ArrayRef<std::vector<Place>> stacks) {
-  llvm::DenseMap<const Method*, std::size_t> index_of;
-  std::vector<const Method*> methods;
-  for (const std::vector<Place>& stack : stacks) {
-    for (const Place& frame : stack) {
-      if (!frame.method || frame.method->bytecode.empty()) continue;
-      if (index_of.try_emplace(frame.method, methods.size()).second) methods.push_back(frame.method);
-    }
-  }
-  const std::vector<MethodVerdicts> verdicts = state_->judge_all(methods, true, {});
-  std::vector<std::optional<StackVerdict>> judged(stacks.size());
-  parallel_for(stacks.size(), [&](std::size_t index) {
-    judged[index] = judge_stack(stacks[index], [&](const Method* method) {
-      const auto found = index_of.find(method);
-      return found == index_of.end() ? nullptr : &verdicts[found->second];
-    });
-  });
-  return judged;
+std::vector<std::optional<StackVerdict>> Analysis::judge_stacks(llvm::ArrayRef<Sighting> sightings) {
+  return judge_sightings(state_->environment, state_->summaries, sightings);
 }
 
 llvm::Error Analysis::verify(llvm::ArrayRef<const Method*> methods) {
@@ -130,14 +111,14 @@ llvm::Error Analysis::verify(llvm::ArrayRef<const Method*> methods) {
       if (state_->environment.models.of(*instance.body->method, {.zero = UINT16_MAX}) != instance.body)
         error = llvm::joinErrors(std::move(error), verify_summary(*instance.body));
     }
-    for (const Site& site : judge(solution, false).sites)
+    for (const Site& site : judge(solution).sites)
       error = llvm::joinErrors(std::move(error), verify_site(site));
     faults[index] = llvm::toString(std::move(error));
   };
-  const auto method_at = [&](std::size_t index) {
-    return functions().of(*methods[index]) ? methods[index] : nullptr;
+  const auto question_at = [&](std::size_t index) {
+    return Question{functions().of(*methods[index]) ? methods[index] : nullptr};
   };
-  solve_all(state_->environment, state_->summaries, methods.size(), method_at, check);
+  solve_all(state_->environment, state_->summaries, methods.size(), question_at, check);
   std::erase(faults, "");
   return faults.empty() ? llvm::Error::success() : make_error(llvm::join(faults, "\n"));
 }
@@ -145,7 +126,7 @@ llvm::Error Analysis::verify(llvm::ArrayRef<const Method*> methods) {
 void Analysis::write_graph(const Method& method, llvm::raw_ostream& out) {
   solve_all(
       state_->environment, state_->summaries, 1,
-      [&](std::size_t) { return functions().of(method) ? &method : nullptr; },
+      [&](std::size_t) { return Question{functions().of(method) ? &method : nullptr}; },
       [&](std::size_t, const Solution& solution) { write_graphviz(solution, out); });
 }
 

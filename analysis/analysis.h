@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "analysis/results.h"
+#include "analysis/stacks/sighting.h"
 #include "classfile/hierarchy.h"
 #include "ir/functions.h"
 #include "support/parallel.h"
@@ -18,14 +19,6 @@
 namespace jescape::analysis {
 
 class ClassFlow;
-
-/// What became of an object that was seen being allocated under a known stack.
-struct StackVerdict {
-  /// NoEscape: it is dead when `frame` returns. Else its verdict in `frame`, the last that could follow it.
-  Verdict verdict = Verdict::GlobalEscape;
-  Reason reason = Reason::None;
-  std::size_t frame = 0;
-};
 
 class Analysis {
  public:
@@ -47,9 +40,8 @@ class Analysis {
   std::vector<const classfile::Method*> callers_of(llvm::ArrayRef<const classfile::Method*> methods,
                                                    unsigned levels);
 
-  /// Judges an object along each stack, whose innermost frame comes first and is the allocation.
-  /// Nothing for a stack whose first frame is no site.
-  std::vector<std::optional<StackVerdict>> judge_stacks(llvm::ArrayRef<std::vector<Place>> stacks);
+  /// Judges each object along its stack. Nothing where the first frame makes no such object.
+  std::vector<std::optional<StackVerdict>> judge_stacks(llvm::ArrayRef<Sighting> sightings);
 
   /// For tests: solves the methods again, and checks each graph, each summary that it applies, and each site.
   llvm::Error verify(llvm::ArrayRef<const classfile::Method*> methods);

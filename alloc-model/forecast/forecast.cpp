@@ -169,15 +169,16 @@ const MethodForecast& Forecaster::with_callees(const Method& method) { return st
 
 void Forecaster::judge(llvm::MutableArrayRef<MethodForecast> forecasts) {
   std::vector<Allocation*> kept;
-  std::vector<std::vector<Place>> stacks;
+  std::vector<analysis::Sighting> sightings;
   for (MethodForecast& forecast : forecasts) {
     for (Allocation& allocation : forecast.allocations) {
       if (!forecasting::awaits_proof(forecasting::fate_of(allocation))) continue;
       kept.push_back(&allocation);
-      stacks.push_back(allocation.stack.frames());
+      analysis::Sighting& sighting = sightings.emplace_back();
+      for (const Place place : allocation.stack.frames()) sighting.stack.push_back({place});
     }
   }
-  for (const auto [allocation, verdict] : llvm::zip(kept, state_->analysis.judge_stacks(stacks)))
+  for (const auto [allocation, verdict] : llvm::zip(kept, state_->analysis.judge_stacks(sightings)))
     if (verdict && verdict->verdict == analysis::Verdict::NoEscape) allocation->fate = Fate::CouldBeOnStack;
 }
 

@@ -13,6 +13,8 @@ class BodyBuilder {
  public:
   BodyBuilder(Memory& memory, const Method* method, std::uint32_t parameter_count)
       : memory_(memory), body_{method, parameter_count, parameter_count} {}
+  /// Goes on from a finished Body.
+  BodyBuilder(Memory& memory, const Body& body) : memory_(memory), body_(body), flows_(body.flows) {}
 
   /// The next flows belong to this instruction.
   void at(ir::ValueId value, bool cold) {
@@ -22,6 +24,8 @@ class BodyBuilder {
 
   Var new_var() { return Var{body_.var_count++}; }
   std::size_t size() const { return flows_.size(); }
+
+  void remove(std::size_t index) { flows_.erase(flows_.begin() + index); }
 
   Flow& add(Flow::Kind kind, Var target, Var source) {
     flows_.push_back({kind, Reason::None, cold_, target, source, value_, {}});

@@ -45,6 +45,8 @@ struct Constants {
   bool operator==(const Constants&) const = default;
 };
 
+struct Body;
+
 struct Call {
   enum class Kind : std::uint8_t {
     Direct,
@@ -73,6 +75,8 @@ struct Call {
   const Class* bound = nullptr;
   llvm::ArrayRef<Var> arguments = {};
   llvm::ArrayRef<const Class*> types = {};
+  /// The call is known to run this, which is read in place of any summary.
+  const Body* code = nullptr;
 };
 
 /// What is known of objects that are made or found.
@@ -143,6 +147,8 @@ struct Body {
   std::uint16_t wants_class = 0;
   /// In a summary: what it returns may come from one of several targets of a call.
   bool guesses_result = false;
+  /// Holds the objects that a solver follows along a stack.
+  Var followed = none;
 
   /// In a Body made from SSA: the function, and the Var of each of its values.
   const ir::Function* function = nullptr;

@@ -20,12 +20,13 @@ using ir::ValueId;
 class Lowering {
  public:
   Lowering(Environment& environment, const ir::Function& function, Goal goal, Constants constants,
-           Scratch& memory)
+           Scratch& memory, ValueId wanted)
       : program_(environment.program),
         types_(environment.types),
         function_(function),
         goal_(goal),
-        relevance_(function, goal, constants),
+        wanted_(wanted),
+        relevance_(function, goal, constants, wanted),
         out_(memory, function.method, function.parameter_count),
         var_of_(memory.Allocate<Var>(function.instructions.size()), function.instructions.size()) {}
 
@@ -57,6 +58,8 @@ class Lowering {
  private:
   Var result() const { return var_of_[value_]; }
   Var operand(std::size_t index) const { return var_of_[function_.operands(value_)[index]]; }
+  /// What becomes of the instruction's result is asked.
+  bool is_site() const { return goal_ == Goal::Verdicts || value_ == wanted_; }
   Place place() const { return {function_.method, function_[value_].bci}; }
 
   llvm::SmallVector<Var, 8> operands() const {
@@ -200,7 +203,7 @@ class Lowering {
       if (zero) (*zero ? constants.zero : constants.one) |= 1U << index;
     }
     const auto arguments = operands();
-    const Var target = goal_ == Goal::Verdicts || relevance_.is_used(value_) ? result() : none;
+    const Var target = is_site() || relevance_.is_used(value_) ? result() : none;
     out_.call(target, {.kind = kind == ir::Link::Kind::Virtual ? Call::Kind::Virtual : Call::Kind::Direct,
                        .result_matters = target != none && result_matters(*method),
                        .is_rethrown = is_rethrown(),
@@ -214,7 +217,7 @@ class Lowering {
 
   /// To a summary, a string that is only passed on is as good as any other.
   bool result_matters(const Method& method) {
-    if (goal_ == Goal::Verdicts) return true;
+    if (is_site()) return true;
     return !block_->ends_in_throw &&
            (relevance_.is_kept(value_) || types_.of_result(method) != &types_.string);
   }
@@ -314,6 +317,7 @@ class Lowering {
   Types& types_;
   const ir::Function& function_;
   Goal goal_;
+  ValueId wanted_;
   Relevance relevance_;
   BodyBuilder<Scratch> out_;
   MutableIdArrayRef<ValueId, Var> var_of_;
@@ -327,8 +331,8 @@ class Lowering {
 }  // namespace
 
 Body lower(Environment& environment, const ir::Function& function, Goal goal, Constants constants,
-           Scratch& memory) {
-  return Lowering(environment, function, goal, constants, memory).run();
+           Scratch& memory, ValueId wanted) {
+  return Lowering(environment, function, goal, constants, memory, wanted).run();
 }
 
 }  // namespace jescape::analysis

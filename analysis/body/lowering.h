@@ -12,9 +12,10 @@ enum class Goal : std::uint8_t {
   Verdicts,  ///< What happens to the objects that are made.
 };
 
-/// Branches on the `constants` are decided. The Body lives in `memory`.
+/// Branches on the `constants` are decided. The instruction `wanted` and its result are kept, whatever the
+/// goal. The Body lives in `memory`.
 Body lower(Environment& environment, const ir::Function& function, Goal goal, Constants constants,
-           Scratch& memory);
+           Scratch& memory, ir::ValueId wanted = none);
 
 /// The parameters whose constant value could decide a branch, a bit for each.
 std::uint16_t find_tested_parameters(const ir::Function& function);

@@ -25,7 +25,7 @@ bool only_looks(Op op) {
 
 }  // namespace
 
-Relevance::Relevance(const ir::Function& function, Goal goal, Constants constants)
+Relevance::Relevance(const ir::Function& function, Goal goal, Constants constants, ir::ValueId wanted)
     : function_(function),
       constants_(constants),
       relevant_(function.instructions.size()),
@@ -40,7 +40,7 @@ Relevance::Relevance(const ir::Function& function, Goal goal, Constants constant
       const ir::Instruction& instruction = function[value];
       if (instruction.op == Op::Arithmetic || only_looks(instruction.op)) continue;
       connect(value, block);
-      if (bears_on(goal, instruction)) anchors.push_back(value);
+      if (value == wanted || bears_on(goal, instruction)) anchors.push_back(value);
     }
   }
   for (const ir::ValueId anchor : anchors) relevant_[group_of(anchor)] = true;

@@ -9,7 +9,7 @@ namespace jescape::analysis {
 /// no part in the goal, such as the making of an error message, is dropped whole.
 class Relevance {
  public:
-  Relevance(const ir::Function& function, Goal goal, Constants constants);
+  Relevance(const ir::Function& function, Goal goal, Constants constants, ir::ValueId wanted);
 
   bool is_live(ir::BlockId block) const { return live_[block]; }
   /// The instruction is live, and handles references that bear on the goal.

@@ -12,14 +12,20 @@
 
 namespace jescape::analysis {
 
-/// The summary `entry`, or if that is null the verdicts of the method at `index`.
+/// The summary `entry`, or if that is null the question at `index`.
 struct Job {
   SummaryEntry* entry = nullptr;
   std::size_t index = 0;
-  const Method* method = nullptr;
+  Question question = {};
   /// Null until it starts, or starts again.
   std::unique_ptr<Solver> solver = nullptr;
   bool has_started_again = false;
+
+  void start() const {
+    if (entry) return solver->start(entry->key, Goal::Summary);
+    if (question.stack) return solver->start_along(*question.stack);
+    solver->start({question.method}, Goal::Verdicts);
+  }
 };
 
 /// What one thread runs at a time: one job, or those of a cycle, the last first.
@@ -48,9 +54,9 @@ bool leads_before(const Task* left, const Task* right) {
 class Scheduler {
  public:
   Scheduler(Environment& environment, SummaryTable& summaries, std::size_t count,
-            llvm::function_ref<const Method*(std::size_t)> method_at,
+            llvm::function_ref<Question(std::size_t)> question_at,
             llvm::function_ref<void(std::size_t, const Solution&)> use)
-      : environment_(environment), summaries_(summaries), method_at_(method_at), use_(use) {
+      : environment_(environment), summaries_(summaries), question_at_(question_at), use_(use) {
     for (unsigned thread = 0; thread < job_count_; ++thread) {
       stretches_.push_back({count * thread / job_count_, count * (thread + 1) / job_count_});
     }
@@ -106,10 +112,10 @@ class Scheduler {
     while (true) {
       while (worker.next_index < worker.end_index && !has_ready_.load(std::memory_order_relaxed)) {
         const std::size_t index = worker.next_index++;
-        const Method* method = method_at_(index);
-        if (!method) continue;
+        const Question question = question_at_(index);
+        if (!question.method && !question.stack) continue;
         Task& task = new_task(worker);
-        task.jobs.push_back({nullptr, index, method});
+        task.jobs.push_back({nullptr, index, question});
         return &task;
       }
       std::unique_lock lock(mutex_);
@@ -147,8 +153,7 @@ class Scheduler {
     Job& current = task.jobs.back();
     if (!current.solver) {
       current.solver = new_solver(worker);
-      current.solver->start(current.entry ? current.entry->key : SummaryKey{current.method},
-                            current.entry ? Goal::Summary : Goal::Verdicts);
+      current.start();
     }
     if (SummaryEntry* needed = current.solver->run()) {
       if (!task.cycle || !task.cycle->contains(*needed)) return wait(worker, task, *needed);
@@ -248,7 +253,7 @@ class Scheduler {
   SummaryTable& summaries_;
 
   const unsigned job_count_ = job_count();
-  llvm::function_ref<const Method*(std::size_t)> method_at_;
+  llvm::function_ref<Question(std::size_t)> question_at_;
   llvm::function_ref<void(std::size_t, const Solution&)> use_;
 
   std::mutex tasks_mutex_;
@@ -266,9 +271,9 @@ class Scheduler {
 }  // namespace
 
 void solve_all(Environment& environment, SummaryTable& summaries, std::size_t count,
-               llvm::function_ref<const Method*(std::size_t)> method_at,
+               llvm::function_ref<Question(std::size_t)> question_at,
                llvm::function_ref<void(std::size_t, const Solution&)> use) {
-  Scheduler scheduler(environment, summaries, count, method_at, use);
+  Scheduler scheduler(environment, summaries, count, question_at, use);
   on_all_threads([&](unsigned thread) { scheduler.work(thread); });
 }
 

@@ -10,10 +10,16 @@
 
 namespace jescape::analysis {
 
-/// Solves `method_at(index)` for its verdicts, for each index below `count`, and hands the solution to
-/// `use`, on any thread. `method_at` answers null to skip an index; else the method must have a function.
+/// The verdicts of a method, which must have a function, or what becomes of the objects that are followed
+/// along a stack. With neither there is nothing to solve.
+struct Question {
+  const Method* method = nullptr;
+  const Body* stack = nullptr;
+};
+
+/// Solves `question_at(index)` for each index below `count`, and hands the solution to `use`, on any thread.
 void solve_all(Environment& environment, SummaryTable& summaries, std::size_t count,
-               llvm::function_ref<const Method*(std::size_t)> method_at,
+               llvm::function_ref<Question(std::size_t)> question_at,
                llvm::function_ref<void(std::size_t, const Solution&)> use);
 
 }  // namespace jescape::analysis

@@ -19,6 +19,7 @@ void Solution::clear() {
   passed_over.clear();
   guessed_results.clear();
   unfollowed_.clear();
+  followed = none;
   wants_class = 0;
   exhausted = false;
 }

@@ -17,9 +17,11 @@ inline constexpr InstanceId own_instance{0};
 /// A Body as it is applied in the graph.
 struct Instance {
   const Body* body = nullptr;
-  /// The call that it serves, and the flow of the method's own under which that lies.
+  /// The call that it serves, and the flow of the nearest code in place under which that lies.
   OpId call = none;
   OpId root = none;
+  /// It is code, not a summary or a model: the method's own, or that of a callee along a stack.
+  bool is_in_place = false;
   /// It runs only on the way to a throw out of the method.
   bool cold = false;
   /// The method may catch what it throws, and then return.
@@ -140,6 +142,8 @@ struct Solution {
   std::vector<std::pair<OpId, llvm::ArrayRef<Var>>> passed_over;
   /// A call of the method's own, and the result of a call at or under it that has several possible targets.
   std::vector<std::pair<ir::ValueId, Var>> guessed_results;
+  /// See Body::followed.
+  Var followed = none;
   /// See Body::wants_class.
   std::uint16_t wants_class = 0;
   /// The steps ran out before the graph was complete, so it proves nothing.

@@ -14,11 +14,23 @@ constexpr std::uint64_t overrun_factor = 3;
 /// With more nodes than this, all that callees make is told apart by class alone.
 constexpr std::size_t crowd_in_summary = 24;
 constexpr std::size_t crowd_in_verdicts = 96;
+constexpr std::size_t crowd_along_stack = 2000;
 constexpr std::size_t crowd_of_instances = 12;
 
 }  // namespace
 
 void Solver::start(const SummaryKey& key, Goal goal) {
+  reset(goal);
+  apply_own(body_of(key, goal), key);
+}
+
+void Solver::start_along(const Body& stack) {
+  reset(Goal::Verdicts);
+  solution_.followed = graph_.new_vars();
+  apply_own(stack, {stack.method});
+}
+
+void Solver::reset(Goal goal) {
   solution_.clear();
   calls_.clear();
   bindings_.clear();
@@ -29,16 +41,20 @@ void Solver::start(const SummaryKey& key, Goal goal) {
   shared_instances_.clear();
   first_bindings_.clear();
   shared_fresh_nodes_.clear();
+  postponed_.clear();
+  read_in_place_.clear();
   next_call_ = next_binding_ = 0;
   goal_ = goal;
   has_looked_at_extent_ = false;
   deferred_exceptions_ = none;
   follows_externals_ = goal == Goal::Summary;
+}
 
-  const Body& body = body_of(key, goal);
+void Solver::apply_own(const Body& body, const SummaryKey& key) {
   step_budget_ = base_steps + steps_per_flow * body.flows.size();
   const auto parameters = new_var_list(body.parameter_count);
   solution_.instances.push_back({.body = &body,
+                                 .is_in_place = true,
                                  .parameters = parameters,
                                  .first_local = graph_.new_vars(body.var_count - parameters.size())});
   solution_.exhausted = body.function && body.function->is_outline;
@@ -77,6 +93,7 @@ SummaryEntry* Solver::run() {
       solution_.exhausted = true;
       return nullptr;
     }
+    if (has_lost_followed()) return nullptr;
     for (const std::uint32_t call : graph_.notices()) wake(CallId{call});
     graph_.notices().clear();
     // Dispatch goes first: what escapes by it saves reading callees.
@@ -85,7 +102,8 @@ SummaryEntry* Solver::run() {
     } else if (next_binding_ < binding_queue_.size()) {
       if (SummaryEntry* needed = apply_binding(binding_queue_[next_binding_])) return needed;
       ++next_binding_;
-    } else if (!settle_sleepers() && !(goal_ == Goal::Summary && expose_what_streams_read(solution_))) {
+    } else if (!resume_postponed() && !settle_sleepers() &&
+               !(goal_ == Goal::Summary && expose_what_streams_read(solution_))) {
       return nullptr;
     }
   }
@@ -102,39 +120,57 @@ llvm::MutableArrayRef<Var> Solver::new_var_list(std::size_t count) {
   return vars;
 }
 
+Instance Solver::instance_for(const CallState& call, const Body& body, bool is_guess) const {
+  const Instance& caller = solution_.instance_of(call.op);
+  return {.body = &body,
+          .call = call.op,
+          .root = caller.is_in_place ? call.op : caller.root,
+          .cold = solution_.is_cold(call.op),
+          .is_recovered = solution_.is_recovered(call.op),
+          .is_guess = is_guess,
+          .is_under_guess = is_guess || solution_.is_guess(call.op),
+          .distance = solution_.distance(call.op),
+          .result = call.result,
+          .thrown = call.thrown};
+}
+
+llvm::SmallVector<Var, 8> Solver::arguments_of(const Binding& binding) const {
+  llvm::SmallVector<Var, 8> arguments(calls_[binding.call].arguments);
+  if (binding.receiver != none) arguments[0] = binding.receiver;
+  return arguments;
+}
+
+void Solver::add_instance(Instance instance) {
+  instance.first_local = graph_.new_vars(instance.body->var_count - instance.body->parameter_count);
+  if (instance.is_in_place) step_budget_ += steps_per_flow * instance.body->flows.size();
+  apply_flows(solution_.instances.add(instance));
+}
+
+/// Makes an instance that has Vars of its own serve one more call.
+void Solver::connect(const Instance& shared, const CallState& call, llvm::ArrayRef<Var> arguments) {
+  for (const auto [parameter, argument] : llvm::zip(shared.parameters, arguments)) {
+    if (argument != none) graph_.copy(parameter, argument);
+  }
+  if (call.result != none) graph_.copy(call.result, shared.result);
+  if (call.thrown != none) graph_.copy(call.thrown, shared.thrown);
+}
+
 void Solver::apply_body(const Binding& binding, const Body& body) {
   if (body.flows.empty()) return;
   const CallState call = calls_[binding.call];
-  const Instance& caller = solution_.instance_of(call.op);
-
-  Instance instance{.body = &body,
-                    .call = call.op,
-                    .root = caller.call == none ? call.op : caller.root,
-                    .cold = solution_.is_cold(call.op),
-                    .is_recovered = solution_.is_recovered(call.op),
-                    .is_guess = binding.is_guess,
-                    .is_under_guess = binding.is_guess || solution_.is_guess(call.op),
-                    .distance = solution_.distance(call.op),
-                    .result = call.result,
-                    .thrown = call.thrown};
-  llvm::SmallVector<Var, 8> arguments(call.arguments);
-  if (binding.receiver != none) arguments[0] = binding.receiver;
+  Instance instance = instance_for(call, body, binding.is_guess);
+  const auto arguments = arguments_of(binding);
 
   if (solution_.body().function && call.result != none && (binding.is_guess || body.guesses_result))
     solution_.guessed_results.emplace_back(solution_.root_flow(call.op).value, call.result);
 
   const InstanceId next = solution_.instances.next_id();
-  const auto add_instance = [&] {
-    instance.first_local = graph_.new_vars(body.var_count - body.parameter_count);
-    solution_.instances.push_back(instance);
-    apply_flows(next);
-  };
   const auto is_call = [](const Flow& flow) { return flow.kind == Flow::Kind::Call; };
   if (instance.root == call.op && index_of(next) > crowd_of_instances && repeats_earlier_call(binding, body))
     return;
   if (instance.root == call.op || llvm::none_of(body.flows, is_call)) {
     instance.parameters = llvm::ArrayRef<Var>(arguments).copy(solution_.memory);
-    return add_instance();
+    return add_instance(instance);
   }
   // Calls that summaries bring in could go on for ever, so under one root they share an instance.
   const InstanceKey key{.body = &body,
@@ -147,14 +183,9 @@ void Solver::apply_body(const Binding& binding, const Body& body) {
     instance.parameters = new_var_list(arguments.size());
     instance.result = graph_.new_vars();
     if (call.thrown != none) instance.thrown = graph_.new_vars();
-    add_instance();
+    add_instance(instance);
   }
-  const Instance& shared = solution_.instances[id];
-  for (const auto [parameter, argument] : llvm::zip(shared.parameters, arguments)) {
-    if (argument != none) graph_.copy(parameter, argument);
-  }
-  if (call.result != none) graph_.copy(call.result, shared.result);
-  if (call.thrown != none) graph_.copy(call.thrown, shared.thrown);
+  connect(solution_.instances[id], call, arguments);
 }
 
 /// A long method calls the same helpers on the same objects over and over. Once is enough, unless each result
@@ -244,8 +275,9 @@ Solver::FreshKey Solver::fresh_key(OpId op) const {
   const Flow& flow = solution_.flow_of(op);
   const Instance& instance = solution_.instance_of(op);
   const Objects& objects = *flow.objects;
-  const bool is_crowded =
-      graph_.node_count() > (goal_ == Goal::Summary ? crowd_in_summary : crowd_in_verdicts);
+  const bool is_crowded = graph_.node_count() > (goal_ == Goal::Summary ? crowd_in_summary
+                                                 : is_along_stack()     ? crowd_along_stack
+                                                                        : crowd_in_verdicts);
   const bool is_told_apart =
       instance.call == instance.root && !is_crowded && !environment_.types.is_leaf(*objects.type);
   FreshKey key{.maker = is_told_apart ? static_cast<const void*>(&flow) : objects.type,
@@ -268,7 +300,8 @@ Solver::FreshKey Solver::fresh_key(OpId op) const {
 NodeId Solver::fresh_node(OpId op) {
   const NodeId next{graph_.node_count()};
   NodeId node = next;
-  if (!solution_.is_own(op)) node = shared_fresh_nodes_.try_emplace(fresh_key(op), node).first->second;
+  if (!solution_.instance_of(op).is_in_place)
+    node = shared_fresh_nodes_.try_emplace(fresh_key(op), node).first->second;
   if (node == next) graph_.new_node(Node::Kind::Fresh, *solution_.flow_of(op).objects);
   solution_.made.push_back({op, node});
   return node;

@@ -23,6 +23,8 @@ class Solver {
 
   /// The method must have a function.
   void start(const SummaryKey& key, Goal goal);
+  /// For a Body whose calls lead, by Call::code, to objects that are followed. It stops once they escape.
+  void start_along(const Body& stack);
   /// The summary that it needs next; null when the solution is complete.
   SummaryEntry* run();
   /// Lets it go on with a provisional summary; null is one with no flows.
@@ -94,10 +96,13 @@ class Solver {
     State state = State::Waiting;
     /// Cleared when an argument turns out to have another class than was assumed.
     bool may_specialize = true;
+    bool was_postponed = false;
     const SummaryKey* applied_key = nullptr;
   };
 
   // In solver.cpp.
+  void reset(Goal goal);
+  void apply_own(const Body& body, const SummaryKey& key);
   const Body& body_of(const SummaryKey& key, Goal goal);
   void apply_flows(InstanceId id);
   void apply_flow(InstanceId id, const Flow& flow);
@@ -105,6 +110,10 @@ class Solver {
   FreshKey fresh_key(OpId op) const;
   NodeId fresh_node(OpId op);
   void escape(Var var, Reason reason, OpId op, bool by_proxy = false);
+  Instance instance_for(const CallState& call, const Body& body, bool is_guess) const;
+  llvm::SmallVector<Var, 8> arguments_of(const Binding& binding) const;
+  void add_instance(Instance instance);
+  void connect(const Instance& shared, const CallState& call, llvm::ArrayRef<Var> arguments);
   void apply_body(const Binding& binding, const Body& body);
   bool repeats_earlier_call(const Binding& binding, const Body& body);
   llvm::MutableArrayRef<Var> new_var_list(std::size_t count);
@@ -138,6 +147,14 @@ class Solver {
   SummaryKey specialize(const Binding& binding, SummaryKey key, std::uint16_t wanted);
   bool still_fits(const Binding& binding) const;
 
+  // In solver_in_place.cpp.
+  bool is_along_stack() const { return solution_.followed != none; }
+  bool has_lost_followed() const;
+  void enter_frame(const CallState& call);
+  bool postpone(BindingId id, const Body& summary);
+  bool resume_postponed();
+  void read_in_place(Binding& binding);
+
   Environment& environment_;
   SummaryTable& summaries_;
   Solution solution_;
@@ -163,6 +180,9 @@ class Solver {
   /// By summary and by a hash of the arguments.
   llvm::DenseMap<std::pair<const Body*, std::uint64_t>, llvm::SmallVector<BindingId, 1>> first_bindings_;
   KeyedMap<FreshKey, NodeId> shared_fresh_nodes_;
+  /// Along a stack: the bindings whose summary loses something, and the code that was read for some of them.
+  std::vector<BindingId> postponed_;
+  llvm::SmallDenseMap<InstanceId, SummaryKey, 4> read_in_place_;
 };
 
 }  // namespace jescape::analysis

@@ -10,6 +10,8 @@ constexpr std::size_t max_calls_for_extent = 8;
 }  // namespace
 
 void Solver::add_call(OpId op, llvm::ArrayRef<Var> arguments, Var result, Var thrown) {
+  const Flow& flow = solution_.flow_of(op);
+  if (flow.kind == Flow::Kind::Call && flow.call->code) return enter_frame({op, arguments, result, thrown});
   const CallId id = calls_.add({op, arguments, result, thrown});
   for (const Var argument : arguments) {
     if (argument != none) graph_.watch(argument, index_of(id));

@@ -38,6 +38,7 @@ SummaryEntry* Solver::apply_binding(BindingId id) {
       binding.applied_key = &entry.key;
     }
   }
+  if (body && binding.applied_key && postpone(id, *body)) return nullptr;
   binding.state = Binding::State::Applied;
   bindings_[id] = binding;
   if (!body) solution_.leave_unfollowed(call.op);

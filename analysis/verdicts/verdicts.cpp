@@ -51,7 +51,7 @@ class Judge {
     llvm::sort(dispatched_);
   }
 
-  MethodVerdicts run(bool all_deliveries) {
+  MethodVerdicts run() {
     llvm::SmallVector<Site, 8> sites;
     llvm::SmallVector<Lock, 4> locks;
     for (const ir::ValueId value : function_.instructions.ids()) {
@@ -74,7 +74,7 @@ class Judge {
     llvm::sort(sites, by_bytecode);
     llvm::sort(locks, by_bytecode);
     Arena& arena = environment_.arena;
-    return {function_.method, arena.copy(sites), arena.copy(locks), arena.copy(deliveries(all_deliveries))};
+    return {function_.method, arena.copy(sites), arena.copy(locks), arena.copy(deliveries())};
   }
 
  private:
@@ -202,29 +202,22 @@ class Judge {
     });
   }
 
-  llvm::SmallVector<Delivery, 8> deliveries(bool all) {
+  llvm::SmallVector<Delivery, 8> deliveries() const {
     llvm::SmallVector<Delivery, 8> found;
     for (const auto& [value, made] : made_) {
       if (solution_.is_own(made->op)) continue;
       const Flow& flow = solution_.flow_of(made->op);
-      const Place model{solution_.instance_of(made->op).body->method, Delivery::whole_method};
-      const bool has_origins = flow.kind == Flow::Kind::New && !flow.objects->origins.empty();
+      if (flow.kind != Flow::Kind::New) continue;
       const Node& node = graph_[made->node];
       const bool is_whole = solution_.is_followed_whole(made->op);
       const Verdict verdict = is_whole ? verdict_of(made->node) : Verdict::GlobalEscape;
-      const Reason reason = solution_.exhausted                 ? Reason::Budget
-                            : verdict == Verdict::NoEscape      ? Reason::None
-                            : verdict != verdict_of(made->node) ? Reason::UnknownCallee
-                                                                : leaks_of(made->node).reason(made->node);
       const Instance& instance = solution_.instance_of(made->op);
       const bool is_only_target =
           instance.call == instance.root && !instance.is_guess && targets_at(value).size() == 1;
-      for (const Place origin : has_origins ? flow.objects->origins : llvm::ArrayRef(model)) {
-        if (!origin.method ||
-            (!all && (!has_origins || origin.method->owner->origin != classfile::Origin::Input)))
-          continue;
+      for (const Place origin : flow.objects->origins) {
+        if (!origin.method || origin.method->owner->origin != classfile::Origin::Input) continue;
         found.push_back({origin, node.exact && !node.stand_in ? node.type : nullptr,
-                         place_of(function_[value]), verdict, reason, is_only_target});
+                         place_of(function_[value]), verdict, is_only_target});
       }
     }
     return found;
@@ -244,8 +237,6 @@ class Judge {
 
 }  // namespace
 
-MethodVerdicts judge(const Solution& solution, bool all_deliveries) {
-  return Judge(solution).run(all_deliveries);
-}
+MethodVerdicts judge(const Solution& solution) { return Judge(solution).run(); }
 
 }  // namespace jescape::analysis

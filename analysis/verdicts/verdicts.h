@@ -5,11 +5,8 @@
 
 namespace jescape::analysis {
 
-/// What became, in a caller, of the objects that a callee made.
+/// What became, in a caller, of the objects that a callee of the input made.
 struct Delivery {
-  /// The offset of an origin in a model.
-  static constexpr std::uint32_t whole_method = none;
-
   /// The site in the callee, which may itself be a call.
   Place origin;
   /// Null if objects of several classes are judged together.
@@ -17,7 +14,6 @@ struct Delivery {
   /// The caller's call.
   Place call;
   Verdict verdict;
-  Reason reason;
   /// The call runs no other method than that of the origin.
   bool is_only_target;
 
@@ -31,7 +27,6 @@ struct MethodVerdicts {
   llvm::ArrayRef<Delivery> deliveries = {};
 };
 
-/// Deliveries from outside the input are listed only on request.
-MethodVerdicts judge(const Solution& solution, bool all_deliveries);
+MethodVerdicts judge(const Solution& solution);
 
 }  // namespace jescape::analysis

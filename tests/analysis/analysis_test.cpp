@@ -159,8 +159,10 @@ TEST_F(AnalysisTest, APathNamesTheCallThatGetsTheObject) {
 
 TEST_F(AnalysisTest, AStackOfAPublishedObjectIsNotTakenForThatOfItsTwin) {
   const auto through = [](std::size_t call) {
-    return std::vector{site("make").place, site("keepOneReturnOne", call).place, site("passUpOne").place,
-                       site("dropOne").place};
+    return Sighting{{{site("make").place},
+                     {site("keepOneReturnOne", call).place},
+                     {site("passUpOne").place},
+                     {site("dropOne").place}}};
   };
   const auto judged = analysed->analysis.judge_stacks({through(0), through(1)});
   EXPECT_EQ(judged[0]->verdict, Verdict::GlobalEscape);
@@ -184,10 +186,10 @@ TEST_F(AnalysisTest, AnObjectIsCapturedThroughACallerThatPassesItUp) {
 
 TEST_F(AnalysisTest, AStackDecidesAnObjectsFate) {
   const auto under = [](llvm::StringRef caller) {
-    return std::vector{site("make").place, site("passUp").place, site(caller).place};
+    return Sighting{{{site("make").place}, {site("passUp").place}, {site(caller).place}}};
   };
   const auto judged =
-      analysed->analysis.judge_stacks({under("drop"), under("publish"), {site("make").place}});
+      analysed->analysis.judge_stacks({under("drop"), under("publish"), Sighting{{{site("make").place}}}});
   EXPECT_EQ(judged[0]->verdict, Verdict::NoEscape);
   EXPECT_EQ(judged[0]->frame, 2U);
   EXPECT_EQ(judged[1]->verdict, Verdict::GlobalEscape);

@@ -7,9 +7,7 @@ namespace {
 
 using analysis::StackVerdict;
 using analysis::Verdict;
-using classfile::Place;
 
-constexpr std::size_t first_depth = 4;
 /// The lightest stacks, up to this share of the bytes, are judged in their first frame alone.
 constexpr double slight_share = 0.001;
 
@@ -30,25 +28,12 @@ std::vector<bool> slight_stacks(const Profile& profile) {
   return is_slight;
 }
 
-/// Outer frames reach most of the program and cost the most to analyse, so a stack is followed further out
-/// only while its object is still handed up.
-void judge_outwards(llvm::MutableArrayRef<JudgedStack> stacks, analysis::Analysis& analysis) {
-  std::vector<JudgedStack*> open;
-  for (JudgedStack& each : stacks) {
-    if (!each.stack.places.empty()) open.push_back(&each);
-  }
-  for (std::size_t depth = first_depth; !open.empty(); depth += depth / 2) {
-    std::vector<std::vector<Place>> inner;
-    inner.reserve(open.size());
-    for (const JudgedStack* each : open)
-      inner.push_back(llvm::ArrayRef(each->stack.places).take_front(depth).vec());
-    for (auto [each, verdict] : llvm::zip_equal(open, analysis.judge_stacks(inner))) each->verdict = verdict;
-    std::erase_if(open, [&](const JudgedStack* each) {
-      const std::optional<StackVerdict>& judged = each->verdict;
-      return !judged || judged->verdict == Verdict::NoEscape || judged->frame + 2 < depth ||
-             depth >= each->stack.places.size();
-    });
-  }
+void judge_all(llvm::MutableArrayRef<JudgedStack> stacks, analysis::Analysis& analysis) {
+  std::vector<analysis::Sighting> sightings;
+  sightings.reserve(stacks.size());
+  for (JudgedStack& each : stacks) sightings.push_back(std::move(each.stack.sighting));
+  for (auto [each, verdict] : llvm::zip_equal(stacks, analysis.judge_stacks(sightings)))
+    each.verdict = verdict;
 }
 
 bool gets_further(const std::optional<StackVerdict>& a, const std::optional<StackVerdict>& b) {
@@ -77,7 +62,7 @@ class Judge {
   JudgedProfile judge() {
     judged_.reserve(profile_.stacks.size());
     for (std::size_t index = 0; index < profile_.stacks.size(); ++index) judged_.push_back(resolve(index));
-    judge_outwards(judged_, analysis_);
+    judge_all(judged_, analysis_);
     while (decide_next_frames()) {
     }
     return {std::move(judged_), resolver_.take_frames()};
@@ -86,7 +71,10 @@ class Judge {
  private:
   JudgedStack resolve(std::size_t index) {
     ResolvedStack stack = resolver_.resolve(profile_.stacks[index], choices_[index]);
-    if (is_slight_[index] && !stack.places.empty()) stack.places.resize(1);
+    if (is_slight_[index] && !stack.places.empty()) {
+      stack.places.resize(1);
+      stack.sighting.stack.resize(1);
+    }
     return {std::move(stack), std::nullopt};
   }
 
@@ -103,7 +91,7 @@ class Judge {
         stack_and_choice.emplace_back(index, choices.back());
       }
     }
-    judge_outwards(rivals, analysis_);
+    judge_all(rivals, analysis_);
     for (auto [rival, origin] : llvm::reverse(llvm::zip_equal(rivals, stack_and_choice))) {
       if (!gets_further(rival.verdict, judged_[origin.first].verdict)) continue;
       judged_[origin.first] = std::move(rival);

@@ -205,9 +205,25 @@ std::uint32_t StackResolver::number_frame(const ProfiledFrame& frame, Place plac
   return entry->second;
 }
 
+/// Adds the last of the places, unless generated code other than one lambda's class lies below it.
+void StackResolver::add_to_sighting(ResolvedStack& result, llvm::ArrayRef<ProfiledFrame> callees) const {
+  std::vector<analysis::StackFrame>& frames = result.sighting.stack;
+  if (frames.size() + 1 != result.places.size()) return;
+  if (!frames.empty()) {
+    const ProfiledMethod& callee = profile_.methods[callees.back().method];
+    if (callee.hidden &&
+        (!is_lambda_class(callee.class_name) || profile_.methods[callees.end()[-2].method].hidden))
+      return;
+    frames.back().is_called_by_lambda = callee.hidden;
+  }
+  frames.push_back({result.places.back()});
+}
+
 ResolvedStack StackResolver::resolve(const SampledStack& stack, llvm::ArrayRef<std::uint32_t> choices) {
   ResolvedStack result;
   if (stack.frames.empty()) return result;
+  if (!stack.type.empty() && !is_lambda_class(stack.type))
+    result.sighting.type = &functions_.program().find(stack.type);
   std::size_t first = allocating_frame(stack);
   bool is_unbroken = true;
   for (std::size_t index = 0; index < stack.frames.size(); ++index) {
@@ -231,6 +247,7 @@ ResolvedStack StackResolver::resolve(const SampledStack& stack, llvm::ArrayRef<s
     if (is_unbroken) {
       result.places.push_back(found.place);
       result.fits.push_back(found.fits);
+      add_to_sighting(result, llvm::ArrayRef(stack.frames).take_front(index));
     }
     const classfile::Class& owner = class_of(frame);
     // The callees of this frame run many times, or may.

@@ -10,6 +10,7 @@
 
 #include "alloc-model/heap/site_bytes.h"
 #include "alloc-model/profile/profile.h"
+#include "analysis/stacks/sighting.h"
 #include "ir/functions.h"
 
 namespace jescape::alloc_model {
@@ -19,6 +20,8 @@ struct ResolvedStack {
   std::vector<classfile::Place> places;
   /// For each of them, how many instructions fit its frame equally well.
   std::vector<std::uint32_t> fits;
+  /// Those of them that an object can be followed through.
+  analysis::Sighting sighting;
   /// The instruction of the first of them.
   const ir::Instruction* instruction = nullptr;
   /// From this index on, no loop lies between a frame and the start of its thread: each is entered once.
@@ -59,6 +62,7 @@ class StackResolver {
   Found find_allocation(const ProfiledFrame& frame, llvm::StringRef type, std::uint32_t choice);
   Found find_fused_concat(const ProfiledFrame& frame, std::uint32_t choice);
   Found find_call(const ProfiledFrame& frame, const ProfiledFrame& callee, std::uint32_t choice);
+  void add_to_sighting(ResolvedStack& result, llvm::ArrayRef<ProfiledFrame> callees) const;
   CodeLine line_of(const ProfiledFrame& frame, classfile::Place place);
   classfile::Place place_as_recorded(const ProfiledFrame& frame);
   std::uint32_t number_frame(const ProfiledFrame& frame, classfile::Place place);

@@ -188,7 +188,7 @@ TEST_F(ModelTable, EachRowHasACaseOnTheJvm) {
       Environment environment(functions, classfile::World::Open);
       SummaryTable summaries(environment.arena);
       solve_all(
-          environment, summaries, 1, [&](std::size_t) { return &a_case; },
+          environment, summaries, 1, [&](std::size_t) { return Question{&a_case}; },
           [](std::size_t, const Solution&) {});
       const auto is_tried = [&](const Method* method) {
         return a_case.name.starts_with(method->name.trim("<>")) && environment.models.was_asked_for(*method);
