@@ -38,7 +38,9 @@ llvm::Expected<ExitStatus> GateOutput::write(const Settings& settings, const gat
   const auto markdown = [&](llvm::raw_ostream& out) {
     report::write_gate_markdown(out, comparison, sources, source_url_);
   };
-  const auto sarif = [&](llvm::raw_ostream& out) { report::write_gate_sarif(out, comparison, sources); };
+  const auto sarif = [&](llvm::raw_ostream& out) {
+    report::write_gate_sarif(out, comparison, sources, head.is_baseline() ? settings.inputs.front() : "");
+  };
   if (!markdown_file_.empty()) {
     if (auto error = write_file(markdown_file_, markdown)) return error;
   }

@@ -47,14 +47,14 @@ class SarifWriter {
     });
   }
 
-  void write_warnings(llvm::ArrayRef<std::string> warnings) {
+  void write_notifications(llvm::ArrayRef<SarifNotification> notifications) {
     write_one("invocations", [&] {
       json_.attribute("executionSuccessful", true);
       json_.attributeArray("toolExecutionNotifications", [&] {
-        for (const std::string& warning : warnings) {
+        for (const SarifNotification& notification : notifications) {
           json_.object([&] {
-            json_.attribute("level", "warning");
-            write_text("message", warning);
+            json_.attribute("level", notification.level);
+            write_text("message", notification.message);
           });
         }
       });
@@ -67,24 +67,22 @@ class SarifWriter {
     json_.attribute("level", result.level);
     const std::string& hint = result.explanation.hint;
     write_text("message", result.message + (hint.empty() ? "" : "; help: " + hint));
-    write_one("locations", [&] { write_location(result.place, result.method); });
-    json_.attributeObject("partialFingerprints",
-                          [&] { json_.attribute("jescape/v1", fmt::format("{:016x}", result.fingerprint)); });
+    write_one("locations", [&] {
+      if (!result.place.method && !result.file.empty()) write_file(paths_.of_file(result.file), 1);
+      write_location(result.place, result.method);
+    });
+    json_.attributeObject("partialFingerprints", [&] {
+      const std::string fingerprint = fmt::format("{:016x}", result.fingerprint);
+      json_.attribute("jescape/v1", fingerprint);
+      // The only key that GitHub reads. It counts the occurrences of a hash after the colon.
+      json_.attribute("primaryLocationLineHash", fingerprint + ":1");
+    });
     if (!result.explanation.path.empty()) {
       write_one("codeFlows",
                 [&] { write_one("threadFlows", [&] { write_steps(result.explanation.path); }); });
     }
     if (result.cause.method)
       write_one("relatedLocations", [&] { write_place(result.cause, result.cause_text); });
-    // All results have the list, or none (SARIF 3.27.23).
-    if (!result.justification) return;
-    json_.attributeArray("suppressions", [&] {
-      if (result.justification->empty()) return;
-      json_.object([&] {
-        json_.attribute("kind", "external");
-        json_.attribute("justification", *result.justification);
-      });
-    });
   }
 
  private:
@@ -97,18 +95,18 @@ class SarifWriter {
     json_.attributeObject(key, [&] { json_.attribute("text", as_message(text)); });
   }
 
-  void write_location(classfile::Place place, llvm::StringRef method) {
-    if (place.method) {
-      json_.attributeObject("physicalLocation", [&] {
-        json_.attributeObject("artifactLocation", [&] {
-          json_.attribute("uri", source::as_uri(paths_.of(*place.method->owner)));
-          json_.attribute("uriBaseId", "%SRCROOT%");
-        });
-        if (const std::uint32_t line = source::source_line(place).value_or(0); line != 0) {
-          json_.attributeObject("region", [&] { json_.attribute("startLine", line); });
-        }
+  void write_file(llvm::StringRef path, std::uint32_t line) {
+    json_.attributeObject("physicalLocation", [&] {
+      json_.attributeObject("artifactLocation", [&] {
+        json_.attribute("uri", source::as_uri(path));
+        json_.attribute("uriBaseId", "%SRCROOT%");
       });
-    }
+      if (line != 0) json_.attributeObject("region", [&] { json_.attribute("startLine", line); });
+    });
+  }
+
+  void write_location(classfile::Place place, llvm::StringRef method) {
+    if (place.method) write_file(paths_.of(*place.method->owner), source::source_line(place).value_or(0));
     write_one("logicalLocations", [&] {
       json_.attribute("fullyQualifiedName", method);
       json_.attribute("kind", "function");
@@ -139,7 +137,7 @@ class SarifWriter {
 
 void write_sarif(llvm::raw_ostream& out, llvm::ArrayRef<SarifRule> rules, std::size_t count,
                  llvm::function_ref<SarifResult(std::size_t)> result, bool closed_world,
-                 source::Sources& sources, llvm::ArrayRef<std::string> warnings) {
+                 source::Sources& sources, llvm::ArrayRef<SarifNotification> notifications) {
   source::RepositoryPaths paths(sources);
   const auto write_result = [&](std::size_t index, llvm::SmallVectorImpl<char>& text) {
     append_object(
@@ -149,7 +147,7 @@ void write_sarif(llvm::raw_ostream& out, llvm::ArrayRef<SarifRule> rules, std::s
   const auto write_run = [&] {
     json.attributeObject("tool", [&] { SarifWriter(json, paths).write_tool(rules); });
     json.attributeObject("properties", [&] { json.attribute("world", closed_world ? "closed" : "open"); });
-    if (!warnings.empty()) SarifWriter(json, paths).write_warnings(warnings);
+    if (!notifications.empty()) SarifWriter(json, paths).write_notifications(notifications);
     json.attributeBegin("results");
     json.rawValue([&](llvm::raw_ostream& raw) { write_records(raw, count, [&] { return write_result; }); });
     json.attributeEnd();

@@ -6,7 +6,6 @@
 #include <llvm/ADT/STLFunctionalExtras.h>
 #include <llvm/Support/raw_ostream.h>
 
-#include <optional>
 #include <string>
 
 #include "report/wording.h"
@@ -33,14 +32,21 @@ struct SarifResult {
   Explanation explanation = {};
   classfile::Place cause = {};
   std::string cause_text = {};
-  /// The reason for which it is accepted; else empty. Nothing in a run that accepts no result.
-  std::optional<std::string> justification = {};
+  /// The file that stands for an unknown place, since code scanning refuses a result with no file.
+  llvm::StringRef file = {};
+};
+
+/// What a run tells besides its results. It raises no alert.
+struct SarifNotification {
+  /// `warning` or `note`.
+  llvm::StringRef level;
+  std::string message;
 };
 
 /// Asks for each result when it is needed, so that they need not all be in memory, and on any thread.
 void write_sarif(llvm::raw_ostream& out, llvm::ArrayRef<SarifRule> rules, std::size_t count,
                  llvm::function_ref<SarifResult(std::size_t)> result, bool closed_world,
-                 source::Sources& sources, llvm::ArrayRef<std::string> warnings = {});
+                 source::Sources& sources, llvm::ArrayRef<SarifNotification> notifications = {});
 
 /// A result for each site, under the rule named for its reason.
 void write_sites_sarif(llvm::raw_ostream& out, llvm::ArrayRef<const analysis::Site*> sites, bool closed_world,

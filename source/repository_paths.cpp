@@ -50,11 +50,20 @@ std::string RepositoryPaths::of(const classfile::Class& type) {
     llvm::sys::path::remove_dots(implied, true);
     return path = implied.str().ltrim('/').str();
   }
-  const std::string real = real_path(file->disk_path);
-  path = below(root_, real);
-  if (path.empty()) path = below(repository_of(real), real);
+  path = from_root(file->disk_path);
   if (path.empty()) path = file->relative_path;
   return path;
+}
+
+std::string RepositoryPaths::of_file(llvm::StringRef path) const {
+  const std::string rooted = from_root(path);
+  return rooted.empty() ? llvm::sys::path::filename(path).str() : rooted;
+}
+
+std::string RepositoryPaths::from_root(llvm::StringRef path) const {
+  const std::string real = real_path(path);
+  const llvm::StringRef rooted = below(root_, real);
+  return (rooted.empty() ? below(repository_of(real), real) : rooted).str();
 }
 
 }  // namespace jescape::source

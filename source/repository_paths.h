@@ -22,8 +22,13 @@ class RepositoryPaths {
 
   /// For a class whose source is not on disk, the path that its package implies.
   std::string of(const classfile::Class& type);
+  /// For a file that lies in no repository and not below the working folder, its name.
+  std::string of_file(llvm::StringRef path) const;
 
  private:
+  /// Empty if there is no root above the file.
+  std::string from_root(llvm::StringRef path) const;
+
   Sources& sources_;
   /// The repository that holds the working folder, else that folder.
   std::string root_;

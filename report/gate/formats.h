@@ -26,6 +26,9 @@ void write_gate_markdown(llvm::raw_ostream& out, const gate::Comparison& compari
 /// Workflow commands, which GitHub shows on the lines of a pull request.
 void write_gate_github(llvm::raw_ostream& out, const gate::Comparison& comparison, source::Sources& sources);
 
-void write_gate_sarif(llvm::raw_ostream& out, const gate::Comparison& comparison, source::Sources& sources);
+/// `head_baseline` is the file that the head was read from, if any. It knows no lines, so it is each
+/// finding's place.
+void write_gate_sarif(llvm::raw_ostream& out, const gate::Comparison& comparison, source::Sources& sources,
+                      llvm::StringRef head_baseline);
 
 }  // namespace jescape::report

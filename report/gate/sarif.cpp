@@ -5,7 +5,25 @@
 
 namespace jescape::report {
 
-void write_gate_sarif(llvm::raw_ostream& out, const gate::Comparison& comparison, source::Sources& sources) {
+namespace {
+
+std::vector<SarifNotification> notifications_of(const gate::Comparison& comparison) {
+  std::vector<SarifNotification> all;
+  if (!comparison.missing_classes.empty()) all.push_back({"warning", missing_text(comparison, SIZE_MAX)});
+  for (const std::string& warning : comparison.warnings) all.push_back({"warning", warning});
+  for (const gate::Finding& finding : comparison.undecided)
+    all.push_back({"warning", "undecided: " + headline_of(finding) + ", because " + finding.note});
+  if (!comparison.unjudged.empty()) all.push_back({"warning", unjudged_summary(comparison)});
+  // As results they would be alerts: code scanning ignores `suppressions`.
+  for (const gate::Finding& finding : comparison.accepted)
+    all.push_back({"note", "accepted: " + headline_of(finding) + "; reason: " + finding.note});
+  return all;
+}
+
+}  // namespace
+
+void write_gate_sarif(llvm::raw_ostream& out, const gate::Comparison& comparison, source::Sources& sources,
+                      llvm::StringRef head_baseline) {
   using gate::ChangeKind;
   const SarifRule rules[] = {
       {name_of(ChangeKind::Escapes).str(), "An object that was NoEscape now escapes"},
@@ -14,14 +32,13 @@ void write_gate_sarif(llvm::raw_ostream& out, const gate::Comparison& comparison
       {name_of(ChangeKind::AllocatesMore).str(), "A method allocates more than it did"},
   };
   std::vector<const gate::Finding*> findings;
-  for (const auto* list : {&comparison.regressions, &comparison.notices, &comparison.accepted}) {
+  for (const auto* list : {&comparison.regressions, &comparison.notices}) {
     for (const gate::Finding& finding : *list) findings.push_back(&finding);
   }
   const auto result = [&](std::size_t index) {
     const gate::Finding& finding = *findings[index];
     const std::string cause = finding.cause.method ? "caused by " + cause_text(finding.cause) : "";
     const std::string hot = hot_text(finding);
-    const bool is_accepted = index >= findings.size() - comparison.accepted.size();
     return SarifResult{.rule = name_of(finding.change).str(),
                        .level = index < comparison.regressions.size() ? "error" : "note",
                        .message = headline_of(finding) + " (" + transition_of(finding) + ")" +
@@ -32,17 +49,10 @@ void write_gate_sarif(llvm::raw_ostream& out, const gate::Comparison& comparison
                        .explanation = explain(finding),
                        .cause = place_of(finding.cause),
                        .cause_text = cause,
-                       .justification = comparison.accepted.empty()
-                                            ? std::nullopt
-                                            : std::optional(is_accepted ? finding.note : "")};
+                       .file = head_baseline};
   };
-  std::vector<std::string> warnings = comparison.warnings;
-  if (!comparison.missing_classes.empty())
-    warnings.insert(warnings.begin(), missing_text(comparison, SIZE_MAX));
-  for (const gate::Finding& finding : comparison.undecided)
-    warnings.push_back("undecided: " + headline_of(finding) + ", because " + finding.note);
-  if (!comparison.unjudged.empty()) warnings.push_back(unjudged_summary(comparison));
-  write_sarif(out, rules, findings.size(), result, comparison.conditions.closed_world, sources, warnings);
+  write_sarif(out, rules, findings.size(), result, comparison.conditions.closed_world, sources,
+              notifications_of(comparison));
 }
 
 }  // namespace jescape::report

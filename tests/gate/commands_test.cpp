@@ -191,11 +191,12 @@ TEST_F(Commands, SarifFitsTheSchemaAndKeepsItsFingerprints) {
   const std::string accept = "[[gate.accept]]\nmethod = '*'\nchange = 'allocates'\nreason = 'known'";
   const std::string log = diff({"--format", "sarif", "--source", space->path("app-head-src")}, accept).out;
   const llvm::json::Array results = sarif_results(log);
-  ASSERT_EQ(results.size(), 3);
+  ASSERT_EQ(results.size(), 2);
   EXPECT_TRUE(results[0].getAsObject()->getArray("codeFlows"));
   EXPECT_EQ(text_of(*results[1].getAsObject(), "ruleId"), "allocates-more");
-  EXPECT_TRUE(results[1].getAsObject()->getArray("suppressions")->empty());
-  EXPECT_FALSE(results[2].getAsObject()->getArray("suppressions")->empty());
+  EXPECT_THAT(log, testing::ContainsRegex(R"("note","message":."text":"accepted: [^"]*; reason: known")"));
+  const llvm::json::Object& fingerprints = *results[0].getAsObject()->getObject("partialFingerprints");
+  EXPECT_EQ(text_of(fingerprints, "primaryLocationLineHash"), text_of(fingerprints, "jescape/v1") + ":1");
   EXPECT_THAT(log, HasSubstr(R"("uri":"app-head-src/net/hot/Router.java")"));
   EXPECT_THAT(log, Not(HasSubstr(space->path().parent_path().filename())));
 
@@ -204,6 +205,21 @@ TEST_F(Commands, SarifFitsTheSchemaAndKeepsItsFingerprints) {
       sarif_results(jescape(*space, {"diff", "app-base", "shifted", "--format", "sarif"}).out);
   EXPECT_EQ(*shifted[0].getAsObject()->get("partialFingerprints"),
             *results[0].getAsObject()->get("partialFingerprints"));
+}
+
+TEST_F(Commands, SarifPlacesTheFindingsOfABaselineInItsFile) {
+  space->write("jescape.toml", "");
+  space->write("kept/head.baseline", jescape(*space, {"baseline", "app-head"}).out);
+  const llvm::json::Array results = sarif_results(
+      jescape(*space, {"diff", "app.baseline", space->path("kept/head.baseline"), "--format", "sarif"}).out);
+  ASSERT_FALSE(results.empty());
+  for (const llvm::json::Value& result : results) {
+    const llvm::json::Object* place =
+        result.getAsObject()->getArray("locations")->front().getAsObject()->getObject("physicalLocation");
+    ASSERT_TRUE(place);
+    EXPECT_EQ(text_of(*place->getObject("artifactLocation"), "uri"), "kept/head.baseline");
+    EXPECT_EQ(place->getObject("region")->getInteger("startLine"), 1);
+  }
 }
 
 TEST_F(Commands, ScanWritesSarifToo) {
