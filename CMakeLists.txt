@@ -32,7 +32,7 @@ jescape_layer(report LINKS jescape::driver)
 include(report/html/embed.cmake)
 set_source_files_properties(support/version.cpp PROPERTIES COMPILE_DEFINITIONS JESCAPE_VERSION="${PROJECT_VERSION}")
 
-add_subdirectory(annotations)
+add_subdirectory(integrations/annotations)
 add_subdirectory(cli)
 add_subdirectory(jars)
 add_subdirectory(fuzz)

@@ -29,7 +29,14 @@ inputs:
     description: Whether to keep a comment on the pull request up to date. It needs `pull-requests` write permission.
     default: "false"
   jescape:
-    description: An installed jescape. By default it is built from this action's source.
+    description: >-
+      An installed jescape. By default the release of this action's version is downloaded, checked and cached.
+      If it cannot be had, jescape is built from this action's source.
+    default: ""
+  releases:
+    description: >-
+      The URL under which `vVERSION/` holds a release's files, such as that of a mirror.
+      The default is that of the repository that this action comes from.
     default: ""
 
 outputs:
@@ -44,6 +51,29 @@ runs:
   using: composite
   steps:
     # Inputs reach the scripts as variables, so that no branch name is ever read as shell code.
+    - id: release
+      if: ${{ !inputs.jescape }}
+      shell: bash
+      run: '"$GITHUB_ACTION_PATH/integrations/action/install" --locate'
+    - id: cache
+      if: ${{ !inputs.jescape }}
+      uses: actions/cache/restore@v4
+      with:
+        key: ${{ steps.release.outputs.name }}
+        path: ${{ steps.release.outputs.folder }}
+    - id: install
+      if: ${{ !inputs.jescape }}
+      shell: bash
+      env:
+        GATE_RELEASES: ${{ inputs.releases }}
+        GATE_ACTION_REPOSITORY: ${{ github.action_repository }}
+      run: '"$GITHUB_ACTION_PATH/integrations/action/install"'
+    # Before the project's build runs, and whether or not the gate then fails.
+    - if: ${{ steps.install.outputs.downloaded && steps.cache.outputs.cache-hit != 'true' }}
+      uses: actions/cache/save@v4
+      with:
+        key: ${{ steps.release.outputs.name }}
+        path: ${{ steps.release.outputs.folder }}
     - id: gate
       shell: bash
       working-directory: ${{ inputs.working-directory }}
@@ -54,13 +84,16 @@ runs:
         GATE_BASELINE: ${{ inputs.baseline }}
         GATE_SOURCE: ${{ inputs.source }}
         GATE_OPTIONS: ${{ inputs.options }}
-        GATE_JESCAPE: ${{ inputs.jescape }}
-      run: '"$GITHUB_ACTION_PATH/action/gate"'
-    # A step of its own, so that the project's build never sees the token.
+        GATE_JESCAPE: ${{ inputs.jescape || steps.install.outputs.jescape }}
+      run: '"$GITHUB_ACTION_PATH/integrations/action/gate"'
+    # A step of its own, so that the token is not in the environment of the project's build. The checkout must
+    # keep it out of git's configuration too, with `persist-credentials: false`.
     - if: ${{ !cancelled() && inputs.comment == 'true' && github.event.pull_request && steps.gate.outputs.markdown }}
       shell: bash
       env:
         GH_TOKEN: ${{ github.token }}
         GATE_PULL_REQUEST: ${{ github.event.pull_request.number }}
         GATE_MARKDOWN: ${{ steps.gate.outputs.markdown }}
-      run: '"$GITHUB_ACTION_PATH/action/comment"'
+        GATE_TITLE: ${{ github.job }} ${{ join(matrix.*, ' ') }} in ${{ inputs.working-directory }}
+        GATE_IDENTITY: ${{ github.workflow }} ${{ github.job }} ${{ toJSON(matrix) }} ${{ toJSON(inputs) }}
+      run: '"$GITHUB_ACTION_PATH/integrations/action/comment"'

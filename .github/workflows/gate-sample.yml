@@ -2,7 +2,7 @@
 name: gate sample
 on:
   pull_request:
-    paths: [action.yml, action/**, jars/gate/**]
+    paths: [action.yml, integrations/action/**, jars/gate/**]
 permissions:
   contents: read
   pull-requests: write
@@ -15,6 +15,9 @@ jobs:
           apt-get update && apt-get install --yes git gh maven default-jdk-headless
           git config --global --add safe.directory "$GITHUB_WORKSPACE"
       - uses: actions/checkout@v4
+        with:
+          fetch-depth: 0
+          persist-credentials: false
       - uses: ./
         with:
           working-directory: jars/gate
