@@ -7,14 +7,20 @@ build_packages=(
   libcli11-dev libpugixml-dev default-jdk-headless libjs-chart.js node-d3-hierarchy node-prismjs
 )
 test_packages=(
-  libgtest-dev libgmock-dev libasm-java ecj git patch unzip python3 python3-jsonschema python3-selenium
+  libgtest-dev libgmock-dev libasm-java ecj curl git patch unzip python3 python3-jsonschema python3-selenium
   chromium chromium-driver firefox-esr
 )
 # Only root runs Chromium without its sandbox.
 ((EUID == 0)) || test_packages+=(chromium-sandbox)
 sanitize_packages=(clang-19 libclang-rt-19-dev)
+# Debian's Maven repository stands in for Maven Central.
+publish_packages=(default-jdk-headless maven libmaven3-core-java libmaven-plugin-tools-java)
+integrations_packages=(
+  git python3 kotlin libkotlinx-coroutines-java libcommons-lang3-java libmaven-compiler-plugin-java libsurefire-java
+  libmaven-resources-plugin-java libmaven-jar-plugin-java libmaven-dependency-plugin-java
+)
 fuzz_packages=(python3)
-lint_packages=(clang-format-19 clang-tidy-19 git shellcheck flake8 mypy npm)
+lint_packages=(clang-format-19 clang-tidy-19 git shellcheck checkstyle flake8 mypy npm)
 package_packages=(dpkg-dev file git man-db groff-base ccache)
 
 is_installed() {
@@ -33,6 +39,8 @@ require_packages() {
       sanitize) wanted+=("${sanitize_packages[@]}") ;;
       fuzz) wanted+=("${fuzz_packages[@]}") ;;
       lint) wanted+=("${lint_packages[@]}") ;;
+      publish) wanted+=("${publish_packages[@]}") ;;
+      integrations) wanted+=("${integrations_packages[@]}") ;;
       package) wanted+=("${package_packages[@]}") ;;
       *) echo "no such job: $job" >&2 && return 2 ;;
     esac
@@ -57,4 +65,17 @@ require_packages() {
   "${as_root[@]}" apt-get update >&2 || true
   "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
     apt-get -o DPkg::Lock::Timeout=300 install --yes --no-install-recommends "${missing[@]}" >&2 </dev/null
+}
+
+# Puts Gradle 9 on PATH. Debian's is far older, so if there is none it comes from conda-forge, into build-tools/.
+require_gradle() {
+  local prefix=$PWD/build-tools/gradle
+  if [[ ! -x $prefix/bin/gradle ]]; then
+    [[ $(gradle --version 2>/dev/null) =~ Gradle\ (9|[1-9][0-9])\. ]] && return
+    command -v micromamba >/dev/null || { echo "This needs Gradle 9 on PATH, or micromamba to install it." >&2 && return 1; }
+    echo "Installing Gradle from conda-forge into $prefix" >&2
+    micromamba create --yes --quiet --prefix "$prefix" --channel conda-forge --no-deps gradle=9 >&2
+  fi
+  # Not the folder `bin`, in which conda may have put a JDK of its own.
+  PATH=$(dirname "$(realpath "$prefix/bin/gradle")"):$PATH
 }

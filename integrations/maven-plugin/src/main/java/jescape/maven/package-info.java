@@ -1,0 +1,2 @@
+/** The Maven plugin: it describes the reactor's modules to {@link jescape.plugin.Goals}. */
+package jescape.maven;

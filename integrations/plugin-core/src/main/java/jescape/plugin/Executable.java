@@ -1,0 +1,46 @@
+package jescape.plugin;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.Paths;
+import java.nio.file.StandardCopyOption;
+import java.util.Locale;
+
+/** Finds the program to run: the one that is named, else the one that this jar carries for the platform. */
+final class Executable {
+  private Executable() {}
+
+  static String find(Settings settings) throws IOException, JescapeException {
+    if (!settings.executable.isPresent()) {
+      return unpack(settings.output).toString();
+    }
+    Path named = Paths.get(settings.executable.get());
+    boolean isBareName = named.getParent() == null;
+    return (isBareName ? named : settings.root.resolve(named)).toString();
+  }
+
+  /** As the files of a release spell it. */
+  static String platform(String osName, String osArch) {
+    String system = osName.toLowerCase(Locale.ROOT).replaceFirst("^mac.*", "macos").replaceFirst(" .*", "");
+    String processor = osArch.replace("amd64", "x86_64").replace("arm64", "aarch64");
+    return system + "-" + processor;
+  }
+
+  private static Path unpack(Path folder) throws IOException, JescapeException {
+    String platform = platform(System.getProperty("os.name"), System.getProperty("os.arch"));
+    String name = "jescape-" + platform + (platform.startsWith("windows") ? ".exe" : "");
+    try (InputStream carried = Executable.class.getResourceAsStream("executables/" + name)) {
+      if (carried == null) {
+        throw new JescapeException("This plugin carries no executable for " + platform
+            + ". Install jescape, and give its name or path as the plugin's `executable`.");
+      }
+      // Two tasks may run at once, and one that is running must not be written to.
+      Path file = Files.createTempFile(folder, "jescape", ".tmp");
+      Files.copy(carried, file, StandardCopyOption.REPLACE_EXISTING);
+      file.toFile().setExecutable(true);
+      return Files.move(file, folder.resolve(name), StandardCopyOption.ATOMIC_MOVE);
+    }
+  }
+}
