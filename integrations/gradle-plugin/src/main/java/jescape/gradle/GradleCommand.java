@@ -24,8 +24,8 @@ final class GradleCommand {
 
   GradleCommand(Gradle gradle) {
     StartParameter start = gradle.getStartParameter();
-    String script = File.separatorChar == '\\' ? "bin/gradle.bat" : "bin/gradle";
-    words.add(new File(gradle.getGradleHomeDir(), script).getPath());
+    String launcher = File.separatorChar == '\\' ? "bin/gradle.bat" : "bin/gradle";
+    words.add(new File(gradle.getGradleHomeDir(), launcher).getPath());
     // This build keeps its daemon busy, and a second one would stay in memory for hours.
     words.addAll(Arrays.asList("--no-daemon", "--no-configuration-cache", "--console=plain",
         "--gradle-user-home=" + gradle.getGradleUserHomeDir()));
