@@ -38,9 +38,18 @@ class Maven(PluginCases, ShopTest):
     def test_refuses_classes_that_this_run_did_not_compile(self):
         self.fails(self.mvn("jescape:diff"), "model: this run has not compiled it")
 
-    def test_writes_no_baseline_of_some_modules(self):
-        self.fails(self.mvn("compile", "jescape:baseline", folder="model"), "Run this on the whole project")
-        self.assertEqual(self.shell("git status --short"), "")
+    def test_compares_a_part_with_the_same_part_of_the_base_and_never_with_the_baseline(self):
+        self.regress()
+        words = ("--projects", "model", "compile", "jescape:diff")
+        self.passes(self.mvn(*words), "only these modules are judged: model", "(4 of 4 methods in both versions")
+        [base] = (self.root / self.OUTPUT).glob("base-*.baseline")
+        self.assertNotIn("class shop.checkout", base.read_text())
+
+        self.configure(revision="")
+        self.fails(self.mvn("compile", "jescape:baseline", folder="model"), "The baseline stands for all modules")
+        self.assertFalse(list(self.root.rglob("jescape.baseline")))
+        shutil.copy(base, self.root / "jescape.baseline")
+        self.fails(self.mvn(*words), "The baseline stands for all modules")
 
     def test_is_skipped_only_if_all_modules_skip_it(self):
         self.regress()

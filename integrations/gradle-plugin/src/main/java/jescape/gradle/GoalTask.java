@@ -21,6 +21,7 @@ import org.gradle.api.tasks.PathSensitive;
 import org.gradle.api.tasks.PathSensitivity;
 import org.gradle.api.tasks.TaskAction;
 import org.gradle.api.tasks.UntrackedTask;
+import org.gradle.api.tasks.options.Option;
 
 /** Runs jescape once, on all projects. */
 @UntrackedTask(because = GoalTask.WHY_UNTRACKED)
@@ -42,6 +43,11 @@ public abstract class GoalTask extends DefaultTask {
   @Internal
   public abstract DirectoryProperty getOutput();
 
+  /** Whether the gate prints its lists in full. */
+  @Internal
+  @Option(option = "all", description = "Shortens no list that jescapeDiff or jescapeCheck prints.")
+  public abstract Property<Boolean> getAll();
+
   /** Does the task's own part. */
   abstract void run(Goals goals) throws IOException, JescapeException;
 
@@ -57,7 +63,8 @@ public abstract class GoalTask extends DefaultTask {
         .jdk(extension.getJdk().getOrNull())
         .excludes(extension.getExcludes().get())
         .hot(extension.getHot().get())
-        .baseline(extension.getBaseline().getOrNull());
+        .baseline(extension.getBaseline().getOrNull())
+        .all(getAll().getOrElse(false));
     try {
       run(new Goals(settings, modules, this::log));
     } catch (JescapeException cause) {

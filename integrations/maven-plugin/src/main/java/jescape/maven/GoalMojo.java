@@ -1,5 +1,7 @@
 package jescape.maven;
 
+import static java.util.stream.Collectors.toList;
+
 import java.io.IOException;
 import java.nio.file.Paths;
 import java.util.ArrayList;
@@ -43,8 +45,12 @@ abstract class GoalMojo extends ReactorMojo {
   @Parameter(property = "jescape.baseline")
   private String baseline;
 
+  /** Shortens no list that the goals diff and check print. */
+  @Parameter(property = "jescape.all", defaultValue = "false")
+  private boolean all;
+
   /** Does the goal's own part. */
-  abstract void run(Goals goals) throws IOException, JescapeException, MojoFailureException;
+  abstract void run(Goals goals) throws IOException, JescapeException;
 
   @Override
   public final void execute() throws MojoFailureException {
@@ -65,7 +71,7 @@ abstract class GoalMojo extends ReactorMojo {
   }
 
   /** The project at the root, also if Maven was started in one of its modules. */
-  final MavenProject root() {
+  private MavenProject root() {
     MavenProject root = session.getAllProjects().stream()
         .filter(MavenProject::isExecutionRoot).findFirst().orElse(session.getTopLevelProject());
     while (root.hasParent() && isFolderOfModules(root.getParent(), root)) {
@@ -75,7 +81,7 @@ abstract class GoalMojo extends ReactorMojo {
   }
 
   /** Whether some of the root's modules are not in this run. */
-  final boolean isPartial() {
+  private boolean isPartial() {
     return session.getProjects().size() < session.getAllProjects().size()
         || !session.getProjects().contains(root())
         || !session.getRequest().isRecursive() && !root().getModules().isEmpty();
@@ -86,18 +92,18 @@ abstract class GoalMojo extends ReactorMojo {
         && child.getBasedir().toPath().startsWith(parent.getBasedir().toPath());
   }
 
-  private Void runOnAll(Rendezvous rendezvous) throws IOException, JescapeException, MojoFailureException {
-    if (isPartial()) {
-      getLog().warn("This run builds a part of the project, so the other modules are not judged.");
-    }
+  private Void runOnAll(Rendezvous rendezvous) throws IOException, JescapeException {
     run(new Goals(settings(), modules(rendezvous.unfinished()), this::log));
     return null;
   }
 
   /** A goal adds its own parameters to these. */
   Settings settings() {
-    return new Settings(root().getBasedir().toPath(), Paths.get(root().getBuild().getDirectory(), "jescape"))
-        .executable(executable).jdk(jdk).excludes(excludes).baseline(baseline);
+    MavenProject root = root();
+    Settings settings = new Settings(root.getBasedir().toPath(), Paths.get(root.getBuild().getDirectory(), "jescape"))
+        .executable(executable).jdk(jdk).excludes(excludes).baseline(baseline).all(all);
+    List<String> names = session.getProjects().stream().map(MavenProject::getArtifactId).collect(toList());
+    return isPartial() ? settings.part(names) : settings;
   }
 
   private void log(Log.Level level, String text) {

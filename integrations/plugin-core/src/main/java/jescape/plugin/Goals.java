@@ -20,10 +20,12 @@ public final class Goals {
   public Goals(Settings settings, Collection<BuildModule> modules, Log log) throws IOException, JescapeException {
     Files.createDirectories(settings.output);
     this.settings = settings;
-    this.program = new Program(modules, settings.excludes);
+    this.program = new Program(modules, settings);
     this.runner = new Runner(
         settings, settings.jdk.isPresent() ? new Jdk(settings.jdk.get()) : Jdk.newest(program.jdks), log);
     this.log = log;
+    settings.part.ifPresent(names -> log.line(Log.Level.WARNING,
+        "This run builds a part of the project, so only these modules are judged: " + String.join(", ", names)));
   }
 
   /** Fails if a promise does not hold. */
@@ -42,11 +44,7 @@ public final class Goals {
     Optional<String> given = Settings.given(revision);
     Path base = given.isPresent()
         ? new RevisionBaseline(settings, runner, log).of(given.get(), buildCommand)
-        : settings.baseline;
-    if (!Files.exists(base)) {
-      throw new JescapeException("There is nothing to compare with. Give the plugin a `revision`, such as origin/main,"
-          + " or have it write the baseline, " + base + ".");
-    }
+        : keptBaseline();
     settings.hot.forEach(pattern -> command.add("--hot=" + pattern));
     command.add(base.toString());
     if (!runner.passes(command, program)) {
@@ -56,6 +54,7 @@ public final class Goals {
 
   /** Writes the baseline. */
   public void baseline() throws IOException, JescapeException {
+    requireWholeProject("Run this on all of them, in " + settings.root + ".");
     Files.createDirectories(settings.baseline.getParent());
     write(Arrays.asList("baseline"), settings.baseline);
   }
@@ -65,6 +64,21 @@ public final class Goals {
     List<String> command = withSources("report");
     Settings.given(profile).ifPresent(file -> command.add("--profile=" + file));
     write(command, settings.output.resolve("report.html"));
+  }
+
+  private Path keptBaseline() throws JescapeException {
+    if (!Files.exists(settings.baseline)) {
+      throw new JescapeException("There is nothing to compare with. Give the plugin a `revision`, such as origin/main,"
+          + " or have it write the baseline, " + settings.baseline + ".");
+    }
+    requireWholeProject("Build all of them, compare with a `revision`, or skip jescape.");
+    return settings.baseline;
+  }
+
+  private void requireWholeProject(String advice) throws JescapeException {
+    if (settings.part.isPresent()) {
+      throw new JescapeException("The baseline stands for all modules, and this run builds only some. " + advice);
+    }
   }
 
   private void write(List<String> command, Path file) throws IOException, JescapeException {
@@ -82,6 +96,9 @@ public final class Goals {
     Files.deleteIfExists(sarif);
     List<String> command = withSources(name);
     command.addAll(Arrays.asList("--markdown=" + markdown, "--sarif=" + sarif));
+    if (settings.all) {
+      command.add("--all");
+    }
     return command;
   }
 

@@ -29,10 +29,10 @@ final class Program {
   final Set<Path> libraries = new LinkedHashSet<>();
   final Set<Path> jdks = new LinkedHashSet<>();
 
-  Program(Collection<BuildModule> modules, Collection<String> excludes) throws IOException, JescapeException {
+  Program(Collection<BuildModule> modules, Settings settings) throws IOException, JescapeException {
     List<String> problems = new ArrayList<>();
     for (BuildModule module : modules.stream().sorted(comparing(BuildModule::name)).collect(toList())) {
-      if (excludes.contains(module.name())) {
+      if (!settings.judges(module.name())) {
         continue;
       }
       List<Path> compiled = holding(CLASS, module.classes());

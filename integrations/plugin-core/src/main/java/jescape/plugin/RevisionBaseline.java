@@ -10,7 +10,6 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.TreeSet;
 import java.util.UUID;
 
 /**
@@ -41,7 +40,7 @@ final class RevisionBaseline {
     try (BaseBuild build = new BaseBuild(git)) {
       List<BuildModule> modules = build.run(commit, buildCommand, log);
       try {
-        runner.passes(Arrays.asList("baseline", "--out=" + file), new Program(modules, settings.excludes));
+        runner.passes(Arrays.asList("baseline", "--out=" + file), new Program(modules, settings));
       } catch (JescapeException cause) {
         throw new JescapeException("In the base, " + commit + ": " + cause.getMessage());
       }
@@ -51,7 +50,7 @@ final class RevisionBaseline {
 
   private UUID key(String commit, List<String> buildCommand) throws IOException {
     List<Object> parts = new ArrayList<>(Arrays.asList(
-        commit, buildCommand, runner.versions(), Jdk.running(), settings.root, new TreeSet<>(settings.excludes)));
+        commit, buildCommand, runner.versions(), Jdk.running(), settings.root, settings.excludes, settings.part));
     for (Path folder = settings.root; folder != null; folder = folder.getParent()) {
       Path configuration = folder.resolve("jescape.toml");
       if (Files.isRegularFile(configuration)) {

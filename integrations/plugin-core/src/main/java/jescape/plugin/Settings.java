@@ -13,7 +13,10 @@ public final class Settings {
   Optional<Path> jdk = Optional.empty();
   Collection<String> excludes = Collections.emptyList();
   Collection<String> hot = Collections.emptyList();
+  /** The modules of this run, if it builds only some. */
+  Optional<Collection<String>> part = Optional.empty();
   Path baseline;
+  boolean all;
 
   /** For the project in {@code root}, whose build lets jescape write to the folder {@code output}. */
   public Settings(Path root, Path output) {
@@ -40,6 +43,12 @@ public final class Settings {
     return this;
   }
 
+  /** Says that this run builds only the modules of these names. */
+  public Settings part(Collection<String> names) {
+    part = Optional.of(names);
+    return this;
+  }
+
   /** The entry points of the hot paths. */
   public Settings hot(Collection<String> patterns) {
     hot = patterns;
@@ -52,9 +61,20 @@ public final class Settings {
     return this;
   }
 
+  /** Whether the gate prints its lists in full. */
+  public Settings all(boolean value) {
+    all = value;
+    return this;
+  }
+
   /** A property that is set to nothing, as CI variables often are, counts as not set. */
   static Optional<String> given(String value) {
     return Optional.ofNullable(value).map(String::trim).filter(text -> !text.isEmpty());
+  }
+
+  /** The same holds in the base, since code costs differently as a library and as the input. */
+  boolean judges(String module) {
+    return !excludes.contains(module) && part.map(names -> names.contains(module)).orElse(true);
   }
 
   /** The path as a user at the root would write it. */
