@@ -80,7 +80,6 @@ class Subcommand final : public Options {
       if (llvm::Error error = driver::apply_config(settings_)) return error;
     }
     print_warnings(settings_.warnings);
-    if (open_world_) settings_.closed_world = false;
     // What is named stays safe even if this command has no use for it.
     for (const auto* paths : {&settings_.inputs, &settings_.classpath, &settings_.sources})
       llvm::for_each(*paths, note_input);
@@ -166,7 +165,8 @@ class Subcommand final : public Options {
            "Libraries to follow calls into: a:b (a;b on Windows), 'lib/*' or @file");
     value("--jdk", "HOME", settings_.jdk, "The JDK to link against (default: JAVA_HOME, then java on PATH)");
     flag("--closed-world", settings_.closed_world, "Assume that no other code extends the classes given");
-    flag("--open-world", open_world_, "Assume that other code may, whatever jescape.toml says");
+    flag("--open-world", settings_.open_world,
+         "Assume that other code may, whatever jescape.toml or a profile says");
     app_.get_option("--open-world")->excludes("--closed-world");
     add_number("-j,--jobs", jobs_, "Threads to use (default: one for each core)", max_jobs);
     add_choice("--color", "WHEN", color_, "Use colour: ", {"auto", "always", "never"});
@@ -215,7 +215,6 @@ class Subcommand final : public Options {
   const char* group_ = "Options";
   std::string color_ = "auto";
   unsigned jobs_ = 0;
-  bool open_world_ = false;
   bool no_config_ = false;
   bool has_inputs_ = false;
   std::vector<std::string>* command_to_run_ = nullptr;

@@ -22,6 +22,8 @@ struct Settings {
   std::vector<ProjectLayout> projects;
   std::string jdk;
   bool closed_world = false;
+  /// The open world was asked for, and so holds for a recorded program that is all in sight too.
+  bool open_world = false;
   /// JVM flags, as one command line.
   std::string jvm;
   /// The entry points of the hot paths, as patterns of Selection::methods: those of `--hot` and of the file.

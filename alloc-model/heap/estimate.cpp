@@ -78,7 +78,7 @@ llvm::Expected<HeapAnswer> estimate_heap(const HeapOptions& options, analysis::A
   llvm::Expected<Source> source = open_source(options, analysis);
   if (!source) return source.takeError();
   HeapAnswer answer = std::move(source->answer);
-  answer.is_closed_world = analysis && analysis->hierarchy().world() == classfile::World::Closed;
+  answer.is_closed_world |= analysis && analysis->hierarchy().world() == classfile::World::Closed;
   Load load = source->load(answer.stacks.all);
   for (const StackBytes& stack : answer.stacks.all) answer.total_bytes += stack.bytes;
   if (answer.recorded && answer.has_collections && options.jvm.empty()) {

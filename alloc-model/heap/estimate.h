@@ -42,6 +42,8 @@ struct HeapOptions {
   std::uint64_t sample_bytes = 0;
   /// The profile is known to be of an earlier build, so that its lines may differ.
   bool is_of_earlier_build = false;
+  /// Where all the classes of the profile are found, its stacks are judged in the closed world.
+  bool may_close_world = true;
   /// Static weights need the results of all methods of the input, and their fates under some rules.
   std::function<llvm::Expected<JudgedInput>(const C2Rules&)> judge_input = nullptr;
 };

@@ -11,7 +11,10 @@ inline constexpr llvm::StringLiteral object_class = "java/lang/Object", string_c
                                      class_class = "java/lang/Class", number_class = "java/lang/Number",
                                      thread_class = "java/lang/Thread",
                                      reference_class = "java/lang/ref/Reference",
-                                     serializable_class = "java/io/Serializable";
+                                     serializable_class = "java/io/Serializable",
+                                     stream_stage_class = "java/util/stream/AbstractPipeline";
+
+inline bool is_of_streams(const classfile::Class& type) { return type.package() == "java/util/stream"; }
 
 /// `Integer.valueOf(int)` or a sibling.
 bool is_boxing(const classfile::MemberRef& called);

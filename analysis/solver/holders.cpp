@@ -2,25 +2,52 @@
 
 namespace jescape::analysis {
 
-Holders::Holders(const Graph& graph, Var held) : graph_(graph), is_holder_(graph.node_count()) {
-  // A Shared node stands for objects of any origin, and so tells nothing of these.
-  const auto is_tracked = [&](NodeId node) { return graph[node].kind != Node::Kind::Shared; };
-  for (const NodeId node : graph.nodes_of(held)) is_holder_[node] = is_tracked(node);
-  const auto stores_holder = [&](std::uint32_t store) { return are_in(graph.stores()[store].value); };
-  const auto is_holder = [&](const Node::Child& child) { return is_holder_[child.node]; };
-  for (bool has_grown = true; std::exchange(has_grown, false);) {
-    for (const NodeId id : graph.node_ids()) {
-      if (is_holder_[id] || !is_tracked(id)) continue;
-      const Node& node = graph[id];
-      is_holder_[id] =
-          llvm::any_of(node.stores.items(), stores_holder) || llvm::any_of(node.children.items(), is_holder);
-      has_grown |= is_holder_[id];
+void Holders::update() {
+  nodes_.resize(graph_.node_count());
+  stores_.resize(graph_.stores().size());
+  for (const NodeId node : graph_.nodes_of(held_)) add(node);
+  for (const NodeId node : graph_.node_ids()) read_new_edges(node);
+  for (auto [state, store] : llvm::zip_equal(stores_, graph_.stores())) {
+    const auto values = graph_.nodes_of(store.value);
+    const auto unseen = values.drop_front(std::exchange(state.values_seen, values.size()));
+    if (llvm::any_of(unseen, [&](NodeId node) { return nodes_[node].is_holder; })) add_bases(state);
+  }
+  while (!unvisited_.empty()) {
+    const NodeId holder = unvisited_.pop_back_val();
+    for (const NodeId base : nodes_[holder].bases) add(base);
+    for (auto [state, store] : llvm::zip_equal(stores_, graph_.stores())) {
+      if (!state.stores_holder && graph_.holds(store.value, holder)) add_bases(state);
     }
   }
 }
 
+void Holders::add(NodeId node) {
+  if (graph_[node].kind != Node::Kind::Shared && !std::exchange(nodes_[node].is_holder, true))
+    unvisited_.push_back(node);
+}
+
+void Holders::add_bases(StoreState& store) {
+  if (std::exchange(store.stores_holder, true)) return;
+  for (const NodeId base : store.bases) add(base);
+}
+
+void Holders::read_new_edges(NodeId id) {
+  const Node& node = graph_[id];
+  NodeState& state = nodes_[id];
+  for (const std::uint32_t store :
+       node.stores.items().drop_front(std::exchange(state.stores_seen, node.stores.size()))) {
+    stores_[store].bases.push_back(id);
+    if (stores_[store].stores_holder) add(id);
+  }
+  for (const Node::Child& child :
+       node.children.items().drop_front(std::exchange(state.children_seen, node.children.size()))) {
+    nodes_[child.node].bases.push_back(id);
+    if (nodes_[child.node].is_holder) add(id);
+  }
+}
+
 bool Holders::are_in(Var var) const {
-  return llvm::any_of(graph_.nodes_of(var), [&](NodeId node) { return is_holder_[node]; });
+  return llvm::any_of(graph_.nodes_of(var), [&](NodeId node) { return nodes_[node].is_holder; });
 }
 
 }  // namespace jescape::analysis

@@ -27,6 +27,7 @@ void Solver::start(const SummaryKey& key, Goal goal) {
 void Solver::start_along(const Body& stack) {
   reset(Goal::Verdicts);
   solution_.followed = graph_.new_vars();
+  holders_.emplace(graph_, solution_.followed);
   apply_own(stack, {stack.method});
 }
 

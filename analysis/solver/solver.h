@@ -11,6 +11,7 @@
 #include <llvm/ADT/Hashing.h>
 
 #include "analysis/classes/class_flow.h"
+#include "analysis/solver/holders.h"
 #include "analysis/solver/solution.h"
 #include "support/keyed_map.h"
 
@@ -182,6 +183,7 @@ class Solver {
   KeyedMap<FreshKey, NodeId> shared_fresh_nodes_;
   /// Along a stack: the bindings whose summary loses something, and the code that was read for some of them.
   std::vector<BindingId> postponed_;
+  std::optional<Holders> holders_;
   llvm::SmallDenseMap<InstanceId, SummaryKey, 4> read_in_place_;
 };
 

@@ -5,7 +5,6 @@
 // followed objects or a holder of them, its code is read; else its summary is applied. Either is sound, in
 // any order. It ends because only so many callees are read.
 #include "analysis/environment.h"
-#include "analysis/solver/holders.h"
 #include "analysis/solver/solver.h"
 
 namespace jescape::analysis {
@@ -17,7 +16,7 @@ bool loses_something(const Flow& flow) {
   const bool mixes_fields =
       (flow.kind == Flow::Kind::Load || flow.kind == Flow::Kind::Store) && flow.field == &any_field;
   const bool forgets_class = flow.kind == Flow::Kind::New && !flow.objects->exact;
-  return flow.kind == Flow::Kind::Escape || flow.kind == Flow::Kind::Shared || mixes_fields || forgets_class;
+  return flow.kind == Flow::Kind::Escape || mixes_fields || forgets_class;
 }
 
 }  // namespace
@@ -32,6 +31,8 @@ void Solver::enter_frame(const CallState& call) {
   Instance instance = instance_for(call, *call_of(call).code, false);
   instance.is_in_place = true;
   instance.parameters = call.arguments;
+  if (call_of(call).kind == Call::Kind::Virtual && !instance.body->method->is_static())
+    graph_.set_cast_type(call.arguments.front(), *instance.body->method->owner);
   const InstanceId id = solution_.instances.next_id();
   add_instance(instance);
   if (instance.body->followed != none)
@@ -48,22 +49,25 @@ bool Solver::postpone(BindingId id, const Body& summary) {
   return true;
 }
 
-/// One at a time, as each may bring the followed objects to the next. False if there are none.
+/// Summaries go one at a time, as each may bring the followed objects to the next. False if none waits.
 bool Solver::resume_postponed() {
   if (postponed_.empty()) return false;
-  const Holders holders(graph_, solution_.followed);
-  const auto gets_holder = [&](BindingId id) {
-    return llvm::any_of(arguments_of(bindings_[id]), [&](Var var) { return holders.are_in(var); });
-  };
-  const auto found =
-      read_in_place_.size() < max_read_in_place ? llvm::find_if(postponed_, gets_holder) : postponed_.end();
-  if (found == postponed_.end()) {
+  holders_->update();
+  llvm::SmallVector<BindingId, 8> with_holder;
+  std::erase_if(postponed_, [&](BindingId id) {
+    const Binding& binding = bindings_[id];
+    const auto arguments = calls_[binding.call].arguments.drop_front(binding.receiver != none);
+    if (read_in_place_.size() + with_holder.size() >= max_read_in_place ||
+        !(holders_->are_in(binding.receiver) ||
+          llvm::any_of(arguments, [&](Var var) { return holders_->are_in(var); })))
+      return false;
+    with_holder.push_back(id);
+    return true;
+  });
+  for (const BindingId id : with_holder) read_in_place(bindings_[id]);
+  if (with_holder.empty()) {
     binding_queue_.push_back(postponed_.front());
     postponed_.erase(postponed_.begin());
-  } else {
-    const BindingId id = *found;
-    postponed_.erase(found);
-    read_in_place(bindings_[id]);
   }
   return true;
 }

@@ -3,6 +3,7 @@
 #include <llvm/ADT/SetVector.h>
 
 #include "analysis/body/body_builder.h"
+#include "analysis/body/jdk_facts.h"
 #include "analysis/environment.h"
 #include "ir/boxes.h"
 #include "ir/linker.h"
@@ -35,10 +36,8 @@ bool may_run_twice(const ir::Function& function, ir::BlockId start) {
 }
 
 /// The models of streams have made-up fields, of which the real code knows nothing.
-const ir::Function* readable_code(Environment& environment, const Method& method) {
-  if (method.owner->package() == "java/util/stream" && environment.models.of(method, {})) return nullptr;
-  const ir::Function* function = environment.functions.of(method);
-  return function && !function->is_outline ? function : nullptr;
+bool is_stream_model(Environment& environment, const Method& method) {
+  return jdk::is_of_streams(*method.owner) && environment.models.of(method, {});
 }
 
 /// A lambda's class passes its captures and then its arguments, unless the callee only boxes one of those.
@@ -178,25 +177,42 @@ Body entry_to(Types& types, const Body& outermost, Scratch& memory) {
 
 }  // namespace
 
-std::size_t count_linked_frames(Environment& environment, llvm::ArrayRef<StackFrame> stack) {
-  for (const auto [index, frame] : llvm::enumerate(stack)) {
-    const ir::Function* function = readable_code(environment, *frame.place.method);
-    const ir::ValueId value = function ? value_at(*function, frame.place.bci) : none;
-    if (value == none || (index > 0 && !calls(environment, *function, (*function)[value], stack[index - 1])))
-      return index;
+LinkedFrames link_frames(Environment& environment, const Sighting& sighting) {
+  llvm::ArrayRef<StackFrame> stack = sighting.stack;
+  const Class* type = sighting.type;
+  stack = stack.drop_while([](const StackFrame& frame) { return frame.place.method->is_native(); });
+  // The stages of a stream hold each other, so the one that a model returns stands for all that its call
+  // makes.
+  if (type && classfile::is_subtype(*type, environment.program.find(jdk::stream_stage_class))) {
+    const auto inside = stack.take_while(
+        [](const StackFrame& frame) { return jdk::is_of_streams(*frame.place.method->owner); });
+    for (const StackFrame& frame : inside) {
+      if (!is_stream_model(environment, *frame.place.method)) continue;
+      stack = llvm::ArrayRef(&frame + 1, stack.end());
+      type = nullptr;
+    }
   }
-  return stack.size();
+  std::size_t count = 0;
+  for (; count < stack.size(); ++count) {
+    const Place place = stack[count].place;
+    const ir::Function* function = environment.functions.of(*place.method);
+    if (!function || function->is_outline || is_stream_model(environment, *place.method)) break;
+    const ir::ValueId value = value_at(*function, place.bci);
+    if (value == none || (count > 0 && !calls(environment, *function, (*function)[value], stack[count - 1])))
+      break;
+  }
+  return {sighting.stack.size() - stack.size(), stack.take_front(count), type};
 }
 
-StackCode::StackCode(Environment& environment, llvm::ArrayRef<StackFrame> stack, const Class* type)
-    : frames_(stack.size()) {
+StackCode::StackCode(Environment& environment, const LinkedFrames& linked) : frames_(linked.frames.size()) {
+  const llvm::ArrayRef<StackFrame> stack = linked.frames;
   Constants constants;
   for (std::size_t index = stack.size(); index-- > 0;) {
     FrameBuilder frame(environment, stack[index].place, constants, memory_);
     if (index > 0) {
       constants = frame.call(stack[index - 1], frames_[index - 1]);
     } else {
-      frame.follow_result(type);
+      frame.follow_result(linked.type);
     }
     frames_[index] = frame.finish();
   }

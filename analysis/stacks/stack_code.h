@@ -11,13 +11,22 @@ namespace jescape::analysis {
 
 struct Environment;
 
-/// How many frames, from the innermost, have code that can be read and call one another.
-std::size_t count_linked_frames(Environment& environment, llvm::ArrayRef<StackFrame> stack);
+/// The frames of a sighting that have code which can be read, and that call one another.
+struct LinkedFrames {
+  /// How many frames lie below them, and count as a part of the first one's call.
+  std::size_t skipped = 0;
+  llvm::ArrayRef<StackFrame> frames;
+  /// See Sighting::type.
+  const Class* type = nullptr;
+
+  bool operator==(const LinkedFrames&) const = default;
+};
+
+LinkedFrames link_frames(Environment& environment, const Sighting& sighting);
 
 class StackCode {
  public:
-  /// The frames must be linked.
-  StackCode(Environment& environment, llvm::ArrayRef<StackFrame> stack, const Class* type);
+  StackCode(Environment& environment, const LinkedFrames& linked);
 
   /// Calls the outermost frame.
   const Body& entry() const { return entry_; }

@@ -40,9 +40,8 @@ class StackJudge {
 
     Leaks global(solution_, Verdict::GlobalEscape);
     for (const NodeId node : nodes) {
-      if (is_fresh(node) && global.reaches(node)) {
+      if (is_fresh(node) && global.reaches(node))
         return StackVerdict{Verdict::GlobalEscape, global.reason(node), frame};
-      }
     }
     // A call may also have made the object out of sight, or have published it and read it back.
     const auto may_be_recent = [&](NodeId node) {
@@ -75,37 +74,28 @@ class StackJudge {
   llvm::SmallVector<const Instance*, 16> frames_;
 };
 
-/// The inner frames of a sighting, which it may share with others.
-struct Part {
-  const Sighting* sighting = nullptr;
-  std::size_t depth = 0;
-
-  llvm::ArrayRef<StackFrame> frames() const { return llvm::ArrayRef(sighting->stack).take_front(depth); }
-  bool operator==(const Part& other) const {
-    return sighting->type == other.sighting->type && frames() == other.frames();
-  }
-  unsigned hash() const {
+struct HashOfFrames {
+  std::size_t operator()(const LinkedFrames& linked) const {
     llvm::hash_code code(0);
-    for (const StackFrame& frame : frames())
+    for (const StackFrame& frame : linked.frames)
       code = llvm::hash_combine(code, frame.place.method, frame.place.bci);
     return code;
   }
 };
 
 std::vector<std::optional<StackVerdict>> judge_parts(Environment& environment, SummaryTable& summaries,
-                                                     llvm::ArrayRef<Part> parts) {
+                                                     llvm::ArrayRef<LinkedFrames> parts) {
   std::vector<std::optional<StackVerdict>> verdicts(parts.size());
   std::vector<std::unique_ptr<StackCode>> codes(parts.size());
   const auto question_at = [&](std::size_t index) {
-    codes[index] =
-        std::make_unique<StackCode>(environment, parts[index].frames(), parts[index].sighting->type);
+    codes[index] = std::make_unique<StackCode>(environment, parts[index]);
     return Question{.stack = &codes[index]->entry()};
   };
-  solve_all(environment, summaries, parts.size(), question_at,
-            [&](std::size_t index, const Solution& solution) {
-              verdicts[index] = StackJudge(solution, *codes[index]).judge();
-              codes[index].reset();
-            });
+  const auto use = [&](std::size_t index, const Solution& solution) {
+    verdicts[index] = StackJudge(solution, *codes[index]).judge();
+    codes[index].reset();
+  };
+  solve_all(environment, summaries, parts.size(), question_at, use);
   return verdicts;
 }
 
@@ -120,29 +110,34 @@ bool callers_may_help(const StackVerdict& judged, std::size_t depth) {
 
 std::vector<std::optional<StackVerdict>> judge_sightings(Environment& environment, SummaryTable& summaries,
                                                          llvm::ArrayRef<Sighting> sightings) {
-  std::vector<std::size_t> linked(sightings.size());
-  parallel_for(sightings.size(), [&](std::size_t index) {
-    linked[index] = count_linked_frames(environment, sightings[index].stack);
-  });
+  std::vector<LinkedFrames> linked(sightings.size());
+  parallel_for(sightings.size(),
+               [&](std::size_t index) { linked[index] = link_frames(environment, sightings[index]); });
   std::vector<std::size_t> open;
-  llvm::copy_if(llvm::seq(sightings.size()), std::back_inserter(open),
-                [&](std::size_t index) { return linked[index] > 0; });
+  for (const auto [index, each] : llvm::enumerate(linked)) {
+    if (!each.frames.empty()) open.push_back(index);
+  }
 
   std::vector<std::optional<StackVerdict>> verdicts(sightings.size());
   for (std::size_t depth = first_depth; !open.empty(); depth += (depth + 1) / 2) {
-    const auto part_of = [&](std::size_t index) {
-      return Part{&sightings[index], std::min(depth, linked[index])};
+    // Sightings that differ only further out are solved once.
+    std::vector<LinkedFrames> parts;
+    std::unordered_map<LinkedFrames, std::size_t, HashOfFrames> part_numbers;
+    const auto number_of_part = [&](std::size_t index) {
+      LinkedFrames part = linked[index];
+      part.frames = part.frames.take_front(depth);
+      const auto [entry, is_new] = part_numbers.try_emplace(part, parts.size());
+      if (is_new) parts.push_back(part);
+      return entry->second;
     };
-    std::vector<Part> parts;
-    std::unordered_map<Part, std::size_t, decltype([](const Part& part) { return part.hash(); })> numbers;
-    for (const std::size_t index : open) {
-      if (numbers.try_emplace(part_of(index), parts.size()).second) parts.push_back(part_of(index));
-    }
+    llvm::for_each(open, number_of_part);
     const auto judged = judge_parts(environment, summaries, parts);
     std::erase_if(open, [&](std::size_t index) {
-      const std::optional<StackVerdict>& verdict = judged[numbers[part_of(index)]];
-      if (verdict) verdicts[index] = verdict;
-      return !verdict || depth >= linked[index] || !callers_may_help(*verdict, depth);
+      const std::optional<StackVerdict>& verdict = judged[number_of_part(index)];
+      if (!verdict) return true;
+      verdicts[index] = verdict;
+      verdicts[index]->frame += linked[index].skipped;
+      return depth >= linked[index].frames.size() || !callers_may_help(*verdict, depth);
     });
   }
   return verdicts;

@@ -96,6 +96,7 @@ class ConfigReader {
     const std::string world = llvm::StringRef(value.value_or(std::string())).trim().lower();
     if (world != "open" && world != "closed") return fail(value, R"(`world` must be "open" or "closed")");
     settings_.closed_world = world == "closed";
+    settings_.open_world = world == "open";
     return llvm::Error::success();
   }
 
@@ -160,7 +161,10 @@ llvm::Error apply_config(Settings& settings) {
   fill_in(settings.sources, configured->sources);
   fill_in(settings.jdk, configured->jdk);
   fill_in(settings.jvm, configured->jvm);
-  settings.closed_world |= configured->closed_world;
+  if (!settings.closed_world && !settings.open_world) {
+    settings.closed_world = configured->closed_world;
+    settings.open_world = configured->open_world;
+  }
   // These add up, so that an option cannot loosen the gate.
   llvm::append_range(settings.hot, configured->hot);
   settings.policy = configured->policy;

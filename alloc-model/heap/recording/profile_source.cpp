@@ -7,6 +7,7 @@
 #include "alloc-model/heap/recording/humongous_arrays.h"
 #include "alloc-model/heap/recording/recorded_load.h"
 #include "alloc-model/heap/source.h"
+#include "alloc-model/heap/stacks/generated_code.h"
 #include "alloc-model/heap/stacks/simple_names.h"
 #include "analysis/analysis.h"
 #include "support/error.h"
@@ -46,9 +47,10 @@ class ProfileSource {
       : profile_(profile), analysis_(analysis), linked_jdk_(analysis.functions().program().jdk().feature) {}
 
   /// With no flags, under those of the run.
-  llvm::Expected<Source> open(const std::optional<JvmFlags>& other_flags, bool is_of_earlier_build);
+  llvm::Expected<Source> open(const std::optional<JvmFlags>& other_flags, const HeapOptions& options);
 
  private:
+  AttributedProfile attribute(Forecaster& forecaster, bool may_close_world);
   void weigh_sites(std::vector<Attribution>& all, Layout& recorded, Layout& simulated);
   void count_samples();
   void find_humongous_arrays();
@@ -66,7 +68,7 @@ class ProfileSource {
 };
 
 llvm::Expected<Source> ProfileSource::open(const std::optional<JvmFlags>& other_flags,
-                                           bool is_of_earlier_build) {
+                                           const HeapOptions& options) {
   const JvmFlags& flags = other_flags ? *other_flags : profile_.flags;
   answer_.warnings = profile_.warnings;
   unsigned jdk = profile_.jdk != 0 ? profile_.jdk : linked_jdk_;
@@ -81,10 +83,10 @@ llvm::Expected<Source> ProfileSource::open(const std::optional<JvmFlags>& other_
 
   Forecaster forecaster(analysis_, *rules);
   Layout recorded(*recorded_rules);
-  auto [all, frames] = attribute_stacks(profile_, analysis_, forecaster);
+  auto [all, frames] = attribute(forecaster, options.may_close_world);
   answer_.stacks.frames = std::move(frames);
   weigh_sites(all, recorded, forecaster.layout());
-  check_build(all, is_of_earlier_build);
+  check_build(all, options.is_of_earlier_build);
   for (Attribution& each : all) answer_.stacks.all.push_back(std::move(each.site));
   count_samples();
   find_humongous_arrays();
@@ -93,6 +95,20 @@ llvm::Expected<Source> ProfileSource::open(const std::optional<JvmFlags>& other_
   weigh_leak_sampler(other_flags.has_value());
   note_blind_spots();
   return Source{std::move(answer_), !profile_.had_escape_analysis(), std::move(replayable_)};
+}
+
+AttributedProfile ProfileSource::attribute(Forecaster& forecaster, bool may_close_world) {
+  if (!may_close_world || analysis_.hierarchy().world() == classfile::World::Closed ||
+      !is_all_in_sight(profile_, analysis_.functions().program())) {
+    return attribute_stacks(profile_, analysis_, forecaster);
+  }
+  answer_.is_closed_world = true;
+  answer_.notes.emplace_back(
+      "Every class in the profile was found, so the world is taken as closed. If the run loaded other "
+      "classes "
+      "that extend these, put them on --classpath, or pass --open-world.");
+  analysis::Analysis closed(analysis_.functions(), classfile::World::Closed);
+  return attribute_stacks(profile_, closed, forecaster);
 }
 
 void ProfileSource::weigh_sites(std::vector<Attribution>& all, Layout& recorded, Layout& simulated) {
@@ -290,7 +306,7 @@ llvm::Expected<Source> open_profile(const HeapOptions& options, analysis::Analys
   if (!profile->is_recording) profile->flags = *flags;
   llvm::Expected<Source> source =
       ProfileSource(*profile, analysis)
-          .open(options.jvm.empty() ? std::nullopt : std::optional(*flags), options.is_of_earlier_build);
+          .open(options.jvm.empty() ? std::nullopt : std::optional(*flags), options);
   if (!source) return in_context(options.jvm.empty() ? options.profile : "--jvm", source.takeError());
   return source;
 }

@@ -12,6 +12,7 @@ using analysis::Verdict;
 constexpr double slight_share = 0.001;
 
 /// The lightest stacks, which together weigh next to nothing. They are mostly start-up, and reach much code.
+/// So do those of the recorder itself.
 std::vector<bool> slight_stacks(const Profile& profile) {
   std::vector<std::pair<double, std::size_t>> weights(profile.stacks.size());
   double total = 0;
@@ -24,7 +25,11 @@ std::vector<bool> slight_stacks(const Profile& profile) {
   llvm::sort(weights);
   std::vector<bool> is_slight(weights.size());
   double left = slight_share * total;
-  for (auto [bytes, stack] : weights) is_slight[stack] = (left -= bytes) >= 0;
+  const auto is_of_recorder = [&](const ProfiledFrame& frame) {
+    return llvm::StringRef(profile.methods[frame.method].class_name).starts_with("jdk/jfr/internal/");
+  };
+  for (auto [bytes, stack] : weights)
+    is_slight[stack] = (left -= bytes) >= 0 || llvm::any_of(profile.stacks[stack].frames, is_of_recorder);
   return is_slight;
 }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "alloc-model/heap/stacks/generated_code.h"
 #include "classfile/attributes.h"
 #include "classfile/names.h"
 
@@ -17,20 +18,12 @@ using llvm::StringRef;
 constexpr std::size_t most_linkage_frames = 24;
 
 bool is_part_of_string(StringRef type) { return type == "java/lang/String" || type == "[B" || type == "[C"; }
-bool is_lambda_class(StringRef name) { return name.contains("$$Lambda"); }
 
 /// The JDK's code that runs on behalf of an `invokedynamic` or a call of a native method.
 bool is_machinery(const ProfiledMethod& method) {
   StringRef owner = method.class_name;
   return method.hidden || owner.starts_with("java/lang/invoke/") ||
          owner.starts_with("java/lang/StringConcatHelper") || owner == "jdk/internal/misc/Unsafe";
-}
-
-/// A class that was made at run time, which no class path could supply.
-bool is_generated(const ProfiledMethod& method) {
-  StringRef owner = method.class_name;
-  return method.hidden || owner.starts_with("jdk/jfr/internal/handlers/") ||
-         owner.contains("/reflect/Generated") || owner.contains("$Proxy") || owner.empty();
 }
 
 /// Such a thread is made for one task, so its frames come and go like those in a loop.
@@ -222,8 +215,6 @@ void StackResolver::add_to_sighting(ResolvedStack& result, llvm::ArrayRef<Profil
 ResolvedStack StackResolver::resolve(const SampledStack& stack, llvm::ArrayRef<std::uint32_t> choices) {
   ResolvedStack result;
   if (stack.frames.empty()) return result;
-  if (!stack.type.empty() && !is_lambda_class(stack.type))
-    result.sighting.type = &functions_.program().find(stack.type);
   std::size_t first = allocating_frame(stack);
   bool is_unbroken = true;
   for (std::size_t index = 0; index < stack.frames.size(); ++index) {
@@ -240,6 +231,8 @@ ResolvedStack StackResolver::resolve(const SampledStack& stack, llvm::ArrayRef<s
     if (index == first) {
       if (!found.instruction && first > 0) found = find_call(frame, stack.frames[index - 1], choice);
       result.instruction = found.instruction;
+      if (found.instruction && !is_lambda_class(stack.type))
+        result.sighting.type = &functions_.program().find(stack.type);
       result.site = result.allocation = line_of(frame, found.place);
     }
     result.frames.push_back(number_frame(frame, found.place));

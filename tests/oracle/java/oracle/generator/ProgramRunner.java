@@ -82,7 +82,7 @@ final class ProgramRunner extends ClassLoader {
     }
 
     /** On a new thread, whose {@code ThreadLocal}s are the program's alone. */
-    private static void runAll(Method entry) throws InterruptedException {
+    static void runAll(Method entry) throws InterruptedException {
         FutureTask<Void> task = new FutureTask<>(() -> {
             for (int run = 0; run < RUNS; run++) {
                 WalkedInvocation.startRun();
