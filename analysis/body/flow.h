@@ -35,7 +35,7 @@ extern const Field any_field;
 struct Constants {
   /// False or null.
   std::uint16_t zero = 0;
-  /// True.
+  /// True, or the name of one of the JDK's own charsets.
   std::uint16_t one = 0;
 
   static constexpr unsigned capacity = 16;
@@ -86,7 +86,7 @@ struct Objects {
   bool exact = false;
   /// A model uses `type` for objects of several classes that it treats alike.
   bool stand_in = false;
-  /// Fresh objects that the method returns, or the arrays of numbers inside such objects.
+  /// Fresh objects that the method returns, or the arrays inside such objects.
   bool returned = false;
   /// Shared objects: they came from unknown code or from a field that can change, so may just have been made.
   bool may_be_recent = false;

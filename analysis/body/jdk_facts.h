@@ -3,7 +3,7 @@
 
 #include <optional>
 
-#include "classfile/class.h"
+#include "classfile/program.h"
 
 namespace jescape::analysis::jdk {
 
@@ -12,6 +12,7 @@ inline constexpr llvm::StringLiteral object_class = "java/lang/Object", string_c
                                      thread_class = "java/lang/Thread",
                                      reference_class = "java/lang/ref/Reference",
                                      serializable_class = "java/io/Serializable",
+                                     cloneable_class = "java/lang/Cloneable",
                                      stream_stage_class = "java/util/stream/AbstractPipeline";
 
 inline bool is_of_streams(const classfile::Class& type) { return type.package() == "java/util/stream"; }
@@ -26,8 +27,23 @@ const classfile::Field* contents_of(const classfile::Class& string);
 bool may_reuse_contents(const classfile::DynamicCall& concatenation);
 /// Native code sets it, final or not.
 bool is_set_natively(const classfile::Field& field);
-/// One of the JDK's own, which keep nothing. Narrower than `is_jdk_internal`, as this lowers verdicts.
-bool is_own_charset(const classfile::Class& type);
+/// Of charsets and streams: one of the JDK's own, which the models describe. Narrower than `is_jdk_internal`,
+/// as this lowers verdicts.
+bool is_trusted(const classfile::Class& type);
+/// It is the name of a charset that each JDK has, and so no provider is asked for.
+bool names_own_charset(const classfile::Constant& constant);
+
+/// It is outside the JDK, and neither an Error nor a RuntimeException.
+bool is_foreign_checked_exception(const classfile::Class& type);
+/// Whether the constructor of Throwable may run code outside the JDK for an object of exactly this class.
+bool overrides_stack_trace(const classfile::Class& type);
+/// It only builds text, computes, or constructs an exception from a message. The last runs
+/// `fillInStackTrace`.
+bool calls_nothing_back(const classfile::Method& method);
+bool calls_nothing_back(const classfile::DynamicCall& call);
+
+/// The one class behind an interface by which the JDK's packages reach into each other, or null.
+const classfile::Class* sole_implementation(classfile::Program& program, const classfile::Class& interface);
 
 /// For a call of a VarHandle that only reaches into its first coordinate, as the JDK's own do: how many
 /// values follow the coordinates. A handle from elsewhere may be adapted to run any code.

@@ -5,6 +5,8 @@
 #include "analysis/body/body_builder.h"
 #include "analysis/body/jdk_facts.h"
 #include "analysis/body/relevance.h"
+#include "analysis/body/throwers.h"
+#include "analysis/classes/tables.h"
 #include "analysis/environment.h"
 #include "classfile/descriptor.h"
 #include "ir/linker.h"
@@ -17,11 +19,14 @@ using classfile::DynamicCall;
 using ir::Op;
 using ir::ValueId;
 
+constexpr unsigned max_blocks_after_test = 3;
+
 class Lowering {
  public:
   Lowering(Environment& environment, const ir::Function& function, Goal goal, Constants constants,
            Scratch& memory, ValueId wanted)
-      : program_(environment.program),
+      : environment_(environment),
+        program_(environment.program),
         types_(environment.types),
         function_(function),
         goal_(goal),
@@ -72,10 +77,10 @@ class Lowering {
     switch (instruction.op) {
       case Op::Constant: return constant(*instruction.constant);
       case Op::Phi: return phi();
-      case Op::Caught: return share_unknown();
+      case Op::Caught: return catch_from_callees(instruction);
       case Op::New: return make(result(), *instruction.class_operand);
       case Op::NewArray: return make_array(instruction);
-      case Op::ArrayLoad: return out_.load(result(), operand(0), array_elements);
+      case Op::ArrayLoad: return get_element(instruction);
       case Op::ArrayStore: return out_.store(operand(0), array_elements, operand(2));
       case Op::GetField: return get_field(result(), operand(0), *instruction.member);
       case Op::PutField: return put_field(*instruction.member);
@@ -102,8 +107,23 @@ class Lowering {
 
   void phi() {
     for (const auto [index, predecessor] : llvm::enumerate(block_->predecessors)) {
-      if (relevance_.is_live(predecessor)) out_.copy(result(), operand(index));
+      const bool is_null =
+          is_null_on_edge(function_.operands(value_)[index], predecessor, function_[value_].block);
+      if (relevance_.is_live(predecessor) && !is_null) out_.copy(result(), operand(index));
     }
+  }
+
+  /// Whether the only way to that edge is by a test that found the value null.
+  bool is_null_on_edge(ValueId value, ir::BlockId from, ir::BlockId to) const {
+    for (unsigned step = 0; step < max_blocks_after_test; ++step) {
+      const ir::Block& block = function_.blocks[from];
+      const auto jumps = jumps_on_zero(function_[block.terminator()]);
+      if (jumps && function_.operands(block.terminator())[0] == value)
+        return block.successors[*jumps ? 0 : 1] == to && block.successors[*jumps ? 1 : 0] != to;
+      if (block.predecessors.size() != 1) return false;
+      to = std::exchange(from, block.predecessors.front());
+    }
+    return false;
   }
 
   void make(Var target, const Class& type) {
@@ -132,6 +152,14 @@ class Lowering {
     if (!field) out_.share(target, {&types_.object});
   }
 
+  void get_element(const ir::Instruction& load) {
+    const Field* table = result() == none ? nullptr : table_read_by(program_, function_, load);
+    const auto classes =
+        table ? environment_.class_flow.of_elements(*table).classes : llvm::ArrayRef<const Class*>();
+    if (classes.size() != 1) return out_.load(result(), operand(0), array_elements);
+    out_.share(result(), {.type = classes.front(), .exact = true, .static_root = table});
+  }
+
   void put_field(const classfile::MemberRef& ref) {
     if (operand(1) == none) return;
     const Field* field = program_.resolve_field(ref);
@@ -149,6 +177,23 @@ class Lowering {
                           .may_be_recent = !field->is_final(),
                           .field = field,
                           .static_root = field});
+  }
+
+  /// Stands for the exceptions that summaries leave out.
+  void catch_from_callees(const ir::Instruction& caught) {
+    const auto classes =
+        relevance_.is_used(value_) ? fresh_exceptions(environment_, function_, caught.block) : std::nullopt;
+    if (!classes) return share_unknown();
+    for (const Class* type : *classes) {
+      const Var exception = out_.new_var();
+      const Var contents = out_.new_var();
+      make(exception, *type);
+      out_.share(contents, {.type = &types_.object, .may_be_recent = true});
+      out_.store(exception, any_field, contents);
+      // Until it has a cause, a Throwable holds itself.
+      out_.copy(contents, exception);
+      out_.copy(result(), exception);
+    }
   }
 
   void raise(Var exception) {
@@ -191,8 +236,16 @@ class Lowering {
     share_unknown();
   }
 
+  ir::Link link(const ir::Instruction& call) const {
+    const ir::Link linked = ir::link(program_, *function_.method, call);
+    const Class* receiver =
+        linked.kind == ir::Link::Kind::Virtual ? jdk::sole_implementation(program_, linked.named) : nullptr;
+    const Method* target = receiver ? classfile::select_method(*receiver, *linked.method) : nullptr;
+    return target ? ir::Link{ir::Link::Kind::Direct, target, linked.named} : linked;
+  }
+
   void invoke(const ir::Instruction& instruction) {
-    const auto [kind, method, named] = ir::link(program_, *function_.method, instruction);
+    const auto [kind, method, named] = link(instruction);
     if (kind == ir::Link::Kind::Broken) return call_unknown_code(Reason::MissingClass);
     if (kind == ir::Link::Kind::Handle) return invoke_handle(*method);
     if (method->owner == &types_.object && method->is_constructor()) return;
@@ -313,6 +366,7 @@ class Lowering {
     call_virtual(number.declared_method("intValue", "()I"), &number, selectors.front());
   }
 
+  Environment& environment_;
   classfile::Program& program_;
   Types& types_;
   const ir::Function& function_;

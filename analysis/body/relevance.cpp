@@ -2,6 +2,7 @@
 
 #include <llvm/ADT/STLExtras.h>
 
+#include "analysis/body/jdk_facts.h"
 #include "classfile/descriptor.h"
 #include "classfile/opcodes.h"
 
@@ -11,19 +12,18 @@ namespace {
 namespace opcode = classfile::opcode;
 using ir::Op;
 
-/// For a test of one operand against zero or null: whether it jumps when the operand is that.
+bool only_looks(Op op) {
+  return op == Op::If || op == Op::InstanceOf || op == Op::ArrayLength || op == Op::MonitorExit;
+}
+
+}  // namespace
+
 std::optional<bool> jumps_on_zero(const ir::Instruction& instruction) {
   if (instruction.op != Op::If) return std::nullopt;
   if (instruction.opcode == opcode::ifeq || instruction.opcode == opcode::ifnull) return true;
   if (instruction.opcode == opcode::ifne || instruction.opcode == opcode::ifnonnull) return false;
   return std::nullopt;
 }
-
-bool only_looks(Op op) {
-  return op == Op::If || op == Op::InstanceOf || op == Op::ArrayLength || op == Op::MonitorExit;
-}
-
-}  // namespace
 
 Relevance::Relevance(const ir::Function& function, Goal goal, Constants constants, ir::ValueId wanted)
     : function_(function),
@@ -50,6 +50,7 @@ Relevance::Relevance(const ir::Function& function, Goal goal, Constants constant
 std::optional<bool> Relevance::is_zero(ir::ValueId value) const {
   const ir::Instruction& instruction = function_[value];
   if (instruction.op == Op::Null) return true;
+  if (instruction.op == Op::Constant && jdk::names_own_charset(*instruction.constant)) return false;
   if (instruction.op == Op::Number && instruction.type == ir::Type::Int) return instruction.number == 0;
   if (instruction.op == Op::Parameter && instruction.number < Constants::capacity) {
     if (constants_.zero >> instruction.number & 1) return true;

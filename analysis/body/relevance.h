@@ -5,6 +5,9 @@
 
 namespace jescape::analysis {
 
+/// For a test of one operand against zero or null: whether it jumps when the operand is that.
+std::optional<bool> jumps_on_zero(const ir::Instruction& instruction);
+
 /// Values that never meet in an instruction cannot exchange objects. So a group of values that has
 /// no part in the goal, such as the making of an error message, is dropped whole.
 class Relevance {
@@ -18,7 +21,7 @@ class Relevance {
   bool is_used(ir::ValueId value) const { return (uses_[value] & used) != 0; }
   /// The value is stored, returned or merged.
   bool is_kept(ir::ValueId value) const { return (uses_[value] & kept) != 0; }
-  /// Whether a value is known to be null or zero (true), or known to be `true` (false).
+  /// Whether a value is known to be null or zero (true), or one of Constants::one (false).
   std::optional<bool> is_zero(ir::ValueId value) const;
 
  private:

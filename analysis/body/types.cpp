@@ -11,12 +11,6 @@ namespace {
 /// The two children of a plain tree stay apart.
 constexpr std::size_t min_merged_links = 3;
 
-/// It holds an object of its own class.
-bool is_link(const Field& field) {
-  return !field.is_static() && field.descriptor.front() == 'L' &&
-         field.descriptor.drop_front().drop_back() == field.owner->name;
-}
-
 }  // namespace
 
 const Field array_elements;
@@ -57,6 +51,11 @@ llvm::ArrayRef<const Class*> Types::of_parameters(const Method& method) {
   });
 }
 
+bool Types::is_link(const Field& field) {
+  return !field.is_static() && field.descriptor.front() == 'L' &&
+         field.descriptor.drop_front().drop_back() == field.owner->name;
+}
+
 const Class* Types::linked_family(const Class& type) {
   const Class* family = families_.get_or_make(type.id, [&] {
     const Class* topmost = &object;
@@ -82,7 +81,8 @@ bool Types::may_have(const Class& type, bool exact, const Field& field) const {
   if (is_primitive_array(type)) return false;
   if (field.owner) return may_pass_cast(type, exact, *field.owner);
   if (&field != &array_elements || type.is_array()) return true;
-  return !exact && (&type == &object || type.is_interface() || type.is_missing());
+  return !exact && (&type == &object || type.is_missing() || type.name == jdk::serializable_class ||
+                    type.name == jdk::cloneable_class);
 }
 
 Reason Types::escape_at_birth(const Class& type) const {

@@ -20,8 +20,9 @@ class Types {
   /// With `this` first, and null for each primitive.
   llvm::ArrayRef<const Class*> of_parameters(const Method& method);
 
-  /// The topmost superclass of `type`, or itself, that has a field of its own type, as a list's node has; or
-  /// null.
+  /// It holds an object of its own class, as in a list's node.
+  static bool is_link(const Field& field);
+  /// The topmost superclass of `type`, or itself, that has a link; or null.
   const Class* linked_family(const Class& type);
 
   /// Where the nodes of a list or a tree have many links to each other, one of those stands for all. Else

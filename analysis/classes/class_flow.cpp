@@ -10,6 +10,7 @@
 #include "analysis/body/types.h"
 #include "analysis/classes/feeds.h"
 #include "analysis/classes/injection.h"
+#include "analysis/classes/tables.h"
 #include "classfile/descriptor.h"
 #include "ir/linker.h"
 
@@ -28,13 +29,20 @@ class Search {
   Search(ir::Functions& functions, classfile::Hierarchy& hierarchy, Feeds& feeds)
       : functions_(functions), program_(functions.program()), hierarchy_(hierarchy), feeds_(feeds) {}
 
-  // These three answer false where the search has to give up.
+  // These four answer false where the search has to give up.
 
   bool follow_field(const Field& field) {
     if (!members_.insert({&field, 0}).second) return true;
     may_be_injected_ |= may_be_injected(field);
     is_serialized_ |= is_serialized(field, program_);
     const llvm::ArrayRef<Feed> stores = feeds_.stores_to(field);
+    for (const auto [function, store] : stores) push(*function, function->operands(store).back(), none);
+    return !stores.empty();
+  }
+
+  bool follow_elements(const Field& table) {
+    if (!members_.insert({&table, 1}).second) return true;
+    const llvm::ArrayRef<Feed> stores = feeds_.stores_into(table);
     for (const auto [function, store] : stores) push(*function, function->operands(store).back(), none);
     return !stores.empty();
   }
@@ -132,6 +140,10 @@ class Search {
         const Field* field = program_.resolve_field(*instruction.member);
         return field && (add_if_final(field->descriptor) || follow_field(*field));
       }
+      case Op::ArrayLoad: {
+        const Field* table = table_read_by(program_, function, instruction);
+        return table && follow_elements(*table);
+      }
       case Op::Parameter: return follow_argument(*function.method, instruction.number, frame);
       case Op::Invoke:
         return add_if_final(classfile::return_type(instruction.member->descriptor)) ||
@@ -228,6 +240,7 @@ struct ClassFlow::State {
   Feeds feeds;
   const ClassSet unknown;
   SideTable<const ClassSet> fields;
+  SideTable<const ClassSet> tables;
   /// A slot for each parameter.
   SideTable<Slot> parameters;
 };
@@ -239,6 +252,12 @@ ClassFlow::~ClassFlow() = default;
 
 const ClassSet& ClassFlow::of_field(const Field& field) {
   return state_->answer(state_->fields[field.id], [&](Search& search) { return search.follow_field(field); });
+}
+
+const ClassSet& ClassFlow::of_elements(const Field& table) {
+  const ClassSet& found =
+      state_->answer(state_->tables[table.id], [&](Search& search) { return search.follow_elements(table); });
+  return found.proven ? found : state_->unknown;
 }
 
 const ClassSet& ClassFlow::of_parameter(const Method& method, unsigned index) {

@@ -29,6 +29,8 @@ class ClassFlow {
   ~ClassFlow();
 
   const ClassSet& of_field(const classfile::Field& field);
+  /// Of a table; see analysis/classes/tables.h. It has no classes unless they are `proven`.
+  const ClassSet& of_elements(const classfile::Field& table);
   /// `this` is parameter 0.
   const ClassSet& of_parameter(const classfile::Method& method, unsigned index);
 

@@ -4,6 +4,7 @@
 #include <llvm/ADT/SmallString.h>
 
 #include "analysis/body/jdk_facts.h"
+#include "analysis/classes/tables.h"
 #include "classfile/attributes.h"
 #include "classfile/nest.h"
 
@@ -44,6 +45,22 @@ llvm::ArrayRef<Feed> Feeds::calls_of(const Method& method) {
   });
 }
 
+llvm::ArrayRef<Feed> Feeds::stores_into(const classfile::Field& table) {
+  const auto is_access = [&](const ir::Instruction& instruction) {
+    return (instruction.op == ir::Op::GetStatic || instruction.op == ir::Op::PutStatic) &&
+           instruction.member->name == table.name && program_.resolve_field(*instruction.member) == &table;
+  };
+  return *element_stores_.get_or_make(table.id, [&]() -> const llvm::ArrayRef<Feed>* {
+    llvm::SmallVector<Feed, 16> stores;
+    for (const auto [function, access] : *list(scope_by_access(table, false), table.name, is_access)) {
+      const auto found = fillings_through(*function, access);
+      if (!found) return &unknown_;
+      for (const ir::ValueId store : *found) stores.push_back({function, store});
+    }
+    return arena_.make<llvm::ArrayRef<Feed>>(arena_.copy(stores));
+  });
+}
+
 const llvm::ArrayRef<Feed>* Feeds::list(const MemberUses* scope, llvm::StringRef name,
                                         llvm::function_ref<bool(const ir::Instruction&)> feeds) {
   if (!scope || scope->is_named_indirectly(name)) return &unknown_;
@@ -71,8 +88,10 @@ const MemberUses& Feeds::index(llvm::StringRef key, llvm::function_ref<std::vect
 
 const MemberUses* Feeds::scope_of(const classfile::Field& field) {
   // Updaters, VarHandles and Unsafe write volatile fields, natives write System's, and frameworks
-  // inject into annotated ones.
-  if (field.has(classfile::access::volatile_) || jdk::is_set_natively(field) || is_annotated(field))
+  // inject into annotated ones. The JDK's code names a private field in its nest before it does that.
+  const bool is_hidden = field.is_private() && is_java_api(*field.owner);
+  if ((field.has(classfile::access::volatile_) && !is_hidden) || jdk::is_set_natively(field) ||
+      is_annotated(field))
     return nullptr;
   if (field.is_final()) return &index(field.owner->name, [&] { return std::vector{field.owner}; });
   return scope_by_access(field, field.is_package_private());

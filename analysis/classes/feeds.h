@@ -27,6 +27,8 @@ class Feeds {
   /// Empty if code out of sight may write the field, or call the method, or if too many methods do.
   llvm::ArrayRef<Feed> stores_to(const classfile::Field& field);
   llvm::ArrayRef<Feed> calls_of(const classfile::Method& method);
+  /// The stores of a table's elements. Empty unless it is filled once; see analysis/classes/tables.h.
+  llvm::ArrayRef<Feed> stores_into(const classfile::Field& table);
 
  private:
   /// The classes that may use some members.
@@ -55,6 +57,7 @@ class Feeds {
   const llvm::ArrayRef<Feed> unknown_;
   SideTable<const llvm::ArrayRef<Feed>> stores_;
   SideTable<const llvm::ArrayRef<Feed>> calls_;
+  SideTable<const llvm::ArrayRef<Feed>> element_stores_;
 };
 
 }  // namespace jescape::analysis

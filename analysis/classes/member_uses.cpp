@@ -119,6 +119,9 @@ void MemberUses::index(const Method& method, bool with_calls) {
     if (op == opcode::putfield || op == opcode::putstatic) {
       const classfile::MemberRef* ref = pool.field_ref(operand());
       if (ref && classfile::is_reference_type(ref->descriptor)) index_use(ref, method);
+    } else if (op == opcode::getstatic && is_java_api(*method.owner)) {
+      const classfile::MemberRef* ref = pool.field_ref(operand());
+      if (ref && ref->descriptor.starts_with("[L")) index_use(ref, method);
     } else if (with_calls && op >= opcode::invokevirtual && op <= opcode::invokeinterface) {
       index_use(pool.method_ref(operand()), method);
     } else if (op == opcode::ldc || op == opcode::ldc_w) {

@@ -29,7 +29,7 @@ class MemberUses {
   explicit MemberUses(llvm::ArrayRef<const classfile::Class*> classes, bool with_calls = true);
 
   /// Those that store a reference in a field of this name, call a method of it, or make a lambda of one.
-  /// In the order of the classes.
+  /// In the JDK, also those that read a static array of that name. In the order of the classes.
   llvm::SmallVector<const classfile::Method*, 8> users_of(llvm::StringRef name) const;
   /// The name is in a string or a method handle, by which the member may be used unseen.
   bool is_named_indirectly(llvm::StringRef name) const;

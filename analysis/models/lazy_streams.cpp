@@ -9,10 +9,6 @@ namespace {
 
 bool is_local(const Node& node) { return node.state == Node::State::Local; }
 
-bool has_streams(const Graph& graph) {
-  return llvm::any_of(graph.node_ids(), [&](NodeId node) { return graph[node].stand_in; });
-}
-
 bool leads_to_stream(const Graph& graph, NodeId root) {
   llvm::SmallSetVector<NodeId, 8> reached;
   reached.insert(root);
@@ -28,6 +24,10 @@ bool leads_to_stream(const Graph& graph, NodeId root) {
 }
 
 }  // namespace
+
+bool has_streams(const Graph& graph) {
+  return llvm::any_of(graph.node_ids(), [&](NodeId node) { return graph[node].stand_in; });
+}
 
 bool expose_what_streams_read(Solution& solution) {
   Graph& graph = solution.graph;

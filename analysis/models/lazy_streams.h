@@ -6,6 +6,8 @@
 
 namespace jescape::analysis {
 
+bool has_streams(const Graph& graph);
+
 /// For a summary. A caller may write to the elements of a stream that it gets, or to an object that it gets
 /// together with the stream, before the functions read them. False if that exposes nothing more.
 bool expose_what_streams_read(Solution& solution);

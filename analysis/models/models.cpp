@@ -12,6 +12,7 @@ const Body* Models::of(const Method& method, Constants constants) {
     const Model found = find(method);
     return found.body ? arena_.make<const Model>(found) : &no_model_;
   });
+  if ((model.needs_charset & ~constants.one) != 0) return nullptr;
   return (model.needs_false & ~constants.zero) == 0 ? model.body : &unknown(method, Reason::Thread);
 }
 
@@ -27,7 +28,11 @@ Models::Model Models::find(const Method& method) {
       llvm::expectedToOptional(compile_model(program_, types_, arena_, method, row->script.statements()));
   // The row was not written for this JDK.
   if (!body) return {&unknown(method, Reason::MissingClass)};
-  return {*body, static_cast<std::uint16_t>(row->needs_false < 0 ? 0 : 1U << row->needs_false)};
+  Model model{*body};
+  if (row->needs_false >= 0) model.needs_false = 1U << row->needs_false;
+  if (row->holds == ModelRow::Holds::IfOwnCharset)
+    model.needs_charset = 1U << (model.body->parameter_count - 1);
+  return model;
 }
 
 const Body& Models::unknown(const Method& method, Reason reason) {

@@ -29,6 +29,8 @@ class Models {
     const Body* body = nullptr;
     /// The body holds only if these parameters are the constant false.
     std::uint16_t needs_false = 0;
+    /// The method's own code is read unless this parameter names one of the JDK's charsets.
+    std::uint16_t needs_charset = 0;
   };
 
   using ByReason = std::array<std::atomic<const Body*>, static_cast<std::size_t>(Reason::Budget) + 1>;
@@ -42,7 +44,7 @@ class Models {
   SideTable<ByReason> unknown_;
   /// The rows for each class.
   SideTable<const llvm::ArrayRef<const ModelRow*>> rows_;
-  const Model no_model_ = {nullptr, 0};
+  const Model no_model_ = {nullptr, 0, 0};
 };
 
 }  // namespace jescape::analysis

@@ -75,7 +75,8 @@ const ModelRow rows[] = {
 
     {pipelines_and_stages, "parallel", "escape thread a0, return a0"},
     {pipelines_and_stages, "sequential", "return a0"},
-    // What `close` runs has escaped in `onClose`.
+    // What `close` runs is applied in `onClose`.
+    {pipelines, "onClose", {lazily, "a0.parts = a1, apply a1, return a0"}},
     {pipelines, "isParallel close", harmless},
 
     {pipelines,
@@ -92,6 +93,12 @@ const ModelRow rows[] = {
     {pipelines,
      "map mapToInt mapToLong mapToDouble mapToObj(Ljava/util/function/*Function;)*",
      {lazily, next_stage, "e = a0.items, mapped = apply a1 e, r.items = mapped"}},
+    // An inner stream feeds the stages after this one, and its spliterator gets to see them.
+    {pipelines,
+     "flatMap*",
+     {lazily, next_stage, "e = a0.items, inner = apply a1 e, trust inner r, inner.parts = r, r.parts = inner",
+      "others = inner.foreign, expose others inner java/lang/Object, mapped = inner.items, r.items = "
+      "mapped"}},
     {"java/util/stream/IntPipeline",
      "boxed",
      {next_stage, "box = call java/lang/Integer.valueOf(I)Ljava/lang/Integer; _, r.items = box"}},
@@ -153,6 +160,14 @@ const ModelRow rows[] = {
      "toList",
      {terminal, array_of_items,
       "r = call java/util/List.of([Ljava/lang/Object;)Ljava/util/List; array, return r"}},
+    // That of a first stage runs on the spliterator itself.
+    {"java/util/stream/ReferencePipeline",
+     "iterator",
+     {terminal, array_of_items,
+      "source = call java/util/Arrays.spliterator([Ljava/lang/Object;)Ljava/util/Spliterator; array, "
+      "source = a0.source",
+      "r = call java/util/Spliterators.iterator(Ljava/util/Spliterator;)Ljava/util/Iterator; source, "
+      "r.parts = a0, return r"}},
     {pipelines,
      "collect(Ljava/util/function/Supplier;*",
      {lazily, terminal, "e = a0.items, r = apply a1, apply a2 r e, a0.parts = r, return r"}},

@@ -18,6 +18,8 @@ struct ModelRow {
     /// Where a JDK gives the method a body, that body is read.
     IfNative,
     IfNotInput,
+    /// For a call whose last argument is a literal that names one of the JDK's own charsets.
+    IfOwnCharset,
   };
 
   /// Each is patterns joined by spaces, in which `*` is any text. The first row that matches holds.

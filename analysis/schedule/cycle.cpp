@@ -2,6 +2,7 @@
 
 #include "analysis/environment.h"
 #include "analysis/summary/fingerprint.h"
+#include "analysis/summary/join.h"
 #include "analysis/summary/summarize.h"
 
 namespace jescape::analysis {
@@ -9,8 +10,19 @@ namespace {
 
 constexpr unsigned changes_until_coarser = 2;
 constexpr unsigned changes_until_coarsest = 3;
-
+constexpr unsigned changes_until_joined = 7;
 constexpr unsigned max_changes = 12;
+
+/// It returns no object and lets all its arguments escape, so no change in a callee can make it wrong.
+bool says_the_worst(const Body& summary, Types& types) {
+  const auto escapes = [&](const auto& parameter) {
+    return !parameter.value() || llvm::any_of(summary.flows, [&](const Flow& flow) {
+      return flow.kind == Flow::Kind::Escape && !flow.cold && flow.source == Var(parameter.index());
+    });
+  };
+  return !types.of_result(*summary.method) &&
+         llvm::all_of(llvm::enumerate(types.of_parameters(*summary.method)), escapes);
+}
 
 }  // namespace
 
@@ -35,19 +47,26 @@ const Body* Cycle::read(const SummaryEntry& entry, SummaryEntry& reader) {
 
 void Cycle::update(const SummaryEntry& entry, const Solution& solution) {
   Member& member = (*this)[entry];
-  const Grain grain = member.changes >= changes_until_coarsest  ? Grain::Coarse
-                      : member.changes >= changes_until_coarser ? Grain::OneLoadDeep
-                                                                : Grain::FreshByClass;
+  Environment& environment = solution.environment;
+  const std::size_t changes = member.fingerprints.size() - 1;
+  const Grain grain = changes >= changes_until_coarsest  ? Grain::Coarse
+                      : changes >= changes_until_coarser ? Grain::OneLoadDeep
+                                                         : Grain::FreshByClass;
   const Body* summary = &summarize(solution, grain);
   const std::uint64_t print = fingerprint(*summary);
-  if (print == member.fingerprint) {
+  if (llvm::is_contained(llvm::ArrayRef(member.fingerprints).take_back(member.joined), print)) {
     if (!member.summary) member.summary = summary;
     return;
   }
-  if (++member.changes == max_changes)
-    summary = &solution.environment.models.unknown(*entry.key.method, Reason::Budget);
-  member.summary = summary;
-  member.fingerprint = print;
+  const bool swings = member.joined > 1 || llvm::is_contained(member.fingerprints, print);
+  const bool joins = member.summary && (swings || changes >= changes_until_joined);
+  const bool gives_up = changes + 1 == max_changes;
+  member.summary = gives_up ? &environment.models.unknown(*entry.key.method, Reason::Budget)
+                   : joins  ? &join(*member.summary, *summary, environment.arena)
+                            : summary;
+  member.joined = joins ? member.joined + 1 : 1;
+  member.fingerprints.push_back(print);
+  member.is_final = gives_up || says_the_worst(*member.summary, environment.types);
   for (const SummaryEntry* reader : std::exchange(member.readers, {})) stale_.insert(index_.at(reader));
 }
 
@@ -58,7 +77,7 @@ SummaryEntry* Cycle::next_stale() {
     if (next == stale_.begin()) next = stale_.end();
     sweep_ = *--next;
     stale_.erase(next);
-    if (members_[sweep_].changes < max_changes) return members_[sweep_].entry;
+    if (!members_[sweep_].is_final) return members_[sweep_].entry;
   }
   return nullptr;
 }

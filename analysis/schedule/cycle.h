@@ -3,7 +3,8 @@
 // Members read each other's provisional summaries, which start empty, and a member is solved again
 // when one that it read has changed. When none has, each summary accounts for the others', so by
 // induction on the depth of calls all are sound. It ends because a summary that keeps changing is
-// coarsened, and in the end gives up.
+// coarsened, and in the end gives up. Merging is not monotone, so a summary may swing between two forms. It
+// is then their join, which accounts for both.
 #pragma once
 
 #include <llvm/ADT/DenseMap.h>
@@ -31,8 +32,11 @@ class Cycle {
   struct Member {
     SummaryEntry* entry;
     const Body* summary = nullptr;
-    std::uint64_t fingerprint = 0;
-    unsigned changes = 0;
+    /// Of each summary that it has had, in order. The present one is the join of the last `joined` of them.
+    llvm::SmallVector<std::uint64_t, 2> fingerprints = {0};
+    unsigned joined = 1;
+    /// Its summary holds whatever the others become.
+    bool is_final = false;
 
     /// Those that have read `summary`.
     llvm::SmallVector<SummaryEntry*, 2> readers = {};

@@ -8,6 +8,7 @@ namespace jescape::analysis {
 namespace {
 
 constexpr unsigned max_shared_nodes = 3;
+constexpr unsigned max_shared_classes = 5;
 constexpr std::uint32_t max_searched_nodes = 12;
 
 std::uint32_t word_of(NodeId node) { return index_of(node) / 64; }
@@ -108,6 +109,18 @@ NodeId Graph::shared_node(const Objects& objects, NodeId anchor) {
   return node;
 }
 
+Objects Graph::blurred(const Node& node, bool has_class) const {
+  const bool may_be_recent = node.may_be_recent || node.kind != Node::Kind::Shared;
+  if (!has_class || node.stand_in)
+    return {.type = &environment_.types.object, .may_be_recent = may_be_recent};
+  if (!node.exact && node.field && node.field->is_static() && node.field->is_final()) {
+    const ClassSet& known = environment_.class_flow.of_field(*node.field);
+    if (known.proven && known.classes.size() == 1)
+      return {.type = known.classes.front(), .exact = true, .may_be_recent = may_be_recent};
+  }
+  return {.type = node.type, .exact = node.exact, .may_be_recent = may_be_recent};
+}
+
 void Graph::add(Var var, NodeId node) {
   if (!holds(var, node)) insert(var, node);
 }
@@ -115,10 +128,11 @@ void Graph::add(Var var, NodeId node) {
 void Graph::insert(Var var, NodeId node) {
   Set& set = sets_[var];
   if (has_bit(node) ? (shared_mask_ & bit_of(node)) != 0 : nodes_[node].kind == Node::Kind::Shared) {
-    if (set.shared_count > max_shared_nodes) return;
-    if (set.shared_count++ == max_shared_nodes)
-      node = shared_node({.type = &environment_.types.object, .may_be_recent = true});
-    if (holds(var, node)) return;
+    if (set.shared_count >= max_shared_nodes) {
+      node = shared_node(blurred(nodes_[node], set.shared_count < max_shared_classes));
+      if (holds(var, node)) return;
+    }
+    ++set.shared_count;
   }
   if (set.delivered == set.nodes.size()) grown_.push_back(var);
   set.nodes.push(memory_, node);

@@ -7,6 +7,7 @@
 //  - Sets only grow and the nodes are finite, so propagation ends. Nothing depends on an address.
 #pragma once
 
+#include <llvm/ADT/STLFunctionalExtras.h>
 #include <llvm/ADT/SmallVector.h>
 
 #include <vector>
@@ -36,6 +37,9 @@ class Pile {
       if (size_ != 0) std::uninitialized_copy_n(old, size_, items_);
     }
     items_[size_++] = item;
+  }
+  void erase_if(llvm::function_ref<bool(T)> goes) {
+    size_ = std::remove_if(items_, items_ + size_, goes) - items_;
   }
   std::uint32_t size() const { return size_; }
   T& operator[](std::uint32_t index) { return items_[index]; }
@@ -140,6 +144,10 @@ class Graph {
   std::vector<std::uint32_t>& notices() { return notices_; }
   std::uint64_t steps() const { return steps_; }
   void spend(std::uint64_t steps) { steps_ += steps; }
+  /// For a graph that is complete: the node no longer holds what these stores put in it.
+  void forget_stores(NodeId node, llvm::function_ref<bool(const Store&)> is_gone) {
+    nodes_[node].stores.erase_if([&](std::uint32_t index) { return is_gone(stores_[index]); });
+  }
 
   llvm::ArrayRef<NodeId> nodes_of(Var var) const {
     return var == none ? llvm::ArrayRef<NodeId>() : sets_[var].nodes.items();
@@ -159,6 +167,9 @@ class Graph {
   bool exposes_fresh_objects() const { return exposes_fresh_objects_; }
   /// A shared array of length 0, such as the one that every new ArrayList starts with.
   bool is_empty_array(const Node& node) const;
+  /// What is still said of escaped objects where there are too many kinds of them: their class, and whether
+  /// they may be recent. With `has_class` false, only the latter.
+  Objects blurred(const Node& node, bool has_class) const;
 
  private:
   struct Rule {
@@ -186,7 +197,7 @@ class Graph {
     Pile<Rule> rules;
     /// How many of the nodes the rules have seen.
     std::uint32_t delivered = 0;
-    /// How many of the nodes are Shared. Past `max_shared_nodes`, one stands for all that come.
+    /// How many of the nodes are Shared. Past `max_shared_nodes`, those that come are blurred.
     std::uint8_t shared_count = 0;
     Node::State raised_to = Node::State::Local;
     const Class* cast_type = nullptr;

@@ -69,7 +69,6 @@ struct Made {
 /// A virtual call that is left to a caller, who may know the receiver's class.
 struct DeferredCall {
   OpId op;
-  NodeId receiver;
   const Class* bound;
   bool cold;
   bool catches;

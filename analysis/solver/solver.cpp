@@ -4,6 +4,7 @@
 #include "analysis/body/body_builder.h"
 #include "analysis/environment.h"
 #include "analysis/models/lazy_streams.h"
+#include "analysis/solver/overwrites.h"
 
 namespace jescape::analysis {
 namespace {
@@ -12,8 +13,8 @@ constexpr std::uint64_t base_steps = 20000;
 constexpr std::uint64_t steps_per_flow = 50;
 constexpr std::uint64_t overrun_factor = 3;
 /// With more nodes than this, all that callees make is told apart by class alone.
-constexpr std::size_t crowd_in_summary = 24;
-constexpr std::size_t crowd_in_verdicts = 96;
+constexpr std::size_t crowd_in_summary = 48;
+constexpr std::size_t crowd_in_verdicts = 400;
 constexpr std::size_t crowd_along_stack = 2000;
 constexpr std::size_t crowd_of_instances = 12;
 
@@ -105,6 +106,7 @@ SummaryEntry* Solver::run() {
       ++next_binding_;
     } else if (!resume_postponed() && !settle_sleepers() &&
                !(goal_ == Goal::Summary && expose_what_streams_read(solution_))) {
+      forget_overwritten_stores(solution_);
       return nullptr;
     }
   }

@@ -3,6 +3,15 @@
 #include "analysis/solver/solver.h"
 
 namespace jescape::analysis {
+namespace {
+
+/// Null if the declared type tells too little.
+const Class* likely_class(const Class* declared) {
+  return declared && declared->super && !declared->is_abstract() && !declared->is_missing() ? declared
+                                                                                            : nullptr;
+}
+
+}  // namespace
 
 SummaryEntry* Solver::apply_binding(BindingId id) {
   Binding binding = bindings_[id];
@@ -68,7 +77,10 @@ SummaryKey Solver::specialize(const Binding& binding, SummaryKey key, std::uint1
     if (index == 0 && binding.receiver_class) {
       key.classes[0] = binding.receiver_class;
     } else if (binding.may_specialize) {
-      key.classes[index] = exact_class(var);
+      // Any class fits an argument that has no objects yet, as in the first round of a cycle.
+      const bool is_empty = var != none && graph_.nodes_of(var).empty();
+      key.classes[index] =
+          is_empty ? likely_class(environment_.types.of_parameters(*key.method)[index]) : exact_class(var);
     }
     if (!key.classes[index]) {
       for (const NodeId node : graph_.nodes_of(var)) want_class(node);
@@ -82,8 +94,8 @@ bool Solver::still_fits(const Binding& binding) const {
   const auto arguments = calls_[binding.call].arguments;
   for (const auto [index, type] : llvm::enumerate(binding.applied_key->classes)) {
     if (!type || (index == 0 && binding.receiver_class)) continue;
-    if (exact_class(index == 0 && binding.receiver != none ? binding.receiver : arguments[index]) != type)
-      return false;
+    const Var var = index == 0 && binding.receiver != none ? binding.receiver : arguments[index];
+    if (!graph_.nodes_of(var).empty() && exact_class(var) != type) return false;
   }
   return true;
 }

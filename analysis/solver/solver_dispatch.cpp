@@ -10,15 +10,19 @@ namespace {
 /// More targets than this are summarised together, once for all calls.
 constexpr std::size_t max_separate_targets = 4;
 constexpr std::size_t max_targets = 6;
+constexpr std::size_t max_hidden_targets = 64;
 constexpr std::size_t max_targets_of_jdk_method = 16;
 constexpr std::size_t max_closed_world_targets = 400;
 constexpr std::size_t max_deferred_calls = 8;
 constexpr unsigned max_deferred_depth = 4;
 
-/// In the open world a call with many known targets seldom proves anything. In the closed world
-/// the program's own are followed, but not the JDK's hundreds of `toString` and `next`.
+/// In the open world a call with many known targets seldom proves anything, unless they are the workings of
+/// one package, as the nodes of a regular expression are. In the closed world the program's own are followed,
+/// but not the JDK's hundreds of `toString` and `next`.
 bool has_too_many(const Method& called, llvm::ArrayRef<const Method*> targets, classfile::World world) {
   if (targets.size() <= max_targets) return false;
+  const bool is_hidden = !called.owner->is_public() || called.is_package_private();
+  if (is_hidden && targets.size() <= max_hidden_targets) return false;
   const auto is_of_jdk = [](const Method* target) { return target->owner->origin == classfile::Origin::Jdk; };
   return world == classfile::World::Open ||
          targets.size() > (is_of_jdk(&called) ? max_targets_of_jdk_method : max_closed_world_targets) ||
@@ -91,11 +95,10 @@ void Solver::test_instance(CallState& call, NodeId id) {
   const Node& node = graph_[id];
   if (call_of(call).kind == Call::Kind::EscapeIfInstance) {
     const auto may_be = [&](const Class* type) { return may_pass_cast(*node.type, node.exact, *type); };
-    // What an escaped object holds has escaped too, unless it is a leaf.
-    const bool is_settled = node.state == Node::State::Escaped && !environment_.types.is_leaf(*node.type);
+    const bool is_settled = node.state == Node::State::Escaped && call.arguments.size() == 1;
     if (is_settled || llvm::none_of(call_of(call).types, may_be)) return;
   } else {
-    const auto is_of_jdk = [](const Class* type) { return jdk::is_own_charset(*type); };
+    const auto is_of_jdk = [](const Class* type) { return jdk::is_trusted(*type); };
     const ClassSet* classes = node.field ? classes_of(node) : nullptr;
     if (node.exact ? is_of_jdk(node.type) : classes && llvm::all_of(classes->classes, is_of_jdk)) return;
   }
@@ -131,8 +134,11 @@ void Solver::want_class(NodeId id) {
 
 bool Solver::defer(CallState& call, NodeId receiver, const Class& bound) {
   const Node& node = graph_[receiver];
-  // The many targets of a group would fill the quota with calls on their fields.
-  const bool may_wait = solution_.body().function ? node.is_external() : node.kind == Node::Kind::Parameter;
+  // The many targets of a group would fill the quota with calls on their own fields.
+  const bool is_in_argument = node.kind == Node::Kind::Loaded && node.depth == 1 &&
+                              graph_[node.root].kind == Node::Kind::Parameter && graph_[node.root].index > 0;
+  const bool may_wait =
+      solution_.body().function ? node.is_external() : node.kind == Node::Kind::Parameter || is_in_argument;
   if (goal_ != Goal::Summary || !may_wait || node.depth > max_deferred_depth ||
       (node.state == Node::State::Escaped && node.kind != Node::Kind::Parameter)) {
     return false;
@@ -147,27 +153,32 @@ bool Solver::defer(CallState& call, NodeId receiver, const Class& bound) {
   const Call& target = call_of(call);
   const bool cold = solution_.is_cold(call.op);
   const bool catches = call.thrown != none;
+  // One pending call serves all the receivers of an instruction, and all the instructions of a receiver.
   auto found = llvm::find_if(solution_.deferred, [&](const DeferredCall& other) {
     const Call& other_target = *solution_.flow_of(other.op).call;
-    return other.receiver == receiver && other_target.method == target.method && other.bound == &bound &&
+    const bool shares_receivers = other.op == call.op || graph_.holds(other.arguments[0], receiver);
+    return shares_receivers && other_target.method == target.method && other.bound == &bound &&
            other_target.types.data() == target.types.data() &&
            other_target.among_peers == target.among_peers && other.catches == catches &&
            (cold || !other.cold);
   });
   if (found == solution_.deferred.end()) {
-    if (solution_.deferred.size() >= (cold ? max_deferred_calls / 2 : max_deferred_calls)) {
+    const std::size_t alike = std::ranges::count(solution_.deferred, cold, &DeferredCall::cold);
+    if (alike >= (cold ? max_deferred_calls / 2 : max_deferred_calls)) {
       want_class(receiver);
       return false;
     }
     const auto arguments = new_var_list(call.arguments.size());
-    graph_.add(arguments[0], receiver);
     for (const Var argument : arguments) graph_.raise(argument, Node::State::Exposed);
-    found = solution_.deferred.insert(
-        found, {call.op, receiver, &bound, cold, catches, false, target.constants, arguments});
+    found = solution_.deferred.insert(found,
+                                      {call.op, &bound, cold, catches, false, target.constants, arguments});
   }
   DeferredCall& deferred = *found;
   solution_.leave_unfollowed(call.op);
-  deferred.parts.push(solution_.memory, {call.op, call.arguments});
+  graph_.add(deferred.arguments[0], receiver);
+  if (!llvm::is_contained(llvm::map_range(deferred.parts.items(), std::mem_fn(&DeferredCall::Part::op)),
+                          call.op))
+    deferred.parts.push(solution_.memory, {call.op, call.arguments});
   deferred.is_recovered |= solution_.is_recovered(call.op);
   deferred.constants.zero &= target.constants.zero;
   deferred.constants.one &= target.constants.one;

@@ -1,9 +1,8 @@
 #include "analysis/stacks/stack_code.h"
 
-#include <llvm/ADT/SetVector.h>
-
 #include "analysis/body/body_builder.h"
 #include "analysis/body/jdk_facts.h"
+#include "analysis/body/repetition.h"
 #include "analysis/environment.h"
 #include "ir/boxes.h"
 #include "ir/linker.h"
@@ -22,17 +21,6 @@ ir::ValueId value_at(const ir::Function& function, std::uint32_t bci) {
       return value;
   }
   return none;
-}
-
-bool may_run_twice(const ir::Function& function, ir::BlockId start) {
-  llvm::SmallSetVector<ir::BlockId, 16> before;
-  const auto add_predecessors = [&](ir::BlockId block) {
-    before.insert(function.blocks[block].predecessors.begin(), function.blocks[block].predecessors.end());
-  };
-  add_predecessors(start);
-  for (std::size_t next = 0; next < before.size() && !before.contains(start); ++next)
-    add_predecessors(before[next]);
-  return before.contains(start);
 }
 
 /// The models of streams have made-up fields, of which the real code knows nothing.

@@ -18,7 +18,8 @@ using Edge = SummaryGraph::Edge;
 
 constexpr std::size_t max_edges = 48;
 constexpr std::size_t max_result_classes = 4;
-constexpr std::size_t max_fresh_classes = 6;
+constexpr std::size_t max_fresh_classes = 12;
+constexpr std::size_t few_fresh_classes = 6;
 constexpr std::size_t max_origins = 8;
 /// Calls of one method on one receiver keep their own places up to this number.
 constexpr std::size_t max_separate_calls = 4;
@@ -74,9 +75,11 @@ class Summarizer {
       // Merging fresh nodes alone does little for a graph this dense.
       if (grain < Grain::OneLoadDeep && part_.stores.size() > 4 * max_edges) continue;
       merge_nodes(grain);
-      loads_ = merge_edges(part_.loads);
-      stores_ = merge_edges(part_.stores);
-      if (loads_.size() + stores_.size() <= max_edges || grain == Grain::Coarse) break;
+      // Fields are given up last. But in a cycle, each that came to light would cost another round.
+      const bool is_in_cycle = finest_ != Grain::Fine;
+      if (!is_in_cycle && edges_fit(Fields::Named)) break;
+      if (!is_in_cycle && grain != Grain::Coarse) continue;
+      if (edges_fit(Fields::AnyIfMixed) || grain == Grain::Coarse) break;
     }
     write_nodes();
     write_escapes();
@@ -96,9 +99,12 @@ class Summarizer {
   }
 
  private:
+  /// What the edges of a merged node keep of their fields.
+  enum class Fields : std::uint8_t { Named, AnyIfMixed };
+
   struct Merged {
     NodeId leader = none;
-    /// Of a leader: its group is of several classes, so its fields are not told apart.
+    /// Of a leader: its group is of several classes.
     bool is_mixed = false;
     bool has_followers = false;
   };
@@ -108,6 +114,12 @@ class Summarizer {
   bool is_detailed() const {
     return finest_ == Grain::Fine && solution_.body().function &&
            solution_.body().method->owner->origin != classfile::Origin::Jdk;
+  }
+
+  bool edges_fit(Fields fields) {
+    loads_ = merge_edges(part_.loads, fields);
+    stores_ = merge_edges(part_.stores, fields);
+    return loads_.size() + stores_.size() <= max_edges;
   }
 
   bool guesses_result() const {
@@ -136,7 +148,12 @@ class Summarizer {
       (part_.marks[node].returned ? results.insert(graph_[node].type) : others.insert(graph_[node].type));
     }
     has_many_results_ = results.size() > max_result_classes;
-    has_many_fresh_ = others.size() > max_fresh_classes;
+    fresh_classes_ = others.size();
+  }
+
+  bool keeps_fresh_classes(Grain grain) const {
+    return grain < Grain::Coarse &&
+           fresh_classes_ <= (grain < Grain::FewClasses ? max_fresh_classes : few_fresh_classes);
   }
 
   /// Nodes with the same key are merged. Escaped ones stay apart, or all that they are merged with would
@@ -161,20 +178,19 @@ class Summarizer {
     const SummaryGraph::Marks marks = part_.marks[id];
     MergeKey key{.is_fresh = node.kind == Node::Kind::Fresh, .gone = marks.gone, .escapes = marks.escapes};
     if (key.is_fresh) {
-      const bool by_class = marks.returned
-                                ? !has_many_results_
-                                : marks.fills_result || (grain < Grain::Coarse && !has_many_fresh_);
+      const bool by_class =
+          marks.returned ? !has_many_results_ : marks.fills_result || keeps_fresh_classes(grain);
       if (by_class && grain == Grain::Fine && !types_.is_leaf(*node.type)) return std::nullopt;
       key.type = by_class ? node.type : nullptr;
       key.exact = by_class && node.exact;
       key.returned = marks.returned || marks.fills_result;
       return key;
     }
-    if (node.kind == Node::Kind::Parameter || grain < Grain::OneLoadDeep) return std::nullopt;
+    if (node.kind != Node::Kind::Loaded || grain < Grain::OneLoadDeep) return std::nullopt;
     if (grain == Grain::OneLoadDeep) {
       if (node.depth <= 1) return std::nullopt;
       for (key.top = id; graph_[key.top].depth > 1;) key.top = graph_[key.top].parent;
-    } else if (node.kind == Node::Kind::Loaded && graph_[node.root].kind == Node::Kind::Parameter) {
+    } else if (graph_[node.root].kind == Node::Kind::Parameter) {
       key.top = node.root;
     }
     return key;
@@ -193,14 +209,15 @@ class Summarizer {
   }
 
   /// Of equal stores, keeps the first that needs no throw.
-  llvm::SmallVector<Edge, 16> merge_edges(llvm::ArrayRef<Edge> edges) const {
+  llvm::SmallVector<Edge, 16> merge_edges(llvm::ArrayRef<Edge> edges, Fields fields) const {
     if (edges.empty()) return {};
     llvm::SmallVector<Edge, 16> distinct;
     llvm::SmallDenseMap<std::tuple<NodeId, const Field*, NodeId>, std::uint32_t, 16> known;
     llvm::SmallDenseMap<std::pair<NodeId, const Field*>, std::size_t, 8> shared_kinds;
     for (Edge edge : edges) {
+      if (graph_[edge.base].type->is_array() && edge.field == &any_field) edge.field = &array_elements;
       edge.base = merged_[edge.base].leader;
-      if (merged_[edge.base].is_mixed) edge.field = &any_field;
+      if (merged_[edge.base].is_mixed && fields == Fields::AnyIfMixed) edge.field = &any_field;
       const bool is_shared = !part_.marks[edge.value].kept;
       if (is_shared && !known.contains({edge.base, edge.field, edge.value}) &&
           ++shared_kinds[{edge.base, edge.field}] > (edge.field == &any_field ? 0 : max_shared_kinds)) {
@@ -378,13 +395,31 @@ class Summarizer {
     const auto is_shared = [&](NodeId node) { return !part_.marks[node].kept; };
     const bool too_many = static_cast<std::size_t>(llvm::count_if(nodes, is_shared)) > max_shared_kinds;
     llvm::SmallVector<Var, 8> parts;
-    for (const NodeId node : nodes) parts.push_back(var_for(too_many && is_shared(node) ? unknown : node));
+    for (const NodeId node : nodes) {
+      if (!too_many || !is_shared(node)) parts.push_back(var_for(node));
+    }
+    if (too_many) parts.push_back(blurred_var(llvm::to_vector<8>(llvm::make_filter_range(nodes, is_shared))));
     llvm::sort(parts);
     parts.erase(llvm::unique(parts), parts.end());
     if (parts.size() <= 1) return parts.empty() ? none : parts[0];
     const Var all = out_.new_var();
     for (const Var part : parts) out_.copy(all, part);
     return all;
+  }
+
+  /// For escaped objects of too many kinds.
+  Var blurred_var(llvm::ArrayRef<NodeId> nodes) {
+    Objects all = graph_.blurred(graph_[nodes.front()], true);
+    for (const NodeId node : nodes.drop_front()) {
+      const Objects next = graph_.blurred(graph_[node], true);
+      all.exact &= next.exact && next.type == all.type;
+      all.may_be_recent |= next.may_be_recent;
+      if (next.type != all.type) all.type = &types_.object;
+    }
+    if (all.type == &types_.object && !all.exact && all.may_be_recent) return var_for(unknown);
+    const Var var = out_.new_var();
+    out_.share(var, all);
+    return var;
   }
 
   /// In place of a node: any object that has escaped.
@@ -403,7 +438,7 @@ class Summarizer {
   IdVector<NodeId, Var, 32> vars_;
   Var unknown_var_ = none;
   bool has_many_results_ = false;
-  bool has_many_fresh_ = false;
+  std::size_t fresh_classes_ = 0;
   BodyBuilder<Arena> out_;
 };
 

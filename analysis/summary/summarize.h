@@ -9,6 +9,7 @@ namespace jescape::analysis {
 enum class Grain : std::uint8_t {
   Fine,          ///< Fresh strings and primitive arrays, by class.
   FreshByClass,  ///< All fresh objects, by class.
+  FewClasses,    ///< All fresh objects but the result, if they are of more than a few classes.
   OneLoadDeep,   ///< All that lies below a field of a parameter.
   Coarse,        ///< All that lies below a parameter, and all fresh objects but the result.
 };

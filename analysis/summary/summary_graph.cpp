@@ -2,8 +2,6 @@
 
 #include <llvm/ADT/SetVector.h>
 
-#include "analysis/body/types.h"
-
 namespace jescape::analysis {
 
 SummaryGraph::SummaryGraph(const Solution& solved, const Leaks& found)
@@ -37,10 +35,9 @@ SummaryGraph::SummaryGraph(const Solution& solved, const Leaks& found)
 
   for (const Edge& store : stores) {
     const Node& value = graph[store.value];
-    marks[store.value].fills_result |= marks[store.base].returned &&
-                                       graph[store.base].kind == Node::Kind::Fresh &&
-                                       value.kind == Node::Kind::Fresh &&
-                                       Types::is_primitive_array(*value.type) && !marks[store.value].returned;
+    marks[store.value].fills_result |=
+        marks[store.base].returned && graph[store.base].kind == Node::Kind::Fresh &&
+        value.kind == Node::Kind::Fresh && value.type->is_array() && !marks[store.value].returned;
   }
   for (const NodeId node : marks.ids()) {
     if (!marks[node].kept) continue;

@@ -21,7 +21,7 @@ struct SummaryGraph {
     /// The summary has to say that it escapes; nothing else implies it.
     bool escapes : 1 = false;
     bool returned : 1 = false;
-    /// A fresh array of numbers in a fresh result, as in a string. It shares the fate of that result, and
+    /// A fresh array in a fresh result, as in a string or a list. It shares the fate of that result, and
     /// so must not be merged with the buffers from which it was copied.
     bool fills_result : 1 = false;
     /// It is also read from a node that is gone, by a load that the summary leaves out.

@@ -56,7 +56,7 @@ std::string chain(const std::string& name, const std::string& end) {
 std::string tangle() {
   std::string text = "class Tangle { Tangle held; static Tangle tangle(Tangle x) {";
   for (int step = 0; step < 1500; ++step)
-    text += "if (x != null) { Tangle t = new Tangle(); t.held = x; x = t; }";
+    text += "if (x != x.held) { Tangle t = new Tangle(); t.held = x; x = t; }";
   return text + "return x; } }";
 }
 

@@ -80,11 +80,23 @@ public final class Basics {
     sink = (int[]) (pick ? cell : array);
   }
 
-  static Cell overwritten() {
+  static void mergedOnlyWhenNull(boolean pick) {
+    Object value = pick ? new int[1] : null; // expect NoEscape int[]
+    if (value != null) value = "";
+    sink = value;
+  }
+
+  static void mergedUnlessNull(boolean pick) {
+    Object value = pick ? new int[1] : null; // expect GlobalEscape int[]
+    if (value == null) value = "";
+    sink = value;
+  }
+
+  static void readAfterOverwrite() {
     Cell cell = new Cell();
     cell.first = new int[1]; // expect NoEscape int[] known-loss
     cell.first = null;
-    return cell;
+    sink = cell.first;
   }
 
   static class Mortal {

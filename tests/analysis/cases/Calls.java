@@ -212,12 +212,25 @@ public class Calls {
     return new Pair(hashed, text).hashCode() + new Pair(printed, text).toString().length() + (text + joined).length();
   }
 
-  interface Turn {
+  public interface Taker {
     void take(Object value);
   }
 
-  static Turn[] sevenTurns() {
-    return new Turn[] {v -> {}, v -> {}, v -> {}, v -> {}, v -> {}, v -> {}, v -> {}};
+  interface Turn extends Taker {}
+
+  interface HiddenTurn {
+    void take(Object value);
+  }
+
+  static Object[][] sevenTurns() {
+    return new Object[][] {
+      new Turn[] {v -> {}, v -> {}, v -> {}, v -> {}, v -> {}, v -> {}, v -> {}},
+      new HiddenTurn[] {v -> {}, v -> {}, v -> {}, v -> {}, v -> {}, v -> {}, v -> {}}
+    };
+  }
+
+  public static void manyTargetsOfOnePackage(HiddenTurn any) {
+    any.take(new int[1]); // expect NoEscape int[]
   }
 
   public static void moreTargetsThanAreFollowed(Turn any) {

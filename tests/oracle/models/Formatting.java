@@ -164,6 +164,36 @@ final class Formatting {
         }).format(unique() + "%s", "text" + unique());
     }
 
+    @Case(NoEscape)
+    static void formatKeepsNoAppendable() {
+        new Formatter(new StringBuilder()).format("%5s %d %.2f%n" + unique(), "text" + unique(), unique(), 1.5);
+    }
+
+    @Case(GlobalEscape)
+    static void formatShowsAppendableToFormattable() {
+        Formattable shared = keep(new SelfFormatting());
+        new Formatter(new StringBuilder()).format("%s", shared);
+    }
+
+    @Case(GlobalEscape)
+    static void formatPadsByCharacters() {
+        new Formatter(new StringWriter() {
+            @Override public StringWriter append(char letter) { keep(this); return this; }
+        }).format("%5s", "");
+    }
+
+    @Case(GlobalEscape)
+    static void formatKeepsFailureOfAppendable() {
+        Object held = new Object();
+        keep(new Formatter(new Appendable() {
+            @Override public Appendable append(char letter) { return this; }
+            @Override public Appendable append(CharSequence text, int start, int end) { return this; }
+            @Override public Appendable append(CharSequence text) throws IOException {
+                throw new IOException(new Failure(held));
+            }
+        }).format("%s", "").ioException());
+    }
+
     @Case(GlobalEscape)
     static void formatReturnsFormatter() {
         Formatter formatter = new Formatter().format("");

@@ -3,6 +3,7 @@ package models;
 import static models.Support.*;
 import static oracle.probe.Fate.*;
 
+import java.lang.reflect.Proxy;
 import java.util.AbstractSet;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -11,6 +12,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.function.BinaryOperator;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Collector;
@@ -19,6 +21,7 @@ import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
+import java.util.stream.StreamSupport;
 import oracle.models.Case;
 
 /** The operations of sequential streams. */
@@ -315,9 +318,75 @@ final class StreamOperations {
     }
 
     @Case(GlobalEscape)
-    static void flatMapAndOthersWithNoRow() {
+    static void onCloseReturnsItselfAndPassesFailureOn() {
+        Stream.of(new Object()).onClose(() -> { }).forEach(Support::keep);
+        Object held = new Object();
+        Stream<Object> stream = Stream.empty().onClose(() -> fail(held));
+        try {
+            stream.close();
+        } catch (Failure failure) {
+            keep(failure);
+        }
+    }
+
+    @Case(GlobalEscape)
+    static void flatMapPassesItemsOnAndClosesInnerStream() {
         Stream.of(new Object()).flatMap(Stream::of).forEach(Support::keep);
+        keep(Stream.of(new Object()).flatMap(item -> Stream.of(item, "")).findFirst());
+        Stream.of(new Object()).flatMapToInt(item -> IntStream.of(1).onClose(() -> keep(item))).sum();
+        Object captured = new Object();
+        IntStream.of(1).flatMap(number -> IntStream.of(number).peek(each -> keep(captured))).sum();
+    }
+
+    @Case(GlobalEscape)
+    static void flatMapShowsLaterStagesToInnerSource() {
+        Object captured = new Object();
+        Stream.of(1).flatMap(item -> StreamSupport.stream(new StreamSources.Objects() {
+            @Override public void forEachRemaining(Consumer<? super Object> action) { keep(action); }
+        }, false)).forEach(item -> captured.equals(item));
+    }
+
+    @Case(GlobalEscape)
+    @SuppressWarnings("unchecked")
+    static void flatMapShowsLaterStagesToForeignStream() {
+        Object captured = new Object();
+        Stream<Object> foreign = (Stream<Object>) Proxy.newProxyInstance(null, new Class<?>[] {Stream.class},
+                (self, method, arguments) -> keep(arguments) == null ? self : null);
+        Stream.of(1).flatMap(item -> foreign).forEach(item -> captured.equals(item));
+    }
+
+    @Case(NoEscape)
+    static long flatMapKeepsNothing() {
+        return Stream.of(List.of(new Object())).flatMap(List::stream).filter(item -> item != null).count();
+    }
+
+    @Case(GlobalEscape)
+    static void iteratorGivesItemsAndHoldsStream() {
         keep(Stream.of(new Object()).iterator().next());
+        keep(Stream.of(1).map(item -> new Object()).iterator().next());
+        Stream.of(new Object()).filter(item -> true).iterator().forEachRemaining(Support::keep);
+        Object captured = new Object();
+        keep(Stream.of(1).filter(captured::equals).iterator());
+    }
+
+    @Case(GlobalEscape)
+    static void iteratorIsShownToSource() {
+        StreamSupport.stream(new StreamSources.Objects() {
+            @Override public boolean tryAdvance(Consumer<? super Object> action) { return keep(action) == null; }
+        }, false).iterator().hasNext();
+        Object captured = new Object();
+        StreamSupport.stream(new StreamSources.Objects() {
+            @Override public void forEachRemaining(Consumer<? super Object> action) { keep(action); }
+        }, false).filter(item -> true).iterator().forEachRemaining(captured::equals);
+    }
+
+    @Case(NoEscape)
+    static boolean iteratorKeepsNothing() {
+        return Stream.of(new Object()).filter(item -> true).iterator().next() == null;
+    }
+
+    @Case(GlobalEscape)
+    static void mapMultiAndOthersWithNoRow() {
         Stream.concat(Stream.of(new Object()), Stream.empty()).forEach(Support::keep);
         Stream.of(new Object()).mapMulti((item, next) -> next.accept(item)).unordered().forEach(Support::keep);
     }

@@ -3,6 +3,7 @@ package models;
 import static models.Support.*;
 import static oracle.probe.Fate.*;
 
+import java.io.UnsupportedEncodingException;
 import java.nio.ByteBuffer;
 import java.nio.CharBuffer;
 import java.nio.charset.Charset;
@@ -10,6 +11,8 @@ import java.nio.charset.CharsetDecoder;
 import java.nio.charset.CharsetEncoder;
 import java.nio.charset.CoderResult;
 import java.nio.charset.StandardCharsets;
+import java.text.Normalizer;
+import java.util.Locale;
 import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
 import jdk.internal.math.FloatingDecimal;
@@ -110,6 +113,50 @@ final class Texts {
         synchronized ("".getBytes(StandardCharsets.UTF_16)) {
             "a".getBytes(StandardCharsets.UTF_16);
         }
+    }
+
+    @Case(NoEscape)
+    static void initKeepsNothingWithNamesOfTheJdk() throws UnsupportedEncodingException {
+        new String(new byte[] {-1, 0}, "UTF-8");
+        new String(new byte[] {-1, 0}, "utf8");
+        new String(new byte[] {-1, 0}, "US-ASCII");
+        new String(new byte[] {-1, 0}, 0, 2, "ISO-8859-1");
+        new String(new byte[] {-1, 0}, 0, 2, "UTF-16");
+        new String(new byte[] {-1, 0}, 0, 2, "UTF-16BE");
+        new String(new byte[] {-1, 0}, 0, 2, "UTF-16LE");
+    }
+
+    @Case(NoEscape)
+    static void getBytesByNameIsFreshEvenIfEmpty() throws UnsupportedEncodingException {
+        synchronized ("".getBytes("UTF-8")) {
+            ("a" + unique()).getBytes("UTF-16");
+        }
+    }
+
+    @Case(GlobalEscape)
+    static void normalizeReturnsNormalText() {
+        keep(Normalizer.normalize("a" + unique(), Normalizer.Form.NFC));
+        Normalizer.normalize(new Times.Text() {
+            @Override public String toString() { keep(this); return ""; }
+        }, Normalizer.Form.NFD);
+    }
+
+    @Case(NoEscape)
+    static void normalizeKeepsNothing() {
+        Normalizer.normalize("e\u0301" + unique(), Normalizer.Form.NFC);
+        Normalizer.normalize("\u00e9" + unique(), Normalizer.Form.NFKD);
+    }
+
+    /** A capital sigma is lowered by its place in the word. */
+    @Case(NoEscape)
+    static void isFinalCasedKeepsNoText() {
+        ("A\u03a3 " + unique()).toLowerCase(Locale.ROOT);
+        ("A\u03a3 " + unique()).toLowerCase(Locale.GERMAN);
+    }
+
+    @Case(GlobalEscape)
+    static void isFinalCasedKeepsLocale() {
+        "A\u03a3".toLowerCase(Locale.forLanguageTag("el-x-" + unique()));
     }
 
     @Case(NoEscape)
