@@ -13,7 +13,8 @@ using llvm::StringRef;
 constexpr StringRef switches[] = {
     "AggressiveHeap", "AlwaysActAsServerClassMachine", "AlwaysTenure", "DoEscapeAnalysis",
     "DontCompileHugeMethods", "EliminateAllocations", "EliminateAutoBox", "EliminateLocks", "EnableContended",
-    "G1UseAdaptiveIHOP", "IgnoreUnrecognizedVMOptions", "Inline", "NeverActAsServerClassMachine", "NeverTenure",
+    "G1UseAdaptiveIHOP", "G1UsePreventiveGC", "IgnoreUnrecognizedVMOptions", "Inline",
+    "NeverActAsServerClassMachine", "NeverTenure",
     "OptimizeStringConcat", "ReduceAllocationMerges", "RestrictContended", "TieredCompilation",
     "UseAdaptiveSizePolicy", "UseBiasedLocking", "UseCompactObjectHeaders", "UseCompiler",
     "UseCompressedClassPointers", "UseCompressedOops", "UseConcMarkSweepGC", "UseCountedLoopSafepoints",

@@ -154,6 +154,8 @@ void Ergonomics::read_policy() {
   c.adaptive = c.collector != CollectorKind::Serial &&
                flags_.enabled(is_g1 ? "G1UseAdaptiveIHOP" : "UseAdaptiveSizePolicy", true);
   c.undoes_marking = machine_.jdk >= 16;
+  c.collects_preventively =
+      machine_.jdk >= 17 && machine_.jdk <= 20 && flags_.enabled("G1UsePreventiveGC", machine_.jdk < 20);
   c.polls_in_counted_loops = flags_.enabled("UseCountedLoopSafepoints", is_g1);
   c.biased_locking = machine_.jdk < 18 && flags_.enabled("UseBiasedLocking", machine_.jdk < 15);
 }

@@ -66,6 +66,8 @@ struct HeapConfig {
   bool adaptive = true;
   /// G1 calls off a marking that a humongous object asked for, if it is no longer needed: JDK 16 and later.
   bool undoes_marking = true;
+  /// G1 collects before eden is full if it might lack the room to copy later: JDK 17 to 19.
+  bool collects_preventively = false;
   bool polls_in_counted_loops = false;
   bool biased_locking = false;
 

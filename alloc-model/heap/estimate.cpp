@@ -80,6 +80,7 @@ llvm::Expected<HeapAnswer> estimate_heap(const HeapOptions& options, analysis::A
   HeapAnswer answer = std::move(source->answer);
   answer.is_closed_world |= analysis && analysis->hierarchy().world() == classfile::World::Closed;
   Load load = source->load(answer.stacks.all);
+  answer.has_calibrated_pauses = load.pause_scale.is_calibrated;
   for (const StackBytes& stack : answer.stacks.all) answer.total_bytes += stack.bytes;
   if (answer.recorded && answer.has_collections && options.jvm.empty()) {
     const Scenario recorded = source->has_none ? Scenario::None : Scenario::Hotspot;

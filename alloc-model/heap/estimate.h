@@ -38,6 +38,8 @@ struct HeapOptions {
   std::string jvm;
   /// Globs for the sites to take out of every scenario.
   std::vector<std::string> without;
+  /// What `without` takes out are the objects that survive collections, which a profile cannot tell.
+  bool leaves_out_long_lived = false;
   /// What a count of 1 stands for in collapsed stacks; 0 tells bytes from samples by the counts.
   std::uint64_t sample_bytes = 0;
   /// The profile is known to be of an earlier build, so that its lines may differ.
@@ -100,6 +102,8 @@ struct HeapAnswer {
   /// False if the source does not tell what survives: every object is then taken to die young, and
   /// promotion, full collections, pauses and running out of memory are unknown and must not be shown.
   bool has_lifetimes = true;
+  /// The pauses are scaled to those of the recording. If not, typical costs are assumed.
+  bool has_calibrated_pauses = false;
 
   /// Nothing unless the source is a recording with stop-the-world collections.
   std::optional<RecordedRun> recorded;

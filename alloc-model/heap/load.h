@@ -58,6 +58,22 @@ struct Threads {
   double loop_turns = 1;
 };
 
+/// How many times as long as is typical a program's pauses take on its machine.
+struct PauseScale {
+  double young = 1;
+  double full = 1;
+  /// Measured, and not assumed.
+  bool is_calibrated = false;
+};
+
+/// Objects of one kind that stay alive for a while, with sizes that are spread evenly.
+struct KeptSizes {
+  double least = 0;
+  double most = 0;
+  /// The most that is alive at once.
+  double live_bytes = 0;
+};
+
 struct Load {
   double seconds = 0;
   std::vector<Batch> batches;
@@ -65,6 +81,9 @@ struct Load {
   /// Pairs of lock and unlock: those that C2 elides, and the others.
   double elidable_locks = 0;
   double other_locks = 0;
+  PauseScale pause_scale = {};
+  /// Empty for a recording, whose figures of the heap include what is lost between objects.
+  std::vector<KeptSizes> kept_sizes = {};
 };
 
 }  // namespace jescape::alloc_model

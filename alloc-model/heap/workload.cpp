@@ -96,13 +96,16 @@ class Section {
 
 DeclaredObjects read_objects(const toml::table& table, double seconds, std::string& fault) {
   Section section(table, fault,
-                  {"name", "size", "count", "per_second", "from", "until", "lifetime", "distribution",
-                   "holds", "fate", "locks"});
+                  {"name", "size", "size_spread", "count", "per_second", "from", "until", "lifetime",
+                   "distribution", "holds", "fate", "locks"});
   DeclaredObjects objects;
   objects.name = section.text("name");
   if (objects.name.empty()) section.refuse("name", "is missing");
   objects.object_bytes = section.number("size", size);
   if (objects.object_bytes < 8) section.refuse("size", "must be 8 bytes or more");
+  objects.size_spread = section.number("size_spread", size, 0);
+  if (objects.size_spread > objects.object_bytes)
+    section.refuse("size_spread", "must not be more than `size`");
   objects.born = {section.number("from", duration, 0), section.number("until", duration, seconds)};
   if (objects.born.to > seconds) section.refuse("until", "lies after the end of the run");
   if (objects.born.length() < 0) section.refuse("from", "lies after `until` or the end of the run");
@@ -167,6 +170,11 @@ void DeclaredObjects::add_to(Load& load) const {
     add(std::exp(-step / 4.0) - later, lifetime * (step + 0.5) / 4);
   }
   if (!is_exponential) add(1, lifetime);
+  if (lifetime > 0) {
+    const double alive_at_once = lifetime < born.length() ? count * lifetime / born.length() : count;
+    load.kept_sizes.push_back(
+        {object_bytes - size_spread, object_bytes + size_spread, alive_at_once * object_bytes});
+  }
   (removal == Removal::Never ? load.other_locks : load.elidable_locks) += locks * count;
 }
 

@@ -26,6 +26,8 @@ struct DeclaredObjects {
   Removal removal = Removal::Never;
   /// Pairs of lock and unlock on each object.
   double locks = 0;
+  /// Sizes lie evenly within this much of `object_bytes`.
+  double size_spread = 0;
 
   void add_to(Load& load) const;
 };

@@ -19,6 +19,7 @@ class HeapCommand final : public Command {
     options.jvm();
     options.values("--without", "GLOB", without_,
                    "Leave out all that is made under Class#method or File.java:LINE, or a type");
+    options.flag("--long-lived", is_long_lived_, "What --without leaves out is what survives collections");
     options.number("--top", view_.top, "How many lines to list; 0 lists all");
     options.flag("--log", view_.log, "List each simulated collection");
     options.flag("--timeline", view_.timeline, "Draw eden, survivors and old over time");
@@ -64,6 +65,9 @@ class HeapCommand final : public Command {
     if (llvm::Error error = profile_.heap_options().moveInto(heap_)) return error;
     heap_.workload = workload_;
     heap_.without = without_;
+    heap_.leaves_out_long_lived = is_long_lived_;
+    if (is_long_lived_ && without_.empty())
+      return make_error("--long-lived needs --without, to name the objects");
     if (llvm::StringRef(heap_.profile).ends_with_insensitive(".toml") && heap_.workload.empty()) {
       std::swap(heap_.profile, heap_.workload);
     }
@@ -73,6 +77,7 @@ class HeapCommand final : public Command {
   ProfileOption profile_;
   std::string workload_;
   std::vector<std::string> without_;
+  bool is_long_lived_ = false;
   alloc_model::HeapOptions heap_;
   report::HeapView view_;
 };

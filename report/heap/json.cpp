@@ -154,6 +154,7 @@ void HeapJson::write() {
     put("world", answer_.is_closed_world ? "closed" : "open", answer_.source != LoadSource::Workload);
     write_heap();
     write_recorded_field(json_, answer_.recorded);
+    put("pauses", answer_.has_calibrated_pauses ? "calibrated" : "assumed", knows_all_);
     json_.attributeObject("scenarios", [&] {
       for (StringRef name : scenario_names) {
         const HeapRun* run = find_scenario(answer_, name);

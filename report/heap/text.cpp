@@ -147,7 +147,9 @@ void HeapText::write_scenarios() {
       row(answer_.config.collector == CollectorKind::G1 ? "humongous" : "born in old",
           [](Totals t) { return format_bytes(t.pretenured_bytes); });
     }
-    row("pauses (rough)", [](Totals t) { return format_ms(t.pause_ms); }, format_ms(recorded.pause_ms));
+    row(
+        answer_.has_calibrated_pauses ? "pauses (calibrated)" : "pauses (assumed)",
+        [](Totals t) { return format_ms(t.pause_ms); }, format_ms(recorded.pause_ms));
     row(
         "  the longest", [](Totals t) { return format_ms(t.longest_pause_ms); },
         format_ms(recorded.longest_pause_ms));

@@ -74,8 +74,8 @@ void write_rows(OStream& json, const HeapAnswer& heap, llvm::ArrayRef<Scenario> 
       format_count(recorded.full_collections));
   row("Promoted", [](Totals totals) { return format_bytes(totals.promoted_bytes); });
   row(
-      "Pauses (rough)", [](Totals totals) { return format_ms(totals.pause_ms); },
-      format_ms(recorded.pause_ms));
+      heap.has_calibrated_pauses ? "Pauses (calibrated)" : "Pauses (assumed)",
+      [](Totals totals) { return format_ms(totals.pause_ms); }, format_ms(recorded.pause_ms));
   row("Runs out of memory", [](Totals totals) { return totals.out_of_memory ? "yes" : "no"; });
 }
 
@@ -103,7 +103,7 @@ void write_savings(OStream& json, const HeapAnswer& heap) {
   if (!heap.has_lifetimes) return;
   row("Full collections", [&](Saving saving) { return count(saving.full_collections); });
   row("Promoted", [&](Saving saving) { return bytes(saving.promoted_bytes); });
-  row("Pauses (rough)", [](Saving saving) { return format_ms(saving.pause_ms); });
+  row("Pauses", [](Saving saving) { return format_ms(saving.pause_ms); });
 }
 
 void write_scenario(OStream& json, const HeapAnswer& heap, const Scenario& scenario) {

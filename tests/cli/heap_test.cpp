@@ -59,9 +59,9 @@ TEST(Heap, PredictsTheCollectionsOfAnotherHeapWithAndWithoutEscapeAnalysis) {
         << scenario;
     EXPECT_GE(at(model, "timeline").getAsArray()->size(), 2 * at(model, "log").getAsArray()->size());
   }
-  // Two boxes of 40 bytes and a meter of 24, which is locked twice.
+  // Two boxes of 40 bytes and a meter of 24, whose two locks C2 merges even without escape analysis.
   EXPECT_NEAR(number(answer, "savings.scalar_replacement.bytes"), 104 * parcels, 20 * parcels);
-  EXPECT_NEAR(number(answer, "savings.lock_elision.lock_operations"), 2 * parcels, parcels);
+  EXPECT_NEAR(number(answer, "savings.lock_elision.lock_operations"), parcels, parcels / 2);
   EXPECT_LT(number(answer, "load.unmatched_bytes"), 0.02 * number(answer, "load.bytes"));
 }
 
@@ -86,6 +86,20 @@ TEST(Heap, AnOrdinaryRecordingHasNoScenarioWithoutEscapeAnalysis) {
   EXPECT_NEAR(number(answer, "scenarios.hotspot.allocated_bytes"), 175 * parcels, 25 * parcels);
   EXPECT_THAT(heap({"classes", "--profile", "ordinary.jfr"}).out, HasSubstr("-XX:-DoEscapeAnalysis"));
   EXPECT_EQ(heap({"classes", "--profile", "ordinary.jfr", "--log", "--scenario", "none"}).status, 2);
+}
+
+TEST(Heap, SaysWhetherPausesAreCalibratedOrAssumed) {
+  const Value answer = heap_json({"classes", "--profile", "detailed.jfr"});
+  EXPECT_EQ(text(answer, "pauses"), "calibrated");
+  // However slow this machine was, the same run is simulated as slow.
+  const double recorded = number(answer, "recorded.pause_ms");
+  EXPECT_NEAR(number(answer, "scenarios.none.pause_ms"), recorded, 0.3 * recorded);
+  EXPECT_THAT(heap({"classes", "--profile", "detailed.jfr", "--jvm", "-XX:+UseG1GC"}).out,
+              testing::AllOf(HasSubstr("pauses (calibrated)"), HasSubstr("Under other flags")));
+  const Words workload = {"--workload", harness::source_path("workloads/web-service.toml")};
+  EXPECT_EQ(text(heap_json(workload), "pauses"), "assumed");
+  EXPECT_THAT(heap(workload).out, HasSubstr("pauses (assumed)"));
+  EXPECT_TRUE(is_null(heap_json({"classes"}), "pauses"));
 }
 
 TEST(Heap, WithoutTakesSitesAndTheirSurvivorsOut) {

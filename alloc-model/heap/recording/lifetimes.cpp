@@ -69,6 +69,8 @@ class Tracker {
   void follow_young(std::size_t index);
   void follow_old(std::size_t index, double most);
   std::vector<std::size_t> checkpoints() const;
+  double old_part(double level, std::size_t checkpoint, std::size_t index) const;
+  double moved_by(std::size_t index) const;
 
   llvm::ArrayRef<RecordedCollection> collections_;
   std::vector<OldStep> steps_;
@@ -164,6 +166,19 @@ std::vector<std::size_t> Tracker::checkpoints() const {
   return found;
 }
 
+/// The level of a full collection holds the young objects too, which at other times are in the survivor
+/// space.
+double Tracker::old_part(double level, std::size_t checkpoint, std::size_t index) const {
+  if (!collections_[checkpoint].is_full) return level;
+  return std::max(resident_, level - sum(table_of(collections_[index])));
+}
+
+double Tracker::moved_by(std::size_t index) const {
+  const RecordedCollection& collection = collections_[index];
+  if (collection.is_full) return std::max(0.0, collection.heap_after);
+  return sum(table_of(collection)) + (collection.is_mixed ? collection.copied_to_old : steps_[index].arrived);
+}
+
 Lifetimes Tracker::finish(double most_unchecked) {
   std::size_t count = steps_.size(), next = 0;
   double level = resident_, kept_share = 1, checked = resident_;
@@ -175,7 +190,7 @@ Lifetimes Tracker::finish(double most_unchecked) {
     new_level = std::min(new_level, checked + most_unchecked);
     for (; next <= end; ++next) {
       arrived += steps_[next].arrived;
-      follow_old(next, next == end ? new_level : std::max(level, new_level));
+      follow_old(next, next == end ? new_level : old_part(std::max(level, new_level), end, next));
     }
     if (arrived > 0) kept_share = std::clamp((new_level - level) / arrived, 0.0, 1.0);
     level = new_level;
@@ -183,7 +198,7 @@ Lifetimes Tracker::finish(double most_unchecked) {
   // From the last look at the old generation on, it keeps the share of its arrivals that it kept before.
   for (; next < count; ++next) {
     level = std::min(level + kept_share * steps_[next].arrived, checked + most_unchecked);
-    follow_old(next, level);
+    follow_old(next, ends.empty() ? level : old_part(level, ends.back(), next));
   }
   result_.unchecked = level - checked;
   record(-1, count - 1, resident_);
@@ -191,10 +206,21 @@ Lifetimes Tracker::finish(double most_unchecked) {
   for (unsigned age = 0; age < max_object_age; ++age) {
     record(static_cast<std::ptrdiff_t>(count) - 1 - age, count - 1, table_[age]);
   }
+  for (std::size_t index = 0; index < count; ++index) result_.moved.push_back(moved_by(index));
   return std::move(result_);
 }
 
 }  // namespace
+
+void Lifetimes::drop_first_survivors(double bytes) {
+  if (cohorts.empty()) return;
+  std::ranges::stable_sort(cohorts.front(), std::greater(), &Survivors::last_seen);
+  for (Survivors& group : cohorts.front()) {
+    const double dropped = std::min(bytes, group.bytes);
+    group.bytes -= dropped;
+    bytes -= dropped;
+  }
+}
 
 Lifetimes infer_lifetimes(llvm::ArrayRef<RecordedCollection> collections, double first_cohort_bytes,
                           double most_unchecked) {

@@ -23,6 +23,8 @@ struct Lifetimes {
   std::vector<std::vector<Survivors>> cohorts;
   /// Born before the recording began.
   std::vector<Survivors> residents;
+  /// What each collection copied; for a full one, all that it found alive.
+  std::vector<double> moved;
   double peak_live = 0;
   /// What was promoted and is taken to be alive, though no collection of the old generation has shown that.
   double unchecked = 0;
@@ -30,6 +32,9 @@ struct Lifetimes {
   std::vector<double> humongous_deaths;
   /// The share of the dead ones that G1 did not free before it had marked the heap.
   double lingering_share = 0;
+
+  /// Takes up to that much from the longest-lived of what the first collection found.
+  void drop_first_survivors(double bytes);
 };
 
 /// `first_cohort_bytes` is what the recording saw allocated before its first collection. Unchecked objects

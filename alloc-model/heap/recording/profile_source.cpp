@@ -6,6 +6,7 @@
 #include "alloc-model/heap/attribution.h"
 #include "alloc-model/heap/recording/humongous_arrays.h"
 #include "alloc-model/heap/recording/recorded_load.h"
+#include "alloc-model/heap/simulation/pauses.h"
 #include "alloc-model/heap/source.h"
 #include "alloc-model/heap/stacks/generated_code.h"
 #include "alloc-model/heap/stacks/simple_names.h"
@@ -19,6 +20,8 @@ namespace {
 constexpr double notable_share = 0.01;
 /// What G1 can fill with old objects, beside its reserve and the least young generation.
 constexpr double g1_usable_share = 0.85;
+/// What JFR allocates as it starts, and keeps: 2 to 3 MiB.
+constexpr double recorder_bytes = 2 * mib;
 
 /// What is kept of a profile to make loads from.
 struct Replayable {
@@ -27,16 +30,20 @@ struct Replayable {
   std::vector<StackTraits> traits;
   /// By stack.
   std::vector<double> elided_locks;
+  PauseScale pause_scale;
+  bool leaves_out_long_lived = false;
 
   Load operator()(llvm::ArrayRef<StackBytes> sites) const {
     std::vector<StackTraits> kept = traits;
     double locks = 0;
     for (auto [site, each, its_locks] : llvm::zip_equal(sites, kept, elided_locks)) {
       if (site.left_out) each.scale = 0;
+      each.is_long_lived = site.left_out && leaves_out_long_lived;
       locks += site.left_out ? 0 : its_locks;
     }
     Load load = replay(volume, lifetimes, kept);
     load.elidable_locks = locks;
+    load.pause_scale = pause_scale;
     return load;
   }
 };
@@ -57,6 +64,8 @@ class ProfileSource {
   void check_build(llvm::ArrayRef<Attribution> all, bool may_differ);
   void count_collections();
   void read_lifetimes();
+  void calibrate(const Machine& machine);
+  void adapt_to_other_run();
   void weigh_leak_sampler(bool is_other_run);
   void note_blind_spots();
 
@@ -75,7 +84,8 @@ llvm::Expected<Source> ProfileSource::open(const std::optional<JvmFlags>& other_
   answer_.source = profile_.is_recording ? LoadSource::Recording : LoadSource::CollapsedStacks;
   answer_.seconds = profile_.seconds;
   answer_.is_exact = profile_.has_every_object();
-  if (llvm::Error error = set_heap(answer_, flags, {profile_.memory, profile_.processors, jdk})) return error;
+  const Machine machine = {profile_.memory, profile_.processors, jdk};
+  if (llvm::Error error = set_heap(answer_, flags, machine)) return error;
   llvm::Expected<C2Rules> rules = hotspot_rules(jdk, flags, answer_.config);
   if (!rules) return rules.takeError();
   llvm::Expected<LayoutRules> recorded_rules = LayoutRules::of(jdk, profile_.flags);
@@ -92,6 +102,9 @@ llvm::Expected<Source> ProfileSource::open(const std::optional<JvmFlags>& other_
   find_humongous_arrays();
   count_collections();
   read_lifetimes();
+  calibrate(machine);
+  if (other_flags) adapt_to_other_run();
+  replayable_.leaves_out_long_lived = options.leaves_out_long_lived;
   weigh_leak_sampler(other_flags.has_value());
   note_blind_spots();
   return Source{std::move(answer_), !profile_.had_escape_analysis(), std::move(replayable_)};
@@ -133,7 +146,9 @@ void ProfileSource::weigh_sites(std::vector<Attribution>& all, Layout& recorded,
     each.site.bytes = bytes * traits.scale;
     if (!each.site.verdict) answer_.unmatched_bytes += each.site.bytes;
     replayable_.traits.push_back(traits);
-    replayable_.elided_locks.push_back(size > 0 ? each.elided_locks * bytes / size : 0);
+    // Even without escape analysis C2 merges nested and neighbouring locks on an object, so that eliding them
+    // may save no more than one.
+    replayable_.elided_locks.push_back(size > 0 && each.elided_locks > 0 ? bytes / size : 0);
   }
 }
 
@@ -230,6 +245,24 @@ void ProfileSource::read_lifetimes() {
       fmt::format("{} If they are, this heap is too small and may run out of memory; the figures take most "
                   "of them to die. {}",
                   blind_spot, remedy.str()));
+}
+
+void ProfileSource::calibrate(const Machine& machine) {
+  HeapAnswer as_recorded;
+  // Only flags that --jvm has replaced can be at fault here. The pauses then stay assumed.
+  if (llvm::errorToBool(set_heap(as_recorded, profile_.flags, machine))) return;
+  std::vector<MeasuredPause> pauses;
+  for (auto [collection, moved] : llvm::zip_equal(profile_.collections, replayable_.lifetimes.moved))
+    pauses.push_back({{collection.is_full, moved, collection.heap_before}, collection.pause_ms});
+  replayable_.pause_scale = calibrate_pauses(pauses, as_recorded.config);
+}
+
+void ProfileSource::adapt_to_other_run() {
+  replayable_.lifetimes.drop_first_survivors(recorder_bytes);
+  if (!replayable_.pause_scale.is_calibrated || !answer_.has_collections) return;
+  answer_.notes.emplace_back(
+      "The pauses are calibrated on the recorded ones. Under other flags they can be off by a factor of two, "
+      "and are more often too long.");
 }
 
 void ProfileSource::weigh_leak_sampler(bool is_other_run) {

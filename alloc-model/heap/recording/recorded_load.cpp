@@ -151,16 +151,21 @@ void Replay::add_survivors(Period born, llvm::ArrayRef<Survivors> survivors, con
 
 void Replay::add_small_objects() {
   ByRemoval recorded = {}, scaled = {};
+  double long_lived = 0;
   for (auto [bytes, traits] : llvm::zip_equal(by_stack_, traits_)) {
+    if (traits.is_long_lived) {
+      long_lived += std::max(0.0, bytes);
+      continue;
+    }
     recorded[static_cast<int>(traits.removal)] += std::max(0.0, bytes);
     scaled[static_cast<int>(traits.removal)] += std::max(0.0, bytes) * traits.scale;
   }
   double all_survivors = 0;
   for (const std::vector<Survivors>& cohort : lifetimes_.cohorts) all_survivors += sum(cohort);
-  double all_garbage = recorded[0] + recorded[1] + recorded[2] - all_survivors;
+  double all_garbage = recorded[0] + recorded[1] + recorded[2] + long_lived - all_survivors;
   // What a recorded byte of survivors, and one of garbage, turn into.
   ByRemoval survivor_mix = {}, garbage_mix = {};
-  double unassigned = all_survivors;
+  double unassigned = std::max(0.0, all_survivors - long_lived);
   for (int removal = 2; removal >= 0; --removal) {
     if (recorded[removal] <= 0) continue;
     double surviving = std::min(unassigned, recorded[removal]), scale = scaled[removal] / recorded[removal];

@@ -1,7 +1,8 @@
 // Replays a profile as a load: each stretch between two collections, with the survivors that it really had.
 //
 // Invariant: a profile does not tell which sites the survivors came from. They are charged to the objects
-// that escape, evenly; what an optimisation removes is taken from the garbage.
+// that are said to be long-lived, then evenly to those that escape; what an optimisation removes is taken
+// from the garbage.
 #pragma once
 
 #include "alloc-model/heap/recording/lifetimes.h"
@@ -15,6 +16,8 @@ struct StackTraits {
   bool holds_references = false;
   /// Their size in the simulated heap over that in the recorded one; 0 leaves them out.
   double scale = 1;
+  /// Only for objects that are left out.
+  bool is_long_lived = false;
 };
 
 Load replay(const Volume& volume, Lifetimes lifetimes, llvm::ArrayRef<StackTraits> traits);

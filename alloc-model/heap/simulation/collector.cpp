@@ -3,19 +3,12 @@
 #include <algorithm>
 #include <cmath>
 
+#include "alloc-model/heap/simulation/pauses.h"
+
 namespace jescape::alloc_model {
 namespace {
 
-// Rough costs on a current x86-64 core, for small objects.
 constexpr double poll_ms = 0.005;
-constexpr double cleanup_ms = 0.005;
-constexpr double young_roots_ms = 0.2;
-constexpr double copy_ms_per_mib = 0.6;
-constexpr double full_roots_ms = 2;
-/// Marking, forwarding, adjusting and moving, against one copy.
-constexpr double full_passes = 3;
-/// What each further collector thread adds to the speed.
-constexpr double worker_gain = 0.6;
 constexpr double turns_between_polls = 1000;
 
 double time_to_safepoint_ms(const HeapConfig& config, const Threads& threads) {
@@ -33,11 +26,12 @@ void PaddedAverage::sample(double value) {
   if (value > 0) deviation_ += weight * (std::abs(value - mean_) - deviation_);
 }
 
-Collector::Collector(const HeapConfig& config, const Threads& threads, HeapRun& run)
+Collector::Collector(const HeapConfig& config, const Load& load, HeapRun& run)
     : config_(config),
+      pause_scale_(load.pause_scale),
       run_(run),
       threshold_(config.max_tenuring_threshold),
-      safepoint_ms_(time_to_safepoint_ms(config, threads)) {}
+      safepoint_ms_(time_to_safepoint_ms(config, load.threads)) {}
 
 double Collector::survivor_bytes() const {
   double bytes = 0;
@@ -109,29 +103,21 @@ void Collector::pretenure(const LargeObject& object) {
   run_.totals.pretenured_bytes += object.group.bytes;
 }
 
-double Collector::copying_ms(double bytes) const {
-  return bytes / mib * copy_ms_per_mib / (1 + worker_gain * static_cast<double>(config_.gc_threads - 1));
-}
-
 double Collector::log(CollectionKind kind, llvm::StringRef cause, const Occupancy& before, double moved,
                       double promoted) {
   RunTotals& totals = run_.totals;
-  double work_ms = copying_ms(moved);
   switch (kind) {
     case CollectionKind::Mixed: ++totals.mixed_collections; [[fallthrough]];
-    case CollectionKind::Young:
-      ++totals.young_collections;
-      work_ms += young_roots_ms;
-      break;
-    case CollectionKind::Full:
-      ++totals.full_collections;
-      work_ms = full_roots_ms + full_passes * work_ms;
-      break;
+    case CollectionKind::Young: ++totals.young_collections; break;
+    case CollectionKind::Full: ++totals.full_collections; break;
     case CollectionKind::Abandoned: ++totals.abandoned_collections; break;
   }
-  // An abandoned collection shares its safepoint with the full one that follows.
-  double safepoint_ms = kind == CollectionKind::Abandoned ? 0 : safepoint_ms_;
-  double pause_ms = safepoint_ms + cleanup_ms + work_ms;
+  // An abandoned collection shares its safepoint and its roots with the full one that follows.
+  const bool is_abandoned = kind == CollectionKind::Abandoned;
+  const double safepoint_ms = is_abandoned ? 0 : safepoint_ms_;
+  const PauseWork work = {kind == CollectionKind::Full, moved, before.total()};
+  const double pause_ms = safepoint_ms + (is_abandoned ? copying_ms(moved, config_, pause_scale_)
+                                                       : work_ms(work, config_, pause_scale_));
   totals.promoted_bytes += promoted;
   totals.pause_ms += pause_ms;
   totals.longest_pause_ms = std::max(totals.longest_pause_ms, pause_ms);

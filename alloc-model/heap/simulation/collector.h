@@ -37,7 +37,7 @@ struct LargeObject {
 
 class Collector {
  public:
-  Collector(const HeapConfig& config, const Threads& threads, HeapRun& run);
+  Collector(const HeapConfig& config, const Load& load, HeapRun& run);
   virtual ~Collector() = default;
 
   void set_time(double now) { now_ = now; }
@@ -76,12 +76,12 @@ class Collector {
   void compact(double old_capacity);
   void pretenure(const LargeObject& object);
 
-  double copying_ms(double bytes) const;
   /// Records a pause that began with `before`, and returns its length. `moved` is the bytes that it copied.
   double log(CollectionKind kind, llvm::StringRef cause, const Occupancy& before, double moved,
              double promoted = 0);
 
   const HeapConfig& config_;
+  PauseScale pause_scale_;
   HeapRun& run_;
   double now_ = 0;
   double eden_capacity_ = 0;
@@ -95,8 +95,8 @@ class Collector {
   std::array<Space, 15> survivors_;
 };
 
-std::unique_ptr<Collector> make_serial(const HeapConfig& config, const Threads& threads, HeapRun& run);
-std::unique_ptr<Collector> make_parallel(const HeapConfig& config, const Threads& threads, HeapRun& run);
-std::unique_ptr<Collector> make_g1(const HeapConfig& config, const Threads& threads, HeapRun& run);
+std::unique_ptr<Collector> make_serial(const HeapConfig& config, const Load& load, HeapRun& run);
+std::unique_ptr<Collector> make_parallel(const HeapConfig& config, const Load& load, HeapRun& run);
+std::unique_ptr<Collector> make_g1(const HeapConfig& config, const Load& load, HeapRun& run);
 
 }  // namespace jescape::alloc_model

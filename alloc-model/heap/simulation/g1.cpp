@@ -1,21 +1,24 @@
-// -XX:+UseG1GC, after HotSpot's G1Policy. Regions are counted, not placed, so the heap never fragments.
+// -XX:+UseG1GC, after HotSpot's G1Policy. Regions are counted, not placed, so free ones are never
+// scattered.
 #include <algorithm>
 #include <cmath>
 
 #include "alloc-model/heap/simulation/collector.h"
+#include "alloc-model/heap/simulation/pauses.h"
+#include "alloc-model/heap/simulation/region_tails.h"
 
 namespace jescape::alloc_model {
 namespace {
 
 /// G1ReservePercent, G1HeapWastePercent and G1OldCSetRegionThresholdPercent.
 constexpr double reserve_share = 0.10, waste_share = 0.05, mixed_share = 0.10;
-/// Room that is kept for each byte that the next collection is expected to copy.
-constexpr double copy_margin = 2.2;
+/// The room that G1 expects a copied byte to take, by TargetPLABWastePct. It sizes eden for twice that.
+constexpr double copy_room = 1.1, copy_margin = 2 * copy_room;
 /// GCTimeRatio: the heap grows when pauses take more than this share of the time, so many times.
 constexpr double time_goal = 1.0 / 13;
 constexpr unsigned slow_pauses_until_growth = 4;
 /// Until it has measured, G1 assumes that this share of eden survives and that copying is this slow.
-constexpr double assumed_survival = 0.4, assumed_slowdown = 100;
+constexpr double assumed_survival = 0.4, assumed_slowdown = 50;
 /// What is left of those assumptions after each collection.
 constexpr double doubt_decay = 0.75;
 constexpr double marking_bytes_per_second = 500.0 * mib;
@@ -23,15 +26,21 @@ constexpr unsigned cycles_until_adaptive = 3;
 
 class G1 final : public Collector {
  public:
-  G1(const HeapConfig& config, const Threads& threads, HeapRun& run)
-      : Collector(config, threads, run), region_(config.alignment), committed_(config.initial_heap) {
+  G1(const HeapConfig& config, const Load& load, HeapRun& run)
+      : Collector(config, load, run),
+        region_(config.alignment),
+        committed_(config.initial_heap),
+        tails_(load.kept_sizes, region_) {
     size_young();
   }
 
-  Occupancy occupancy() const override { return {eden_.used(), survivor_bytes(), old_bytes()}; }
+  Occupancy occupancy() const override {
+    return {eden_.used(), survivor_bytes(), old_.used() + humongous_bytes()};
+  }
 
   bool make_room(double request) override {
-    return collect_until("eden-full", [&] { return eden_room() >= request; });
+    return collect_until(is_eden_cut_short_ ? "preventive" : "eden-full",
+                         [&] { return eden_room() >= request; });
   }
 
   bool allocate(const LargeObject& object) override {
@@ -65,7 +74,9 @@ class G1 final : public Collector {
   };
 
   double in_regions(double bytes) const { return std::ceil(bytes / region_) * region_; }
-  double old_bytes() const { return old_.used() + humongous_objects_.used() + humongous_primitives_.used(); }
+  double humongous_bytes() const { return humongous_objects_.used() + humongous_primitives_.used(); }
+  /// With the tails of its regions.
+  double old_bytes() const { return tails_.room_of_old(old_.used()) + humongous_bytes(); }
   double free_bytes(double heap) const {
     return heap - in_regions(old_bytes()) - in_regions(survivor_bytes()) - in_regions(eden_.used());
   }
@@ -93,17 +104,18 @@ class G1 final : public Collector {
     bool is_mixed = phase_ == Phase::Mixed;
     double live = live_young_bytes();
     double room = std::max(0.0, free_bytes(config_.max_heap));
-    Evacuation result = evacuate(survivor_limit());
+    const double needed = tails_.room_to_copy(live);
+    Evacuation result = evacuate(std::min(survivor_limit(), room));
+    tails_.promote(result.promoted, old_.used());
     // What could not be copied stays where it is, with the garbage around it, and those regions become old.
-    if (live > room) old_.add_garbage((before.eden + before.survivor - live) * (1 - room / live));
+    if (needed > room) old_.add_garbage((before.eden + before.survivor - live) * (1 - room / needed));
     humongous_primitives_.sweep(now_);
     if (may_mark && in_regions(old_bytes()) > marking_threshold()) phase_ = Phase::Requested;
     double moved = live + advance_marking();
-    survived_ = live;
     if (before.eden > 0) survival_ = live / (before.eden + before.survivor);
     set_threshold_by_ages(survivor_limit());
     double pause_ms = log(is_mixed ? CollectionKind::Mixed : CollectionKind::Young,
-                          live > room ? "evacuation-failure" : cause, before, moved, result.promoted);
+                          needed > room ? "evacuation-failure" : cause, before, moved, result.promoted);
     grow_if_slow(pause_ms);
     size_young();
   }
@@ -148,6 +160,7 @@ class G1 final : public Collector {
   void collect_full(llvm::StringRef cause) {
     Occupancy before = occupancy();
     compact(never);
+    tails_.repack();
     humongous_objects_.sweep(now_);
     humongous_primitives_.sweep(now_);
     phase_ = Phase::Idle;
@@ -171,14 +184,18 @@ class G1 final : public Collector {
     commit(committed_ + std::max(region_, std::min(std::max(committed_, initial), (max - committed_) / 5)));
   }
 
+  /// What is left of G1's first assumptions.
+  double doubt() const { return std::pow(doubt_decay, static_cast<double>(run_.totals.young_collections)); }
+  double expected_survival() const { return std::clamp(survival_ + doubt() * assumed_survival, 1e-6, 1.0); }
+
   /// The largest young generation that meets the pause goal and leaves room to copy its survivors.
   void size_young() {
     auto [least, most] = config_.g1_young_bounds(static_cast<std::uint64_t>(committed_));
-    double doubt = std::pow(doubt_decay, static_cast<double>(run_.totals.young_collections));
-    double survival = std::clamp(survival_ + doubt * assumed_survival, 1e-6, 1.0);
-    double ms_per_byte = copying_ms(1) * (1 + doubt * assumed_slowdown);
+    double survival = expected_survival();
+    double ms_per_byte =
+        copying_ms(1, config_, pause_scale_) + doubt() * assumed_slowdown * copying_ms(1, config_, {});
     double by_pause = static_cast<double>(config_.pause_goal_ms) / (ms_per_byte * survival);
-    double by_room = free_bytes(committed_) - reserve_share * committed_ - copy_margin * survived_;
+    double by_room = (free_bytes(committed_) - reserve_share * committed_) / (1 + copy_margin * survival);
     double eden = phase_ == Phase::Mixed ? 0 : std::floor(std::min(by_pause, by_room) / region_) * region_;
     young_target_ = std::clamp<double>(eden + in_regions(survivor_bytes()), least, most);
     fit_eden();
@@ -190,15 +207,28 @@ class G1 final : public Collector {
     double taken = in_regions(old_bytes()) + in_regions(survivor_bytes());
     commit(taken + wanted);
     eden_capacity_ = std::min(wanted, committed_ - taken);
+    const double safe = config_.collects_preventively ? safe_eden(config_.max_heap - taken) : never;
+    is_eden_cut_short_ = safe < eden_capacity_;
+    if (is_eden_cut_short_) eden_capacity_ = safe;
+  }
+
+  /// G1 collects early rather than give eden a region that the next collection would need to copy into. If
+  /// all survives, each such collection halves the free regions. After
+  /// G1Policy::preventive_collection_required.
+  double safe_eden(double free) const {
+    const double room_per_byte = copy_room * expected_survival();
+    const double most = (free - room_per_byte * survivor_bytes()) / (1 + room_per_byte);
+    return std::max(region_, std::floor(most / region_) * region_);
   }
 
   double region_;
   double committed_;
+  RegionTails tails_;
   double young_target_ = 0;
+  bool is_eden_cut_short_ = false;
   Space humongous_primitives_;
   Space humongous_objects_;
-  /// At the last young collection: in bytes, and as a share of the young generation.
-  double survived_ = 0;
+  /// The share of the young generation that its last collection found alive.
   double survival_ = 0;
 
   Phase phase_ = Phase::Idle;
@@ -215,8 +245,8 @@ class G1 final : public Collector {
 
 }  // namespace
 
-std::unique_ptr<Collector> make_g1(const HeapConfig& config, const Threads& threads, HeapRun& run) {
-  return std::make_unique<G1>(config, threads, run);
+std::unique_ptr<Collector> make_g1(const HeapConfig& config, const Load& load, HeapRun& run) {
+  return std::make_unique<G1>(config, load, run);
 }
 
 }  // namespace jescape::alloc_model

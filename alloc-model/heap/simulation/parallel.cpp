@@ -19,8 +19,7 @@ constexpr double overhead_free_share = 0.02;
 
 class Parallel final : public TwoGenerations {
  public:
-  Parallel(const HeapConfig& config, const Threads& threads, HeapRun& run)
-      : TwoGenerations(config, threads, run) {
+  Parallel(const HeapConfig& config, const Load& load, HeapRun& run) : TwoGenerations(config, load, run) {
     if (config.adaptive && threshold_ <= 15) threshold_ = std::min(threshold_, initial_threshold);
   }
 
@@ -84,8 +83,8 @@ class Parallel final : public TwoGenerations {
 
 }  // namespace
 
-std::unique_ptr<Collector> make_parallel(const HeapConfig& config, const Threads& threads, HeapRun& run) {
-  return std::make_unique<Parallel>(config, threads, run);
+std::unique_ptr<Collector> make_parallel(const HeapConfig& config, const Load& load, HeapRun& run) {
+  return std::make_unique<Parallel>(config, load, run);
 }
 
 }  // namespace jescape::alloc_model

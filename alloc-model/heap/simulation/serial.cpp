@@ -55,8 +55,8 @@ class Serial final : public TwoGenerations {
 
 }  // namespace
 
-std::unique_ptr<Collector> make_serial(const HeapConfig& config, const Threads& threads, HeapRun& run) {
-  return std::make_unique<Serial>(config, threads, run);
+std::unique_ptr<Collector> make_serial(const HeapConfig& config, const Load& load, HeapRun& run) {
+  return std::make_unique<Serial>(config, load, run);
 }
 
 }  // namespace jescape::alloc_model

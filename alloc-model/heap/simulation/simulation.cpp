@@ -31,7 +31,7 @@ class Simulation {
     auto make = config.collector == CollectorKind::Serial     ? make_serial
                 : config.collector == CollectorKind::Parallel ? make_parallel
                                                               : make_g1;
-    heap_ = make(config, load.threads, run);
+    heap_ = make(config, load, run);
   }
 
   llvm::Error run(Scenario scenario);

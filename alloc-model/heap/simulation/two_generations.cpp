@@ -2,8 +2,8 @@
 
 namespace jescape::alloc_model {
 
-TwoGenerations::TwoGenerations(const HeapConfig& config, const Threads& threads, HeapRun& run)
-    : Collector(config, threads, run), old_limit_(config.geometry().old) {
+TwoGenerations::TwoGenerations(const HeapConfig& config, const Load& load, HeapRun& run)
+    : Collector(config, load, run), old_limit_(config.geometry().old) {
   set_young(config.initial_young);
 }
 

@@ -8,7 +8,7 @@ namespace jescape::alloc_model {
 
 class TwoGenerations : public Collector {
  public:
-  TwoGenerations(const HeapConfig& config, const Threads& threads, HeapRun& run);
+  TwoGenerations(const HeapConfig& config, const Load& load, HeapRun& run);
 
   bool make_room(double request) override;
   bool allocate(const LargeObject& object) override;

@@ -7,42 +7,17 @@
 
 #include "alloc-model/heap/recording/array_lifetimes.h"
 #include "alloc-model/heap/recording/recorded_load.h"
-#include "alloc-model/heap/workload.h"
-#include "tests/alloc-model/results.h"
-#include "tests/harness/workspace.h"
+#include "tests/alloc-model/heap/loads.h"
 
-namespace jescape::alloc_model {
+namespace jescape::alloc_model::heap_tests {
 namespace {
 
 using testing::ElementsAre;
 using testing::HasSubstr;
 
-constexpr Machine server = {16 * gib, 4, 17};
-constexpr double m = mib;
-
-HeapConfig heap(const std::string& flags, const Machine& machine = server) {
-  return must(configure_heap(must(JvmFlags::parse(flags)), machine));
-}
-
 std::vector<std::uint64_t> spaces_in_kib(const std::string& flags) {
   Geometry geometry = heap(flags).geometry();
   return {geometry.eden / kib, geometry.survivor / kib, geometry.old / kib};
-}
-
-HeapRun run(const Workload& workload, const std::string& flags, Scenario scenario = Scenario::Hotspot) {
-  Load load = {.seconds = workload.seconds, .batches = {}, .threads = workload.threads};
-  for (const DeclaredObjects& objects : workload.objects) objects.add_to(load);
-  return must(simulate(load, heap(flags), scenario));
-}
-
-Workload shipped(const std::string& name) {
-  return must(read_workload(harness::source_path("workloads/" + name)));
-}
-
-/// 100 MiB of garbage a second for 10 s, and `more`.
-Workload garbage_and(const std::string& more) {
-  return must(parse_workload(
-      "duration = 10\n[[objects]]\nname = 'garbage'\nsize = 64\nper_second = 1638400\n" + more));
 }
 
 std::vector<std::string> kinds_in(const HeapRun& result) {
@@ -264,6 +239,8 @@ TEST(Workload, ErrorsGiveTheLineAndTheKey) {
               HasSubstr("line 6: `lifespan` is no key"));
   EXPECT_THAT(error_of(parse_workload(start + "size = 16\nlifetime = nan")), HasSubstr("`lifetime` must be"));
   EXPECT_THAT(error_of(parse_workload(start + "size = 16\nper_second = 3")), HasSubstr("not both"));
+  EXPECT_THAT(error_of(parse_workload(start + "size = 16\nsize_spread = 17")),
+              HasSubstr("line 6: `size_spread` must not"));
   EXPECT_THAT(error_of(parse_workload(start)), HasSubstr("`size` is missing"));
   EXPECT_THAT(error_of(parse_workload("schema = 2")), HasSubstr("later release"));
   EXPECT_THAT(error_of(parse_workload("\nduration =")), HasSubstr("line 2"));
@@ -296,6 +273,22 @@ TEST(Lifetimes, AFullCollectionTellsWhatOfTheOldGenerationLives) {
   std::vector<RecordedCollection> never_full = as_recorded(run(garbage_and(cache), serial + "-Xmn20m"));
   EXPECT_GT(infer_lifetimes(never_full, never).unchecked, 250 * m);
   EXPECT_LT(infer_lifetimes(never_full, never, 20 * m).peak_live, 25 * m);
+}
+
+TEST(Lifetimes, TellWhatEachCollectionMoved) {
+  const HeapRun result = run(garbage_and(cache), serial + "-Xmn20m");
+  const Lifetimes found = infer_lifetimes(as_recorded(result), never);
+  for (auto [collection, moved] : llvm::zip_equal(result.log, found.moved))
+    EXPECT_NEAR(moved, collection.after.survivor + collection.promoted_bytes, 1);
+}
+
+TEST(Lifetimes, TheRecordersOwnObjectsAreTakenFromTheLongestLived) {
+  Lifetimes lifetimes;
+  lifetimes.cohorts = {{{0, 500}, {9, 100}, {4, 200}}};
+  lifetimes.drop_first_survivors(150);
+  using testing::FieldsAre;
+  EXPECT_THAT(lifetimes.cohorts[0],
+              testing::UnorderedElementsAre(FieldsAre(0, 500), FieldsAre(4, 150), FieldsAre(9, 0)));
 }
 
 TEST(Lifetimes, TheAgeTableFollowsEachCohort) {
@@ -344,4 +337,4 @@ TEST(Lifetimes, LargeArraysLiveAsLongAsFitsTheSurvivors) {
 }
 
 }  // namespace
-}  // namespace jescape::alloc_model
+}  // namespace jescape::alloc_model::heap_tests
