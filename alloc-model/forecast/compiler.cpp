@@ -7,19 +7,22 @@ namespace jescape::alloc_model::forecasting {
 Compiler::Compiler(Knowledge& knowledge, const Profile& profile)
     : knowledge_(knowledge),
       profile_(profile),
-      statics_(knowledge,
-               [this](const Method& initializer, unsigned level, llvm::function_ref<void(Values)> use) {
-                 std::unique_ptr<Machine> machine = borrow();
-                 if (const std::optional<Values> cells = machine->initialize(initializer, level)) use(*cells);
-                 give_back(std::move(machine));
-               }) {}
+      statics_(std::make_shared<Statics>(
+          knowledge, [this](const Method& initializer, unsigned level, llvm::function_ref<void(Values)> use) {
+            std::unique_ptr<Machine> machine = borrow();
+            if (const std::optional<Values> cells = machine->initialize(initializer, level)) use(*cells);
+            give_back(std::move(machine));
+          })) {}
+
+Compiler::Compiler(Compiler& base, const Profile& profile)
+    : knowledge_(base.knowledge_), profile_(profile), statics_(base.statics_) {}
 
 Compiler::~Compiler() = default;
 
 std::unique_ptr<Machine> Compiler::borrow() {
   const std::scoped_lock guard(mutex_);
   if (idle_.empty())
-    return std::make_unique<Machine>(knowledge_, profile_, statics_,
+    return std::make_unique<Machine>(knowledge_, profile_, *statics_,
                                      std::bind_front(&Compiler::size_of, this));
   std::unique_ptr<Machine> machine = std::move(idle_.back());
   idle_.pop_back();

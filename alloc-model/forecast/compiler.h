@@ -16,7 +16,12 @@ class Machine;
 class Compiler {
  public:
   Compiler(Knowledge& knowledge, const Profile& profile);
+  /// The same, but for its profile. `base` still runs the class initialisers.
+  Compiler(Compiler& base, const Profile& profile);
   ~Compiler();
+
+  Knowledge& knowledge() const { return knowledge_; }
+  const Profile& profile() const { return profile_; }
 
   Compilation compile(const Method& root);
 
@@ -28,7 +33,7 @@ class Compiler {
 
   Knowledge& knowledge_;
   const Profile& profile_;
-  Statics statics_;
+  std::shared_ptr<Statics> statics_;
   SideTable<const std::uint32_t> sizes_;
   std::mutex mutex_;
   std::vector<std::unique_ptr<Machine>> idle_;

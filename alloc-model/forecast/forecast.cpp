@@ -10,6 +10,7 @@
 #include "alloc-model/forecast/default_profile.h"
 #include "alloc-model/forecast/fates/call_closure.h"
 #include "alloc-model/forecast/fates/site_fates.h"
+#include "alloc-model/forecast/recorded/replay.h"
 #include "analysis/analysis.h"
 
 namespace jescape::alloc_model {
@@ -219,26 +220,8 @@ std::vector<MethodFates> Forecaster::fates_of(llvm::ArrayRef<analysis::MethodRes
   return fates;
 }
 
-// An object that goes in the compilation of one frame goes in those of its callers too, which either inline
-// that frame or call it. So the frames are tried from the inside out.
-SiteFate Forecaster::fate_under(llvm::ArrayRef<Place> stack) {
-  SiteFate fate{Fate::Heap, {Obstacle::Escapes}};
-  for (std::size_t size = 1; size <= std::min<std::size_t>(stack.size(), rules().inline_depth + 2); ++size) {
-    const llvm::ArrayRef<Place> sample = stack.take_front(size);
-    const Compilation& compilation = state_->in_full(*sample.back().method);
-    if (const Allocation* allocation = forecasting::find_sampled(compilation, sample)) {
-      fate = forecasting::fate_of(*allocation);
-      // Only a caller can keep it from escaping, or tell the class of a receiver.
-      if (fate.cause.obstacle != Obstacle::Escapes && fate.cause.obstacle != Obstacle::UnknownReceiver) break;
-    }
-    for (const forecasting::OpenCall& call : compilation.calls) {
-      if (call.stack.size() >= size || !call.stack.is_outer_part_of(sample)) continue;
-      if (call.callee != sample[size - call.stack.size() - 1].method) continue;
-      return fate.cause.callee && call.refusal.obstacle != Obstacle::None ? SiteFate{Fate::Heap, call.refusal}
-                                                                          : fate;
-    }
-  }
-  return fate;
+std::unique_ptr<Replay> Forecaster::replay(const RecordedRun& run) {
+  return std::make_unique<Replay>(run, state_->compiler);
 }
 
 }  // namespace jescape::alloc_model

@@ -40,6 +40,7 @@ enum class Obstacle : std::uint8_t {
   CalleeTooLarge,
   CalleeRarelyCalled,
   CalleeCompiledLarge,
+  SeenNotInlined,  ///< A recording shows the call, and the rules give no other reason.
   InliningTooDeep,
   InliningBudget,
   Recursion,
@@ -101,6 +102,7 @@ struct Doubt {
     LongLivedState,   ///< The allocation lies behind the test at `place`.
     UnknownCode,      ///< The callee is missing, native or reflective.
     TooComplex,       ///< The forecast ran out of steps.
+    CaughtException,  ///< A handler of every exception swallows what the call at `place` may throw.
   };
   Kind kind = Kind::None;
   Place place = {};
@@ -161,11 +163,40 @@ struct LockForecast {
   bool elided = false;
 };
 
+/// What one call that returns leaves on the heap, over all the paths that a steady state may take.
+struct ByteRange {
+  std::uint64_t least = 0;
+  /// Nothing if no bound is known.
+  std::optional<std::uint64_t> most;
+
+  std::optional<std::uint64_t> exact() const { return most == least ? most : std::nullopt; }
+};
+
+/// Something with which the bytes of a call grow.
+struct Growth {
+  enum class Kind : std::uint8_t {
+    Length,     ///< Of an array.
+    Turns,      ///< Of a loop.
+    Recursion,  ///< Its depth.
+  };
+  Kind kind = Kind::Length;
+  /// What that depends on: a bit for each of the method's first parameters, of which `this` is one.
+  std::uint8_t parameters = 0;
+  bool depends_on_state = false;
+  /// In the method itself: the allocation, or the call above it.
+  Place place = {};
+  /// What is allocated. Null where a callee makes it in a loop or in a recursion.
+  const classfile::Class* type = nullptr;
+};
+
 /// The cost record of a method.
 struct MethodForecast {
   const classfile::Method* method = nullptr;
   Allocates allocates = Allocates::No;
   std::optional<std::uint64_t> bytes_per_call;
+  ByteRange bytes = {};
+  /// The first few, in the order in which they are reached.
+  std::vector<Growth> growth;
   /// For Depends: the call or the test.
   Doubt doubt = {};
   /// In the method and its callees, in the order in which they are reached. None is NotReached.
@@ -195,6 +226,8 @@ struct MethodFates {
 };
 
 class CostGraph;
+class RecordedRun;
+class Replay;
 namespace forecasting {
 struct Compilation;
 }
@@ -233,10 +266,8 @@ class Forecaster {
   std::vector<MethodFates> fates_of(llvm::ArrayRef<analysis::MethodResult> results,
                                     const Progress& progress = {});
 
-  /// The fate of an object that was seen being allocated under `stack` (innermost frame first), once its
-  /// callers are hot: ScalarReplaced if C2 removes it when it compiles one of them, else Heap with the cause.
-  /// Safe to use from any thread.
-  SiteFate fate_under(llvm::ArrayRef<Place> stack);
+  /// For the fates of the objects that were sampled in `run`, which has to outlive the result.
+  std::unique_ptr<Replay> replay(const RecordedRun& run);
 
  private:
   struct State;
@@ -249,5 +280,6 @@ llvm::StringRef name_of(Fate fate);
 llvm::StringRef name_of(Certainty certainty);
 llvm::StringRef name_of(Obstacle obstacle);
 llvm::StringRef name_of(Doubt::Kind kind);
+llvm::StringRef name_of(Growth::Kind kind);
 
 }  // namespace jescape::alloc_model

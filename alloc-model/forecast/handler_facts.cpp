@@ -41,7 +41,7 @@ class HandlerScan {
       for (const ValueId value : function.operands(user)) is_used_[value] = 1;
   }
 
-  // A handler of a broad class is a safety net, and so is one that reports or wraps an exception of the JDK.
+  // A handler that reports or wraps an exception of the JDK is a safety net.
   Expectation expected_by(const ir::Handler& handler) const {
     if (!handler.caught || function_.blocks[handler.block].ends_in_throw) return Expectation::Nothing;
     if (!is_jdk(*handler.caught)) return Expectation::OwnException;

@@ -4,6 +4,7 @@
 
 #include "alloc-model/forecast/jdk/classes.h"
 #include "alloc-model/forecast/run/ranges.h"
+#include "alloc-model/forecast/value_classes.h"
 #include "classfile/descriptor.h"
 #include "ir/boxes.h"
 
@@ -62,6 +63,11 @@ const ClassFacts* Knowledge::make_facts(const Class& type) {
   const Object* any_class = &type == &class_class_ ? &made.any : &facts(class_class_).any;
   made.mirror = {.type = &class_class_, .mirrored = &type, .summary = any_class, .self = &made.mirror};
   return &made;
+}
+
+bool Knowledge::is_value(const Class& type) {
+  return *value_classes_.get_or_make(type.id,
+                                     [&] { return arena.make<bool>(is_value_class(type, functions)); });
 }
 
 Value Knowledge::unknown(llvm::StringRef descriptor, Taint taint) {

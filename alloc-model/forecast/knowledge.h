@@ -39,6 +39,9 @@ class Knowledge {
     return *classes_.get_or_make(type.id, [&] { return make_facts(type); });
   }
 
+  /// See value_classes.h.
+  bool is_value(const Class& type);
+
   /// Any value of a field descriptor.
   Value unknown(llvm::StringRef descriptor, Taint taint);
   /// What a field holds when nothing is known of its object.
@@ -64,6 +67,7 @@ class Knowledge {
   const Class& class_class_;
   SideTable<const MethodFacts> methods_;
   SideTable<const ClassFacts> classes_;
+  SideTable<const bool> value_classes_;
   SideTable<const Value> field_values_;
   SideTable<const Value> results_;
 };

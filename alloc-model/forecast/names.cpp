@@ -25,6 +25,7 @@ llvm::StringRef name_of(Obstacle obstacle) {
                              "callee-too-large",
                              "callee-rarely-called",
                              "callee-compiled-large",
+                             "seen-not-inlined",
                              "inlining-too-deep",
                              "inlining-budget",
                              "recursion",
@@ -53,7 +54,13 @@ llvm::StringRef name_of(Obstacle obstacle) {
 }
 
 llvm::StringRef name_of(Doubt::Kind kind) {
-  constexpr std::array names{"none", "unknown-receiver", "long-lived-state", "unknown-code", "too-complex"};
+  constexpr std::array names{"none",         "unknown-receiver", "long-lived-state",
+                             "unknown-code", "too-complex",      "caught-exception"};
+  return names[static_cast<std::size_t>(kind)];
+}
+
+llvm::StringRef name_of(Growth::Kind kind) {
+  constexpr std::array names{"length", "turns", "recursion"};
   return names[static_cast<std::size_t>(kind)];
 }
 

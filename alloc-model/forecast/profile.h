@@ -6,7 +6,7 @@
 
 #include <array>
 
-#include "alloc-model/forecast/run/frame.h"
+#include "alloc-model/forecast/run/cursor.h"
 
 namespace jescape::alloc_model::forecasting {
 
@@ -35,6 +35,8 @@ struct Odds {
   bool rests_on_state = false;
   /// The successor that a steady state is not expected to take.
   std::optional<std::size_t> guarded_side = {};
+  /// The successor that a recorded run did not take, so that C2 has left it out.
+  std::optional<std::size_t> untaken_side = {};
 };
 
 /// What stands behind a reference whose class the run does not know.
@@ -45,6 +47,8 @@ struct Receivers {
   llvm::SmallVector<const Method*, 4> targets = {};
   /// What that null stands for, where those are in sight, and too many to run one by one.
   llvm::ArrayRef<const Method*> many = {};
+  /// They were seen in a run, and are no guess.
+  bool is_observed = false;
 };
 
 class Profile {
@@ -55,6 +59,19 @@ class Profile {
   virtual Receivers receivers(const Frame& frame, const Method& root, const Value& receiver,
                               const Method& resolved) const = 0;
   virtual Odds odds(const Branch& branch) const = 0;
+
+  /// Whether C2 inlined `callee` at the current instruction, which lies `level` inlined calls deep. Nothing
+  /// if no run has shown it.
+  virtual std::optional<bool> was_inlined(const Cursor& /*cursor*/, std::uint32_t /*level*/,
+                                          const Method& /*callee*/) const {
+    return std::nullopt;
+  }
+  /// Whether a run has shown the method at work.
+  virtual bool has_run(const Method& /*method*/) const { return false; }
+  /// Whether a run would have shown the `new` at `place`, and did not, while `root` was compiled.
+  virtual bool never_allocates(Place /*place*/, const Method& /*root*/) const { return false; }
+  /// Only the fates of the root's own objects are wanted, for few roots, so a run may take more steps.
+  virtual bool is_recorded() const { return false; }
 };
 
 }  // namespace jescape::alloc_model::forecasting

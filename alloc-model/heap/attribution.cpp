@@ -2,7 +2,8 @@
 
 #include <cmath>
 
-#include "alloc-model/heap/stacks/stack_judge.h"
+#include "alloc-model/forecast/recorded/replay.h"
+#include "alloc-model/heap/recording/recorded_stacks.h"
 #include "analysis/analysis.h"
 #include "classfile/descriptor.h"
 #include "classfile/names.h"
@@ -73,6 +74,8 @@ double static_weight(std::optional<std::uint64_t> bytes, unsigned loop_depth) {
 AttributedProfile attribute_stacks(const Profile& profile, analysis::Analysis& analysis,
                                    Forecaster& forecaster) {
   JudgedProfile judged_profile = judge_profile(profile, analysis);
+  const RecordedStacks recorded = read_stacks(profile, judged_profile, analysis.functions());
+  const std::unique_ptr<Replay> replay = forecaster.replay(recorded.run);
   std::vector<JudgedStack>& stacks = judged_profile.stacks;
   std::vector<Attribution> all(stacks.size());
   bool c2_had_its_chance = profile.had_escape_analysis();
@@ -92,7 +95,7 @@ AttributedProfile attribute_stacks(const Profile& profile, analysis::Analysis& a
     site.frame = stack.places[judged->frame].method;
     // With C2's removals missing from the profile, its forecast is needed only to explain what is proven.
     bool needs_fate = !c2_had_its_chance || judged->verdict == Verdict::NoEscape;
-    SiteFate fate = needs_fate ? forecaster.fate_under(stack.places) : SiteFate();
+    SiteFate fate = needs_fate ? replay->fate_under(recorded.frames[index]) : SiteFate();
     decide(site, fate, c2_had_its_chance, judged->frame > 0 && judged->frame >= stack.first_lasting);
     result.elided_locks = fate.elided_locks;
   });

@@ -1,5 +1,7 @@
 #include "alloc-model/profile/jfr_samples.h"
 
+#include <llvm/ADT/StringSwitch.h>
+
 #include <algorithm>
 #include <cmath>
 #include <limits>
@@ -80,7 +82,8 @@ void SampleReader::enter(const Chunk& chunk, double start) {
   start_ = start;
   frame_budget_ += 4 * static_cast<std::int64_t>(chunk.size());
   interval_.reset();
-  stacks_.clear();
+  variant_index_.clear();
+  executions_.clear();
   executed_.clear();
   methods_.clear();
 }
@@ -131,12 +134,40 @@ void SampleReader::weigh_by_interval(AllocationSample& sample, std::uint64_t obj
 
 std::uint32_t SampleReader::stack_of(const SampleLayout& layout, std::uint64_t trace_key,
                                      std::uint64_t class_key) {
-  auto [entry, is_new] = stacks_.try_emplace({map_key(trace_key), class_key});
-  if (!is_new) return entry->second;
-  SampledStack stack = read_trace(layout, trace_key);
-  stack.type = name_in(chunk_->constant(*layout.type, layout.object_class, class_key), "name");
-  frame_budget_ -= static_cast<std::int64_t>(stack.type.size() / sizeof(ProfiledFrame));
-  return entry->second = table_.add(std::move(stack));
+  auto [entry, is_new] = variant_index_.try_emplace({map_key(trace_key), class_key}, variants_.size());
+  if (is_new) {
+    SampledStack stack = read_trace(layout, trace_key);
+    stack.type = name_in(chunk_->constant(*layout.type, layout.object_class, class_key), "name");
+    frame_budget_ -= static_cast<std::int64_t>(stack.type.size() / sizeof(ProfiledFrame));
+    variants_.push_back({.executions = std::exchange(stack.executions, {})});
+    variants_.back().stack = table_.add(std::move(stack));
+  }
+  Variant& variant = variants_[entry->second];
+  ++variant.samples;
+  return variant.stack;
+}
+
+Execution SampleReader::execution_of(const Type& frame, std::size_t field, std::uint64_t key) {
+  const auto [entry, is_new] = executions_.try_emplace(map_key(key));
+  if (is_new) {
+    entry->second = llvm::StringSwitch<Execution>(name_in(chunk_->constant(frame, field, key), "description"))
+                        .Case("JIT compiled", Execution::Compiled)
+                        .Case("Inlined", Execution::Inlined)
+                        .Default(Execution::Interpreted);
+    saw_inlining_ |= entry->second == Execution::Inlined;
+  }
+  return entry->second;
+}
+
+// Older JDKs call each inlined frame compiled, and async-profiler tells the kinds of the first frames alone.
+void SampleReader::keep_commonest_variants() {
+  if (!saw_inlining_ || interval_) {
+    for (ExecutedStack& each : profile_.executed) each.stack.executions.clear();
+    return;
+  }
+  std::ranges::stable_sort(variants_, {}, &Variant::samples);
+  for (Variant& variant : variants_)
+    profile_.stacks[variant.stack].executions = std::move(variant.executions);
 }
 
 void SampleReader::add_execution(const SampleLayout& layout, std::uint64_t trace_key) {
@@ -150,18 +181,20 @@ SampledStack SampleReader::read_trace(const SampleLayout& layout, std::uint64_t 
   SampledStack stack;
   if (std::optional<Chunk::Value> trace = chunk_->constant(*layout.type, layout.stack, trace_key)) {
     stack.truncated = trace->number("truncated") != 0;
-    std::size_t method = 0, bci = 0, line = 0;
+    std::size_t method = 0, bci = 0, line = 0, kind = 0;
     trace->for_each("frames", [&](const Type& frame, const Record& record) {
       if (stack.frames.empty()) {
         method = frame.index_of("method");
         bci = frame.index_of("bytecodeIndex");
         line = frame.index_of("lineNumber");
+        kind = frame.index_of("type");
       }
       const std::uint32_t index = method_of(frame, method, record[method]);
       if (is_overgrown() || is_native_code(profile_.methods[index])) return;
       stack.frames.push_back({.method = index,
                               .bci = known_or(record[bci], ProfiledFrame::no_bci),
                               .line = known_or(record[line], 0)});
+      stack.executions.push_back(execution_of(frame, kind, record[kind]));
     });
   }
   frame_budget_ -= static_cast<std::int64_t>(stack.frames.size());
@@ -273,6 +306,7 @@ void SampleReader::add_unsampled(const Thread& thread, llvm::ArrayRef<Allocation
 }
 
 void SampleReader::finish() {
+  keep_commonest_variants();
   double opening = std::numeric_limits<double>::infinity();
   double sampled = 0, by_tlab = 0;
   for (Thread& thread : threads_) {

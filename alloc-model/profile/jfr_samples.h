@@ -50,6 +50,12 @@ class SampleReader {
     std::optional<double> ended;
     bool is_carrier = false;
   };
+  /// One of the recorder's stack traces. Those of one stack differ in how far their frames were compiled.
+  struct Variant {
+    std::uint32_t stack = 0;
+    std::uint64_t samples = 0;
+    std::vector<Execution> executions = {};
+  };
   /// The JVM counts bytes by carrier, but names the virtual thread in a sample. So the samples of all virtual
   /// threads and all carriers are kept together, at this index.
   static constexpr std::uint32_t pool = 0;
@@ -60,6 +66,8 @@ class SampleReader {
   void trim_first_weights(std::vector<std::uint64_t> earlier_bytes, std::size_t unknown);
   std::uint32_t stack_of(const SampleLayout& layout, std::uint64_t trace, std::uint64_t object_class);
   SampledStack read_trace(const SampleLayout& layout, std::uint64_t trace);
+  Execution execution_of(const Type& frame, std::size_t field, std::uint64_t key);
+  void keep_commonest_variants();
   void add_execution(const SampleLayout& layout, std::uint64_t trace);
   std::uint32_t method_of(const Type& frame, std::size_t field, std::uint64_t key);
   void trim_first_weight(Thread& thread, double opening) const;
@@ -73,8 +81,11 @@ class SampleReader {
   std::optional<std::uint64_t> interval_;
   std::vector<Thread> threads_ = std::vector<Thread>(pool + 1);
   llvm::DenseMap<std::uint64_t, std::uint32_t> thread_index_;
+  std::vector<Variant> variants_;
+  bool saw_inlining_ = false;
   /// By the keys of the current chunk.
-  llvm::DenseMap<std::pair<std::uint64_t, std::uint64_t>, std::uint32_t> stacks_;
+  llvm::DenseMap<std::pair<std::uint64_t, std::uint64_t>, std::uint32_t> variant_index_;
+  llvm::DenseMap<std::uint64_t, Execution> executions_;
   llvm::DenseMap<std::uint64_t, std::uint32_t> executed_;
   llvm::DenseMap<std::uint64_t, std::uint32_t> methods_;
 };

@@ -36,6 +36,13 @@ struct ProfiledFrame {
   std::uint32_t line = 0;
 };
 
+/// How the JVM ran a frame. A recording does not tell its two compilers apart.
+enum class Execution : std::uint8_t {
+  Interpreted,  ///< Or native.
+  Compiled,     ///< The root of a compilation.
+  Inlined,
+};
+
 /// A class of objects with the stack under which they were made.
 struct SampledStack {
   /// Innermost first; empty if the recording has no stack.
@@ -44,6 +51,8 @@ struct SampledStack {
   bool truncated = false;
   /// As in a class file: `java/lang/String`, `[B`. Empty if unknown.
   std::string type;
+  /// For each frame, as most of the samples found them. Empty if the profile does not tell.
+  std::vector<Execution> executions = {};
 };
 
 struct AllocationSample {

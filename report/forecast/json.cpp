@@ -24,6 +24,15 @@ void write_doubt(OStream& json, const alloc_model::Doubt& doubt) {
   });
 }
 
+void write_growth(OStream& json, const alloc_model::Growth& growth) {
+  json.attribute("code", name_of(growth.kind));
+  json.attribute("text", growth_text(growth));
+  json.attribute("parameters", parameters_of(growth));
+  json.attribute("long_lived_state", growth.depends_on_state);
+  json.attribute("bci", growth.place.bci);
+  json.attribute("line", classfile::line_of(growth.place));
+}
+
 /// The records of one thread.
 class MethodWriter {
  public:
@@ -69,6 +78,12 @@ class MethodWriter {
     write_method_fields(json, *method.method);
     json.attribute("allocates", name_of(method.allocates));
     json.attribute("bytes_per_call", method.bytes_per_call);
+    json.attribute("least_bytes", method.bytes_per_call.value_or(method.bytes.least));
+    json.attribute("most_bytes", method.bytes_per_call ? method.bytes_per_call : method.bytes.most);
+    json.attributeArray("grows_with", [&] {
+      for (const alloc_model::Growth& growth : method.growth)
+        json.object([&] { write_growth(json, growth); });
+    });
     write_doubt(json, method.doubt);
     json.attributeArray("allocations", [&] {
       for (const Allocation& allocation : method.allocations)

@@ -43,11 +43,19 @@ void write_reasons(Terminal& out, const Allocation& allocation) {
     out.line("    ", Span("help: ", Style::Accent), remedy);
 }
 
+std::string bytes_text(const MethodForecast& method) {
+  const auto [least, most] = method.bytes;
+  if (method.bytes_per_call) return " " + count_of(*method.bytes_per_call, "byte") + " per call";
+  if (most == least) return " about " + count_of(least, "byte") + " per call";
+  if (most) return fmt::format(" {} to {} per call", format_count(least), count_of(*most, "byte"));
+  return least > 0 ? " " + count_of(least, "byte") + " or more per call"
+                   : "; the bytes vary from call to call";
+}
+
 Span answer_span(const MethodForecast& method) {
   if (method.allocates == Allocates::No) return {"does not allocate", Style::Good};
   if (method.allocates == Allocates::Depends) return {"depends: " + doubt_text(method.doubt), Style::Caution};
-  if (!method.bytes_per_call) return {"allocates; the bytes vary from call to call", Style::Bad};
-  return {"allocates " + count_of(*method.bytes_per_call, "byte") + " per call", Style::Bad};
+  return {"allocates" + bytes_text(method), Style::Bad};
 }
 
 std::string signature_of(const classfile::Method& method) {
@@ -64,6 +72,8 @@ void write_method(Terminal& out, const MethodForecast& method, source::Sources& 
     return Span(sources.location_of(stack.outermost()) + ": ", Style::Accent);
   };
   out.line(Span(signature_of(*method.method), Style::Strong), ": ", answer_span(method));
+  for (const alloc_model::Growth& growth : method.growth)
+    out.line("  ", Span("grows with ", Style::Faint), growth_text(growth));
   for (const Allocation& allocation : method.allocations) {
     out.line("  ", location(allocation.stack), subject_text(allocation, *method.method), ": ",
              Span(fate_text(allocation.fate), style_of(allocation.fate)));

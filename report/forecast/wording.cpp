@@ -1,7 +1,10 @@
 #include "report/forecast/wording.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
+#include "classfile/attributes.h"
+#include "classfile/names.h"
 #include "report/lines/wording.h"
 #include "report/wording.h"
 
@@ -21,6 +24,7 @@ const char* words_for(Obstacle obstacle) {
     case Obstacle::CalleeCompiledLarge:
       return "{callee} compiles to an estimated {amount} bytes of machine code or more; C2 inlines up to "
              "{limit}";
+    case Obstacle::SeenNotInlined: return "the recording shows that {callee} was not inlined at {place}";
     case Obstacle::InliningTooDeep: return "{callee} is {amount} calls deep; C2 inlines {limit}";
     case Obstacle::InliningBudget:
       return "C2 has inlined its limit of {limit} bytes before it comes to {callee}";
@@ -108,8 +112,37 @@ std::string doubt_text(const alloc_model::Doubt& doubt) {
     case LongLivedState: return fill("it lies behind a test of long-lived state at {place}", subject);
     case UnknownCode: return fill("the call of {callee} at {place} runs code that is out of sight", subject);
     case TooComplex: return fill(words_for(Obstacle::TooComplex), subject);
+    case CaughtException:
+      return fill("the code at {place} may throw an exception, which a handler around it swallows", subject);
     default: return "";
   }
+}
+
+std::vector<std::string> parameters_of(const alloc_model::Growth& growth) {
+  const classfile::Method& method = *growth.place.method;
+  const unsigned receivers = method.is_static() ? 0 : 1;
+  std::vector<std::string> names;
+  for (unsigned index = 0; (growth.parameters >> index) != 0; ++index) {
+    if ((growth.parameters >> index & 1) == 0) continue;
+    const llvm::StringRef name = index < receivers ? "this" : classfile::parameter_name(method, index);
+    names.push_back(name.empty() ? fmt::format("parameter {}", index + 1 - receivers)
+                                 : classfile::to_utf8(name));
+  }
+  return names;
+}
+
+std::string growth_text(const alloc_model::Growth& growth) {
+  using Kind = alloc_model::Growth::Kind;
+  const std::string made = growth.type ? "`" + classfile::simple_name(*growth.type) + "`" : "objects";
+  const std::string what = growth.kind == Kind::Length  ? "the length of the " + made
+                           : growth.kind == Kind::Turns ? "the turns of a loop that makes " + made
+                                                        : "the depth of the recursion";
+  std::vector<std::string> causes = parameters_of(growth);
+  for (std::string& name : causes)
+    if (name.find(' ') == std::string::npos) name = fmt::format("`{}`", name);
+  if (growth.depends_on_state) causes.emplace_back("long-lived state");
+  return fmt::format("{} at {}{}{}", what, place_label(growth.place), causes.empty() ? "" : ", decided by ",
+                     fmt::join(causes, " and "));
 }
 
 }  // namespace jescape::report

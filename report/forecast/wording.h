@@ -18,5 +18,9 @@ std::string remedy_text(const alloc_model::Cause& cause, const classfile::Class*
                         classfile::Place place = {});
 /// "the class behind `Sink.accept` at Pump.java:12 is unknown". Empty where there is no doubt.
 std::string doubt_text(const alloc_model::Doubt& doubt);
+/// The names of the parameters that decide it, or "parameter 2" where the class file has none.
+std::vector<std::string> parameters_of(const alloc_model::Growth& growth);
+/// "the length of the `int[]` at Hot.java:12, decided by `count`".
+std::string growth_text(const alloc_model::Growth& growth);
 
 }  // namespace jescape::report

@@ -70,6 +70,23 @@ TEST_F(ForecastCommand, JsonGivesTheBytesAndTheChainOfCalls) {
   EXPECT_EQ(record("calls").getObject("depends_on")->getString("code"), "unknown-receiver");
 }
 
+TEST_F(ForecastCommand, GivesARangeAndWhatItGrowsWith) {
+  const harness::Workspace own;
+  const std::string folder = own.compile({{"Rows.java", R"(public class Rows {
+  static Object kept;
+  static void sized(boolean unused, int count) { kept = new long[count]; }
+  static void either(boolean wide) { kept = wide ? new long[2] : new long[1]; }
+})"}});
+  EXPECT_THAT(output_of({"forecast", folder, "--list"}),
+              AllOf(HasSubstr("allocates 16 bytes or more per call\n"
+                              "  grows with the length of the `long[]` at Rows.java:3, decided by `count`\n"),
+                    HasSubstr("allocates 24 to 32 bytes per call\n")));
+  EXPECT_THAT(output_of({"forecast", folder, "--format", "json"}),
+              AllOf(HasSubstr(R"("least_bytes":16,"most_bytes":null,"grows_with":[{"code":"length",)"),
+                    HasSubstr(R"("parameters":["count"],"long_lived_state":false)"),
+                    HasSubstr(R"("least_bytes":24,"most_bytes":32,"grows_with":[])")));
+}
+
 TEST_F(ForecastCommand, CutsLongListsUnlessAskedForAll) {
   EXPECT_EQ(record("many").getArray("allocations")->size(), 8U);
   EXPECT_EQ(record("many").getBoolean("more_allocations"), true);

@@ -6,9 +6,9 @@
 namespace jescape::alloc_model::forecasting {
 
 struct C2 {
-  C2(Run& run, Inliner::Measure measure)
+  C2(Run& run, const Profile& profile, Inliner::Measure measure)
       : code(run.cursor),
-        inliner(run, code, std::move(measure)),
+        inliner(run, code, profile, std::move(measure)),
         merges(run, code),
         handlers(run, inliner),
         replacement(run, code, inliner, merges, handlers) {}

@@ -10,19 +10,23 @@ constexpr std::uint32_t hot_rarity = 4, ignored_rarity = 118;
 /// C2 unrolls up to 3 turns whatever they hold, and after escape analysis more, up to a size. The size is in
 /// our estimate of code bytes, and set so that 16 turns of a sum over an array fit, and 32 do not.
 constexpr std::uint32_t always_unrolled = 3, unrolled_bytes = 1100, turn_overhead_bytes = 10;
+/// The estimate of machine code counts paths that a real run never takes. Where a recording shows nearly all
+/// the large callees, one that it does not show has to be this many times over the limit.
+constexpr std::uint32_t replay_slack = 3;
 
 }  // namespace
 
 void Inliner::enter(const Method& method, ScopeId scope) {
-  starts_.push_back(code_.bytes());
+  sizes_.push_back({code_.bytes()});
   if (!units_.empty() && run_.trace.scopes[scope].dissolved)
     ++units_.back().level;
   else
-    units_.push_back({&method, scope, 0, static_cast<std::uint32_t>(method.bytecode.size())});
+    units_.push_back({&method, scope});
 }
 
 void Inliner::leave() {
-  starts_.pop_back();
+  callee_bytecode_ = sizes_.back().bytecode;
+  sizes_.pop_back();
   if (units_.back().level-- == 0) units_.pop_back();
 }
 
@@ -44,6 +48,11 @@ Dispatch Inliner::dispatch(const Method& resolved, const Value& receiver,
 Dispatch Inliner::dispatch_on_guess(const Method& resolved, std::size_t targets) const {
   if (targets <= profile_width) return {};
   return {.refusal = {Obstacle::UnknownReceiver, run_.here(), &resolved}};
+}
+
+Dispatch Inliner::dispatch_as_observed(const Method& resolved, std::uint32_t targets) const {
+  if (targets <= profile_width) return {};
+  return {.refusal = {Obstacle::ManyReceivers, run_.here(), &resolved, targets, profile_width}};
 }
 
 /// For the sake of its escape analysis, C2 takes constructors and `iterator()` for hot wherever they are.
@@ -75,9 +84,31 @@ Cause Inliner::refusal_to_inline(const Method& callee, const MethodFacts& facts)
   }
   if (unit.level > rules.inline_depth)
     return refuse(Obstacle::InliningTooDeep, unit.level + 1, rules.inline_depth + 1);
-  if (unit.bytecode + size >= inlining_budget)
-    return refuse(Obstacle::InliningBudget, unit.bytecode, inlining_budget);
+  // The limit is on the caller's own tree of calls, so a callee that is under way is finished.
+  const std::uint32_t in_caller = run_.cursor.frame().method->bytecode.size() + sizes_.back().bytecode;
+  if (in_caller + size >= inlining_budget)
+    return refuse(Obstacle::InliningBudget, in_caller, inlining_budget);
   return {};
+}
+
+/// Nothing but a spent budget keeps C2 from inlining it.
+bool Inliner::is_slight(const Method& callee) const {
+  return (callee.is_static() || callee.is_constructor()) &&
+         callee.bytecode.size() <= run_.rules.cold_inline_size && run_.job.purpose == Purpose::Forecast &&
+         measure_(callee) <= run_.rules.compiled_size / 2;
+}
+
+// What a recording shows overrules the rules, which are left to give the reason. It also corrects the count
+// of what the caller has inlined, for the calls that follow.
+Cause Inliner::refusal_as_recorded(Scope& call, const Cause& by_rules) {
+  const std::optional<bool> seen = was_inlined(*call.callee);
+  if (!seen || by_rules.obstacle == Obstacle::Disabled) return by_rules;
+  call.was_seen_inlined = *seen;
+  if (*seen && by_rules.obstacle == Obstacle::InliningBudget) sizes_.back().bytecode /= 2;
+  if (*seen) return {};
+  if (by_rules) return by_rules;
+  if (is_slight(*call.callee)) sizes_.back().bytecode = inlining_budget;
+  return {Obstacle::SeenNotInlined, run_.here(), call.callee};
 }
 
 bool Inliner::decide(ScopeId scope, bool is_new, const MethodFacts& facts, const Dispatch& dispatch,
@@ -85,11 +116,13 @@ bool Inliner::decide(ScopeId scope, bool is_new, const MethodFacts& facts, const
   Scope& call = run_.trace.scopes[scope];
   Cause refusal = dispatch.refusal;
   if (is_new && !refusal) refusal = refusal_to_inline(*call.callee, facts);
+  if (run_.job.is_replay && (is_new || refusal)) refusal = refusal_as_recorded(call, refusal);
   if (effort == Effort::GiveUp && !refusal) refusal = {Obstacle::TooComplex, run_.here(), call.callee};
   if (refusal && call.dissolved) call.refuse(refusal);
-  if (is_new && dispatch.by_profile) seen_[&run_.cursor.frame().current()].scopes.push_back(scope);
+  if (is_new && dispatch.by_profile && !call.was_seen_inlined)
+    seen_[&run_.cursor.frame().current()].scopes.push_back(scope);
   if (call.dissolved) {
-    if (is_new) units_.back().bytecode += call.callee->bytecode.size();
+    if (is_new) sizes_.back().bytecode += call.callee->bytecode.size();
     return true;
   }
   code_.pass_safepoint();
@@ -98,12 +131,17 @@ bool Inliner::decide(ScopeId scope, bool is_new, const MethodFacts& facts, const
   return false;
 }
 
+std::uint32_t Inliner::most_code_bytes() const {
+  return run_.rules.compiled_size * (run_.job.is_replay ? replay_slack : 1);
+}
+
 // A hot callee is compiled before its caller, and is not inlined if it came out large. C2 compiles only the
 // paths that have run, so one of which this caller needs little is inlined whatever its size.
 bool Inliner::review(ScopeId scope, const MethodFacts& facts, std::uint32_t code_before, bool takes_object) {
   Scope& call = run_.trace.scopes[scope];
-  const std::uint32_t limit = run_.rules.compiled_size;
-  if (call.dissolved && !facts.force_inline && code_.bytes() - code_before > limit) {
+  const std::uint32_t limit = most_code_bytes();
+  if (call.dissolved && !facts.force_inline && !call.was_seen_inlined &&
+      code_.bytes() - code_before > limit) {
     // Its own size matters if an object crosses the call, or may in a later turn. A measurement asks for no
     // other, so none depends on where a cycle of calls is entered.
     const bool decides_fates =
@@ -113,7 +151,10 @@ bool Inliner::review(ScopeId scope, const MethodFacts& facts, std::uint32_t code
     else if (const std::uint32_t size = measure_(*call.callee); size > limit)
       call.refuse({Obstacle::CalleeCompiledLarge, run_.here(), call.callee, size, limit});
   }
-  if (!call.dissolved) code_.resize(code_before);
+  if (call.dissolved)
+    sizes_.back().bytecode += callee_bytecode_;
+  else
+    code_.resize(code_before);
   return call.dissolved;
 }
 

@@ -6,6 +6,7 @@
 #include <functional>
 
 #include "alloc-model/forecast/c2/machine_code.h"
+#include "alloc-model/forecast/profile.h"
 #include "alloc-model/forecast/run/run.h"
 
 namespace jescape::alloc_model::forecasting {
@@ -25,8 +26,8 @@ class Inliner {
   /// MaxTrivialSize: such a callee is inlined however seldom the call runs.
   static constexpr std::uint32_t trivial_size = 6;
 
-  Inliner(Run& run, MachineCode& code, Measure measure)
-      : run_(run), code_(code), measure_(std::move(measure)) {}
+  Inliner(Run& run, MachineCode& code, const Profile& profile, Measure measure)
+      : run_(run), code_(code), profile_(profile), measure_(std::move(measure)) {}
   void start() { seen_.clear(); }
 
   /// Around each frame of the run.
@@ -36,7 +37,7 @@ class Inliner {
   ScopeId unit_scope() const { return units_.back().scope; }
 
   /// The current method is too large to inline already, whatever follows.
-  bool is_oversized() const { return code_.bytes() - starts_.back() > run_.rules.compiled_size; }
+  bool is_oversized() const { return code_.bytes() - sizes_.back().code_before > most_code_bytes(); }
 
   /// Set if the current instruction is never compiled, as its method is too large.
   std::optional<Cause> refusal_to_compile() const {
@@ -49,7 +50,13 @@ class Inliner {
   /// For a virtual call whose objects are all known, and for one whose targets are a guess.
   Dispatch dispatch(const Method& resolved, const Value& receiver, llvm::ArrayRef<const Method*> targets);
   Dispatch dispatch_on_guess(const Method& resolved, std::size_t targets) const;
+  /// For one whose targets were seen in a run.
+  Dispatch dispatch_as_observed(const Method& resolved, std::uint32_t targets) const;
 
+  /// At the current instruction, if a recording shows it.
+  std::optional<bool> was_inlined(const Method& callee) const {
+    return profile_.was_inlined(run_.cursor, units_.back().level, callee);
+  }
   /// Before the call `scope` runs. Says whether it is inlined so far.
   bool decide(ScopeId scope, bool is_new, const MethodFacts& facts, const Dispatch& dispatch, Effort effort);
   /// After it has run, from `code_before` on. Says whether it is still inlined.
@@ -67,6 +74,11 @@ class Inliner {
     ScopeId scope = ScopeId::Root;
     /// How many inlined calls deep the run is.
     std::uint32_t level = 0;
+  };
+  /// Of one frame of the run.
+  struct Sizes {
+    std::uint32_t code_before = 0;
+    /// Of all that has been inlined into it so far.
     std::uint32_t bytecode = 0;
   };
   /// The classes seen at one call instruction, and the scopes that were inlined on their evidence.
@@ -77,14 +89,19 @@ class Inliner {
   };
 
   Cause refusal_to_inline(const Method& callee, const MethodFacts& facts) const;
+  Cause refusal_as_recorded(Scope& call, const Cause& by_rules);
+  bool is_slight(const Method& callee) const;
+  std::uint32_t most_code_bytes() const;
   bool is_cold(const Method& callee) const;
 
   Run& run_;
   MachineCode& code_;
+  const Profile& profile_;
   Measure measure_;
   std::vector<Unit> units_;
-  /// By frame: the bytes of code before it.
-  std::vector<std::uint32_t> starts_;
+  std::vector<Sizes> sizes_;
+  /// Of the frame that was left last.
+  std::uint32_t callee_bytecode_ = 0;
   llvm::DenseMap<const ir::Instruction*, Seen> seen_;
 };
 

@@ -13,6 +13,14 @@ bool is_merged(const Value& value) {
          });
 }
 
+bool meets_only_constants(const Value& value) {
+  if (value.bound() && !(value.source && value.source->is_static() && value.source->is_final())) return false;
+  llvm::SmallVector<NodeId, 2> allocations;
+  for (const Object* object : value.objects())
+    if (object->is_fresh()) add_once(allocations, object->node);
+  return allocations.size() == 1;
+}
+
 bool has_one_class(const Value& value) {
   return llvm::all_of(value.objects(), [&](const Object* object) {
     return object->type == value.objects().front()->type && (!value.bound() || value.bound() == object->type);
@@ -85,6 +93,9 @@ void Merges::carry_changed(const Loop& loop, Value& next, const Value& previous)
 
 void Merges::use_several(const Value& value, Use kind) {
   if (!is_merged(value)) return;
+  // A special case such as `""` or `EMPTY` leaves no sample. Few runs come to one, and C2 leaves out the
+  // rest.
+  if (run_.job.is_replay && meets_only_constants(value)) return;
   const bool one_class = has_one_class(value);
   if (one_class && (kind == Use::ClassTest || kind == Use::Dispatch)) return;
   for (const Object* object : value.objects()) {

@@ -4,6 +4,8 @@
 #include <llvm/ADT/MapVector.h>
 #include <llvm/ADT/STLExtras.h>
 
+#include "alloc-model/forecast/fates/byte_ranges.h"
+
 namespace jescape::alloc_model::forecasting {
 namespace {
 
@@ -36,7 +38,8 @@ class Closure {
     if (result_.allocates == Allocates::Yes) result_.doubt = {};
     if (result_.allocates == Allocates::Depends || result_.has_more_allocations)
       result_.bytes_per_call = std::nullopt;
-    if (result_.bytes_per_call) result_.bytes_per_call = total_bytes();
+    add_up_bytes();
+    if (result_.bytes_per_call) result_.bytes_per_call = result_.bytes.exact();
     result_.allocations.shrink_to_fit();
     return std::move(result_);
   }
@@ -100,30 +103,12 @@ class Closure {
       step->call->adopt(allocation, *step->compilation->forecast.method);
   }
 
-  /// Nothing if a callee that allocates is recursive, or runs a varying number of times.
-  std::optional<std::uint64_t> total_bytes() {
-    llvm::SmallVector<std::optional<std::uint64_t>, 8> totals;
-    for (const Visit& visit : visits_) totals.push_back(visit.compilation->forecast.bytes_per_call);
-    // Without such a cycle the totals stop changing after as many rounds as there are methods.
-    for (std::size_t round = 0; round <= visits_.size(); ++round) {
-      bool changed = false;
-      for (std::size_t id = visits_.size(); id-- > 0;) {
-        std::optional<std::uint64_t> total = visits_[id].compilation->forecast.bytes_per_call;
-        for (const OpenCall& call : visits_[id].compilation->calls) {
-          const auto total_of = [&](const Method* target) { return totals[index_.lookup(target)]; };
-          const std::optional<std::uint64_t> each = total_of(call.targets().front());
-          if (llvm::any_of(call.overrides, [&](const Method* target) { return total_of(target) != each; }))
-            return std::nullopt;
-          if (each == 0U) continue;
-          if (!total || !each || !call.count || *each * static_cast<double>(*call.count) > 0x1p53)
-            return std::nullopt;
-          *total += *each * *call.count;
-        }
-        changed |= std::exchange(totals[id], total) != total;
-      }
-      if (!changed) return totals.front();
-    }
-    return std::nullopt;
+  void add_up_bytes() {
+    total_bytes(result_, llvm::to_vector<8>(llvm::map_range(visits_, std::mem_fn(&Visit::compilation))),
+                [&](const Method& method) {
+                  const auto found = index_.find(&method);
+                  return found == index_.end() ? std::nullopt : std::optional(found->second);
+                });
   }
 
   llvm::function_ref<const Compilation&(const Method&)> compile_;
@@ -154,6 +139,8 @@ Compilation without(Compilation compilation, llvm::function_ref<bool(Place)> is_
   if (culprit && !culprit->doubt) forecast.doubt = {};
   forecast.allocates = forecast.doubt ? Allocates::Depends : culprit ? Allocates::Yes : Allocates::No;
   forecast.bytes_per_call = forecast.allocates == Allocates::No ? std::optional(0) : std::nullopt;
+  forecast.bytes = {0, forecast.bytes_per_call};
+  forecast.growth.clear();
   return compilation;
 }
 

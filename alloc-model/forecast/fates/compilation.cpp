@@ -2,6 +2,9 @@
 
 #include <llvm/ADT/STLExtras.h>
 
+#include <cmath>
+
+#include "alloc-model/forecast/fates/byte_ranges.h"
 #include "alloc-model/forecast/fates/path_sums.h"
 
 namespace jescape::alloc_model::forecasting {
@@ -51,7 +54,7 @@ class FateFinder {
     trace_ = &trace;
     Compilation result;
     result.forecast.method = &root;
-    result.forecast.bytes_per_call = 0;
+    result.forecast.bytes_per_call = result.forecast.bytes.most = 0;
     if (trace.end == EventId::None || trace.end == EventId::Start) return result;
     find_live_events();
     settle_doubts();
@@ -297,6 +300,25 @@ class FateFinder {
     return depth;
   }
 
+  /// What the turns of the loops around it depend on, if they vary.
+  std::optional<Taint> varying_turns(ScopeId id) const {
+    std::optional<Taint> taint;
+    for (; id != ScopeId::Root; id = trace_->scopes[id].parent)
+      if (const Scope& scope = trace_->scopes[id]; scope.is_open_ended)
+        taint = taint.value_or(0) | scope.exits;
+    return taint;
+  }
+
+  void list_growth(MethodForecast& forecast, const Allocation& allocation, NodeId id) const {
+    const Node& node = trace_->nodes[id];
+    const auto add = [&](Growth::Kind kind, Taint taint) {
+      add_growth(forecast.growth,
+                 {.kind = kind, .place = allocation.stack.outermost(), .type = allocation.type}, taint);
+    };
+    if (allocation.type->is_array() && !allocation.bytes) add(Growth::Kind::Length, node.length);
+    if (const std::optional<Taint> turns = varying_turns(node.scope)) add(Growth::Kind::Turns, *turns);
+  }
+
   void list_locks(MethodForecast& forecast) {
     IdVector<LockId, std::size_t> listed_at;
     listed_at.reset(trace_->locks.size(), none);
@@ -335,6 +357,7 @@ class FateFinder {
       allocation.cause = state.cause;
       allocation.doubt = doubt_of(graver(state.reached_doubt, state.doubt));
       allocation.elided_locks = state.elided_locks;
+      if (allocation.is_known()) list_growth(forecast, allocation, id);
     }
   }
 
@@ -352,7 +375,7 @@ class FateFinder {
       const Scope& scope = trace_->scopes[id];
       result.calls.push_back({scope.callee, callers_of(id), sums_.count(events), loop_depth(id),
                               sums_.is_unavoidable(events), doubt_of(doubt), scope.cause, scope.overrides,
-                              scope.is_on_argument});
+                              scope.is_on_argument, scope.arguments, varying_turns(id)});
     }
     for (const Event& event : live_events(Kind::Unknown)) {
       const NestedDoubt& own = trace_->doubts[event.doubt];
@@ -381,16 +404,18 @@ class FateFinder {
     if (!unknown.empty()) forecast.doubt = trace_->doubts[(*unknown.begin()).doubt].doubt;
     const Allocation* culprit = forecast.culprit();
     if (culprit && !forecast.doubt) forecast.doubt = culprit->doubt;
+    const Sum all = culprit ? heap_bytes(false) : Sum();
+    const bool may_be_removed =
+        llvm::any_of(nodes_.ids(), [&](NodeId id) { return nodes_[id].doubt != DoubtId::None; });
+    const double least = may_be_removed ? heap_bytes(true).least : all.least;
+    forecast.bytes = to_byte_range({least, unknown.empty() ? all.most : INFINITY});
     // Tests of long-lived state raise no doubt if every side of them allocates.
-    if (culprit && (!culprit->doubt || heap_bytes(true).least > 0))
+    if (culprit && (!culprit->doubt || least > 0))
       forecast.allocates = Allocates::Yes;
     else if (forecast.doubt)
       forecast.allocates = Allocates::Depends;
     if (forecast.allocates == Allocates::Yes) forecast.doubt = {};
-    if (!unknown.empty() || forecast.doubt)
-      forecast.bytes_per_call = std::nullopt;
-    else if (culprit)
-      forecast.bytes_per_call = heap_bytes(false).exact();
+    forecast.bytes_per_call = !unknown.empty() || forecast.doubt ? std::nullopt : all.exact();
   }
 
   const C2Rules* rules_ = nullptr;

@@ -19,6 +19,9 @@ struct OpenCall {
   /// See Scope.
   llvm::ArrayRef<const Method*> overrides = {};
   bool is_on_argument = false;
+  std::array<Taint, traced_parameters> arguments = {};
+  /// Set if it is in loops whose turns vary: what those depend on.
+  std::optional<Taint> turns = {};
 
   /// One of these runs.
   llvm::ArrayRef<const Method*> targets() const {

@@ -108,15 +108,27 @@ Value Calls::invoke(const jdk::MethodName& name, Values arguments) {
   return method->is_static() ? call(*method, arguments, {}) : call_virtual(type, *method, arguments);
 }
 
+/// The test of the class that let C2 inline a method holds for its calls on `this` too, whatever classes they
+/// see under other callers.
+void Calls::narrow_by_context(llvm::SmallVectorImpl<const Method*>& targets) const {
+  const Frame& frame = run_.cursor.frame();
+  if (frame.method->is_static() || frame.current().op != ir::Op::Invoke ||
+      frame.function->operands(frame.current()).front() != ir::parameter_value(0))
+    return;
+  const auto is_unseen_here = [&](const Method* target) { return !c2_.inliner.was_inlined(*target); };
+  if (!llvm::all_of(targets, is_unseen_here)) llvm::erase_if(targets, is_unseen_here);
+}
+
 /// Replaces the unknown part of a receiver by its classes, or else gives the methods that this part may run.
 Receivers Calls::guess_receivers(Value& receiver, const Method& resolved) {
   Receivers found = profile_.receivers(run_.cursor.frame(), *run_.job.root, receiver, resolved);
+  if (found.is_observed && found.targets.size() > 1) narrow_by_context(found.targets);
   if (!found.targets.empty()) return found;
   llvm::SmallVector<const Object*, 8> objects(receiver.objects());
   for (const Class* type : found.classes) add_once(objects, &run_.knowledge.facts(*type).any);
   run_.lattice.set_objects(receiver, objects);
   receiver.referents.bound = nullptr;
-  return {};
+  return {.is_observed = found.is_observed};
 }
 
 /// With no object, for the unknown instances that run `target`.
@@ -169,6 +181,9 @@ Value Calls::call_virtual(const Class& owner, const Method& resolved, Values arg
     targets.push_back(known.target);
     if (!known.target) known.many = guess.many;
   }
+  if (guess.is_observed)
+    return call_cases(cases, resolved, arguments, c2_.inliner.dispatch_as_observed(resolved, targets.size()),
+                      false);
   const Dispatch dispatch = guessed ? c2_.inliner.dispatch_on_guess(resolved, targets.size())
                                     : c2_.inliner.dispatch(resolved, receiver, targets);
   return call_cases(cases, resolved, arguments, dispatch, guessed);
@@ -243,6 +258,9 @@ Value Calls::call(const Method& target, Values arguments, const Dispatch& dispat
   // Whether it may throw decides the fate of what a handler needs.
   if (effort == Effort::PassOver && c2_.handlers.expose_objects())
     effort = run_.budget.is_tired() ? Effort::GiveUp : Effort::Enter;
+  if (run_.job.is_replay && !is_measured && !facts.too_complex &&
+      c2_.inliner.was_inlined(target).value_or(false))
+    effort = Effort::Enter;
   const bool is_inlined = c2_.inliner.decide(scope, is_new, facts, dispatch, effort);
 
   const DoubtId doubt = run_.path.doubt;
@@ -265,7 +283,9 @@ void Calls::cross(Values values, ScopeId scope) {
 }
 
 Value Calls::pass_over(const Method& target, Values arguments, ScopeId scope) {
-  run_.trace.scopes[scope].is_on_argument = !target.is_static() && arguments.front().taint != from_state;
+  Scope& call = run_.trace.scopes[scope];
+  call.is_on_argument = !target.is_static() && arguments.front().taint != from_state;
+  for (auto [taint, argument] : llvm::zip(call.arguments, arguments)) taint |= argument.taint;
   run_.recorder.record({.kind = Event::Kind::Call, .scope = scope});
   heap_.forget(arguments, target.is_constructor());
   return run_.knowledge.unknown_result(target, result_taint(arguments));

@@ -35,6 +35,7 @@ class Calls {
 
   Value call_virtual(const Class& owner, const Method& resolved, Values arguments);
   Receivers guess_receivers(Value& receiver, const Method& resolved);
+  void narrow_by_context(llvm::SmallVectorImpl<const Method*>& targets) const;
   Value invoke_on_unknown(const Method& resolved, Values arguments, llvm::ArrayRef<const Method*> many);
   Value hand_over(Values arguments, const Method* callee, llvm::StringRef descriptor, DoubtId on_receiver);
   void leave_open(const Method& callee, DoubtId doubt, llvm::ArrayRef<const Method*> overrides = {});

@@ -53,6 +53,11 @@ void Conditions::apply_odds(Test& test, const Branch& branch) {
   if (odds.guarded_side) test.sides[*odds.guarded_side].is_guarded = true;
   test.is_lopsided = test.has_guard() || (branch.left.bound() && !branch.right.may_be_object());
   if (odds.if_equal != Odds::Frequency::Usual) c2_.code.pass_trap();
+  if (odds.untaken_side && run_.rare_paths.skip_unseen_path()) {
+    test.sides[*odds.untaken_side].possible = false;
+    c2_.code.pass_trap();
+    return;
+  }
   if (!branch.equal_side) return;
   const std::size_t equal = *branch.equal_side;
   test.sides[equal].rarity = odds.rarity;

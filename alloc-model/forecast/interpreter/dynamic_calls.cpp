@@ -50,7 +50,7 @@ Value DynamicCalls::concatenate(const DynamicCall& call, Values arguments) {
   }
   for (const auto [value, type] : llvm::zip(arguments, classfile::parameter_types(call.descriptor)))
     if (run_.path.live) length = plus(length, printed_length(value, type));
-  return objects_.strings.make(length);
+  return objects_.strings.make(length, taint_of(arguments));
 }
 
 Value DynamicCalls::run_record_method(const DynamicCall& call, Values arguments) {
@@ -80,7 +80,7 @@ Value DynamicCalls::run_record_method(const DynamicCall& call, Values arguments)
   }
   if (!prints) return run_.knowledge.unknown(classfile::return_type(call.descriptor), taint);
   if (jdk::formats_records(run_.rules.jdk)) run_.recorder.record_unknown(Doubt::Kind::UnknownCode);
-  return objects_.strings.make(length);
+  return objects_.strings.make(length, taint);
 }
 
 Value DynamicCalls::switch_on_type(const DynamicCall& call, Values arguments) {

@@ -97,12 +97,22 @@ inline Value Instructions::execute(ir::ValueId id, const ir::Instruction& at) {
   return at.op == Op::Invoke ? calls_.invoke(at, arguments) : dynamic_calls_.invoke(*at.dynamic, arguments);
 }
 
+bool Instructions::is_never_reached(const ir::Instruction& at) {
+  return (at.op == Op::New || at.op == Op::NewArray) && !run_.cursor.is_warming_up &&
+         profile_.never_allocates(run_.here(), *run_.job.root) && run_.rare_paths.skip_unseen_path();
+}
+
 void Instructions::execute(const ir::Block& block) {
   Frame& frame = run_.cursor.frame();
   for (ir::ValueId id = block.begin; id < block.terminator() && run_.path.live; ++id) {
     frame.move_to(id);
     const ir::Instruction& at = frame.current();
     if (at.op == Op::Parameter) continue;
+    if (run_.job.is_replay && is_never_reached(at)) {
+      c2_.code.pass_trap();
+      run_.abandon();
+      return;
+    }
     c2_.code.emit(code_bytes::of(at.op));
     frame.values[id] = execute(id, at);
   }

@@ -7,10 +7,11 @@ namespace jescape::alloc_model::forecasting {
 
 class Instructions {
  public:
-  Instructions(Run& run, C2& c2, Objects& objects, Conditions& conditions, Calls& calls,
-               DynamicCalls& dynamic_calls)
+  Instructions(Run& run, C2& c2, const Profile& profile, Objects& objects, Conditions& conditions,
+               Calls& calls, DynamicCalls& dynamic_calls)
       : run_(run),
         c2_(c2),
+        profile_(profile),
         objects_(objects),
         conditions_(conditions),
         calls_(calls),
@@ -20,6 +21,7 @@ class Instructions {
   void execute(const ir::Block& block);
 
  private:
+  bool is_never_reached(const ir::Instruction& at);
   Value execute(ir::ValueId id, const ir::Instruction& at);
   Value arithmetic(const ir::Instruction& at);
   Value load_constant(const classfile::Constant& constant, ir::Type type);
@@ -29,6 +31,7 @@ class Instructions {
 
   Run& run_;
   C2& c2_;
+  const Profile& profile_;
   Objects& objects_;
   Conditions& conditions_;
   Calls& calls_;

@@ -1,5 +1,7 @@
 #include "alloc-model/forecast/interpreter/interpreter.h"
 
+#include "alloc-model/forecast/jdk/classes.h"
+
 namespace jescape::alloc_model::forecasting {
 namespace {
 
@@ -12,6 +14,11 @@ constexpr std::size_t most_refinements = 8;
 bool carries_on(const Frame& frame, const ir::Handler& handler) {
   return handler.caught && !frame.facts->is_jdk && handler.block > frame.block &&
          !frame.function->blocks[handler.block].ends_in_throw;
+}
+
+bool may_be(const Value& exception, jdk::Trait trait) {
+  return llvm::any_of(exception.objects(),
+                      [&](const Object* object) { return jdk::inherits(*object->type, trait); });
 }
 
 }  // namespace
@@ -77,13 +84,13 @@ void Interpreter::run_block(BlockId id) {
   }
   const bool was_warming_up =
       std::exchange(cursor.is_warming_up, cursor.is_warming_up || frame.warm_up == id);
-  const EventId before = path.last_event;
+  frame.block_start = path.last_event;
 
   path.live = run_.budget.spend(block.end - block.begin);
   instructions_.execute(block);
   if (frame.warm_up == id) {
     frame.warm_up = none;
-    path.last_event = before;
+    path.last_event = frame.block_start;
   }
   cursor.is_warming_up = was_warming_up;
   if (path.live) {
@@ -127,11 +134,23 @@ void Interpreter::jump(BlockId target) {
   run_.paths.merge(waiting, run_.path);
 }
 
+/// The exception may be how the code works, or a bug that it survives. So a doubt takes the place of its
+/// cost.
+void Interpreter::doubt_throw() {
+  run_.path.last_event = run_.cursor.frame().block_start;
+  run_.path.doubt = run_.recorder.make_doubt(Doubt::Kind::CaughtException, nullptr, Certainty::Guarded);
+  run_.recorder.record_unknown(run_.path.doubt);
+}
+
 void Interpreter::raise(const Value& exception) {
   Frame& frame = run_.cursor.frame();
   for (const ir::Handler& handler : frame.current_block().handlers) {
     if (!carries_on(frame, handler) || conditions_.instance_of(exception, *handler.caught).range.high == 0)
       continue;
+    if (jdk::has(*handler.caught, jdk::Trait::CatchAll) && !may_be(exception, jdk::Trait::BadInput)) {
+      if (may_be(exception, jdk::Trait::Accident)) break;
+      doubt_throw();
+    }
     const ValueId caught = frame.function->caught_in(handler.block);
     if (!frame.waiting[handler.block].live) frame.incoming[caught] = {};
     run_.lattice.join(frame.incoming[caught], exception);

@@ -20,6 +20,7 @@ class Interpreter {
   void run_block(ir::BlockId id);
   void terminate(const ir::Instruction& at);
   void jump(ir::BlockId target);
+  void doubt_throw();
   void raise(const Value& exception);
   void branch(const ir::Instruction& at);
   void choose(const ir::Instruction& at);

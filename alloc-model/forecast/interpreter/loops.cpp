@@ -75,6 +75,7 @@ void Loops::leave_for(BlockId target) {
   for (Loop* loop = run_.cursor.loop; loop && loop->frame == &frame && !loop->contains(target);
        loop = loop->outer) {
     ++loop->exits;
+    run_.trace.scopes[loop->scope].exits |= run_.path.fork;
     if (target == none) continue;
     for (auto [result, id] : llvm::zip(loop->results, frame.facts->blocks[loop->header].loop_results))
       run_.lattice.join(result, run_.value_of(id), run_.path.fork);
@@ -131,6 +132,7 @@ void Loops::run_to_fixpoint(Loop& loop, Body body) {
   const bool is_counted = loop.exits == 0 && loop.turns_left && loop.turns_left->is_exact();
   const Range times =
       is_counted ? Range::of(std::max<std::int64_t>(loop.turns_left->low - 1, 0)) : Range{0, INT64_MAX};
+  run_.trace.scopes[loop.scope].is_open_ended |= !is_counted;
   const EventId entry = head.last_event;
   const std::vector<Refinement> refinements = head.refinements;
   const std::size_t older_cells = loop.cells.size();

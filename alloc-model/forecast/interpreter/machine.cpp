@@ -5,15 +5,17 @@
 namespace jescape::alloc_model::forecasting {
 
 Machine::Machine(Knowledge& knowledge, const Profile& profile, Statics& statics, Inliner::Measure measure)
-    : run_(knowledge),
-      c2_(run_, std::move(measure)),
+    : profile_(profile),
+      run_(knowledge),
+      c2_(run_, profile, std::move(measure)),
       objects_(run_, c2_, statics),
       conditions_(run_, c2_, profile),
       loops_(run_, c2_, objects_.heap),
-      intrinsics_(run_, c2_, objects_, std::bind_front(&DynamicCalls::printed_length, &dynamic_calls_)),
+      intrinsics_(run_, c2_, profile, objects_,
+                  std::bind_front(&DynamicCalls::printed_length, &dynamic_calls_)),
       calls_(run_, c2_, objects_.heap, profile, intrinsics_, interpreter_),
       dynamic_calls_(run_, objects_, conditions_, calls_),
-      instructions_(run_, c2_, objects_, conditions_, calls_, dynamic_calls_),
+      instructions_(run_, c2_, profile, objects_, conditions_, calls_, dynamic_calls_),
       interpreter_(run_, c2_, conditions_, loops_, instructions_) {}
 
 void Machine::run_root() {
@@ -25,11 +27,12 @@ void Machine::run_root() {
   const Method& root = *run_.job.root;
   llvm::SmallVector<Value, 8> arguments;
   if (!root.is_static()) {
-    arguments.push_back(Value::instance_of(root.owner, from_state));
+    const Taint taint = run_.knowledge.is_value(*root.owner) ? from_parameter(0) : from_state;
+    arguments.push_back(Value::instance_of(root.owner, taint));
     arguments.back().may_be_null = false;
   }
   for (const llvm::StringRef type : classfile::parameter_types(root.descriptor)) {
-    arguments.push_back(run_.knowledge.unknown(type, from_input));
+    arguments.push_back(run_.knowledge.unknown(type, from_parameter(arguments.size())));
     arguments.back().parameter = arguments.size();
   }
   const MethodFacts& facts = run_.knowledge.facts(root);
@@ -48,12 +51,12 @@ void Machine::run_to_end(const Job& job) {
 }
 
 std::uint32_t Machine::measure(const Method& root) {
-  run_to_end({&root, Purpose::Measure, Statics::top_level});
+  run_to_end({&root, Purpose::Measure, Statics::top_level, profile_.is_recorded()});
   return c2_.code.bytes();
 }
 
 Trace& Machine::compile(const Method& root) {
-  run_to_end({&root, Purpose::Forecast, Statics::top_level});
+  run_to_end({&root, Purpose::Forecast, Statics::top_level, profile_.is_recorded()});
   Trace& trace = run_.trace;
   if (!run_.path.live && run_.confused_at) run_.budget.give_up(*run_.confused_at);
   if (const std::optional<Place>& place = run_.budget.gave_up_at()) {

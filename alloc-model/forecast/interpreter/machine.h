@@ -24,6 +24,7 @@ class Machine {
   void run_to_end(const Job& job);
   void run_root();
 
+  const Profile& profile_;
   Run run_;
   C2 c2_;
   Objects objects_;

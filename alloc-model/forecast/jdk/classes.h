@@ -24,7 +24,9 @@ enum class Trait : std::uint8_t {
   SetByJvm,   ///< The JVM writes its static finals, after the initialiser has cleared them.
   Vector,
   VectorSelector,  ///< A species, shape or operator of the Vector API.
-  BroadException,  ///< A handler of it expects no failure in particular.
+  CatchAll,        ///< A handler of it expects no failure in particular.
+  IoFailure,       ///< It comes of the environment, though some subclasses do not.
+  BadInput,        ///< It and its subclasses are how a method turns down text or a number.
   Accident,        ///< It and its subclasses come of the environment, not of a method's arguments.
 };
 
@@ -34,7 +36,7 @@ bool has(const Class& type, Trait trait);
 bool inherits(const Class& type, Trait trait);
 /// Whether a handler of this exception of the JDK is a safety net, whatever it does.
 inline bool is_accident(const Class& exception) {
-  return has(exception, Trait::BroadException) || inherits(exception, Trait::Accident);
+  return has(exception, Trait::IoFailure) || inherits(exception, Trait::Accident);
 }
 /// An object of a class that was not supplied is none of the JDK's, whichever of its interfaces it is seen
 /// as.

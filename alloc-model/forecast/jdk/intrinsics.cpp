@@ -93,24 +93,34 @@ std::optional<Value> Intrinsics::run_bulk(const Method& method, Values arguments
                         jdk::is_core(*method.owner) ? Obstacle::StringContents : Obstacle::BulkAccess);
 }
 
+/// The JDK's own start-up has grown builders, but too seldom for that to be inlined, unless the program does.
+bool Intrinsics::append_calls_out(const Method& append) const {
+  if (run_.rules.replaces_builders) return false;
+  if (!run_.job.is_replay || !append.owner->super) return true;
+  const Method* growth =
+      append.owner->super->declared_method(jdk::builder_growth.name, jdk::builder_growth.descriptor);
+  return !growth || !profile_.has_run(*growth);
+}
+
 std::optional<Value> Intrinsics::run_builder_method(const Method& method, Intrinsic intrinsic,
                                                     Values arguments) {
   const Object* builder = arguments.front().sole_object();
   if (!builder || !builder->is_fused) {
-    // The JDK's own start-up has run the growth and the wide paths of `append`, which stay calls.
-    if (intrinsic == Intrinsic::BuilderAppend && !run_.rules.replaces_builders)
+    if (intrinsic == Intrinsic::BuilderAppend && append_calls_out(method))
       run_.recorder.obstruct(arguments.front(), Obstacle::StringContents);
     return std::nullopt;
   }
   Heap& heap = objects_.heap;
   if (heap.cells_of(*builder).empty()) return run_.knowledge.unknown_result(method, from_input);
-  if (intrinsic == Intrinsic::BuilderText)
-    return objects_.strings.make(heap.cells_of(*builder).front().range);
+  if (intrinsic == Intrinsic::BuilderText) {
+    const Value length = heap.cells_of(*builder).front();
+    return objects_.strings.make(length.range, length.taint);
+  }
   if (arguments.size() > 1 && intrinsic != Intrinsic::BuilderWithCapacity) {
     const Range added = print_(arguments.back(), classfile::parameter_types(method.descriptor).back());
     if (!run_.path.live) return Value();
     Value& length = heap.cells_of(*builder).front();
-    length = Value::number(plus(length.range, added));
+    length = Value::number(plus(length.range, added), length.taint | arguments.back().taint);
   }
   return arguments.front();
 }

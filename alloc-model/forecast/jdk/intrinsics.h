@@ -12,8 +12,8 @@ class Intrinsics {
   /// How many characters a value of that descriptor adds to a string.
   using Print = std::function<Range(const Value&, llvm::StringRef descriptor)>;
 
-  Intrinsics(Run& run, C2& c2, Objects& objects, Print print)
-      : run_(run), c2_(c2), objects_(objects), print_(std::move(print)) {}
+  Intrinsics(Run& run, C2& c2, const Profile& profile, Objects& objects, Print print)
+      : run_(run), c2_(c2), profile_(profile), objects_(objects), print_(std::move(print)) {}
 
   /// Nothing if the method's bytecode is to run after all.
   std::optional<Value> run(const Method& method, jdk::Intrinsic intrinsic, Values arguments);
@@ -23,6 +23,7 @@ class Intrinsics {
  private:
   Value keep_arguments(const Method& method, Values arguments, Obstacle obstacle);
   std::optional<Value> run_bulk(const Method& method, Values arguments);
+  bool append_calls_out(const Method& append) const;
   std::optional<Value> run_builder_method(const Method& method, jdk::Intrinsic intrinsic, Values arguments);
   std::optional<Value> new_entry(const Method& method, Values arguments);
   void add_to_list(const Method& method, Values arguments);
@@ -37,6 +38,7 @@ class Intrinsics {
 
   Run& run_;
   C2& c2_;
+  const Profile& profile_;
   Objects& objects_;
   Print print_;
 };

@@ -74,9 +74,12 @@ struct MethodName {
 
 inline constexpr MethodName object_to_string{"java/lang/Object", "toString", "()Ljava/lang/String;"};
 inline constexpr MethodName object_hash_code{"java/lang/Object", "hashCode", "()I"};
+inline constexpr MethodName object_equals{"java/lang/Object", "equals", "(Ljava/lang/Object;)Z"};
 inline constexpr MethodName objects_equals{"java/util/Objects", "equals",
                                            "(Ljava/lang/Object;Ljava/lang/Object;)Z"};
 inline constexpr MethodName list_growth{"java/util/ArrayList", "grow", "()[Ljava/lang/Object;"};
+inline constexpr MethodName builder_growth{"java/lang/AbstractStringBuilder", "ensureCapacityInternal",
+                                           "(I)V"};
 
 /// How the descriptors of HotSpot's annotations end. Their package differs between releases.
 inline constexpr llvm::StringLiteral force_inline = "/ForceInline;", dont_inline = "/DontInline;";

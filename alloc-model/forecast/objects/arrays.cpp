@@ -32,7 +32,10 @@ Value Arrays::make(const Class& type, const Value& wanted, analysis::SiteKind ki
   array.has_joint_cell = is_joint;
   array.length = length;
   std::ranges::fill(heap_.cells_of(array), zero_of(type));
-  if (array.is_fresh()) c2_.replacement.allocate_array(array);
+  if (array.is_fresh()) {
+    run_.trace.nodes[array.node].length |= length.taint;
+    c2_.replacement.allocate_array(array);
+  }
   return Value::of(array);
 }
 

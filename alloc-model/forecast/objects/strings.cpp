@@ -22,10 +22,10 @@ Value Strings::literal(llvm::StringRef text) {
   return Value::of(*(known = &string));
 }
 
-Value Strings::make(Range length) {
+Value Strings::make(Range length, Taint taint) {
   if (!run_.path.live || !run_.knowledge.string_value) return run_.abandon();
   const Value contents =
-      arrays_.make(contents_class(), Value::number(length, from_input), analysis::SiteKind::Concat);
+      arrays_.make(contents_class(), Value::number(length, taint | from_input), analysis::SiteKind::Concat);
   if (!run_.path.live) return {};
   run_.recorder.obstruct(contents, Obstacle::StringContents);
   heap_.forget(contents);

@@ -15,7 +15,7 @@ class Strings {
 
   Value literal(llvm::StringRef text);
   /// The result of a concatenation.
-  Value make(Range length);
+  Value make(Range length, Taint taint);
   /// Of a string whose text is copied into another. Nothing if it can only be null.
   std::optional<Range> consume(const Value& string);
   /// Nothing unless it is a constant.

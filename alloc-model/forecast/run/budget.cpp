@@ -21,6 +21,8 @@ constexpr std::uint32_t field_allowance = 12'000, initializer_allowance = 50'000
 constexpr std::uint32_t entering_limit = 8'000, method_limit = 20'000, initializer_limit = 100'000;
 /// A long method gets through its own code, whatever its callees cost.
 constexpr std::uint32_t limit_per_byte = 40;
+/// A replay has few roots, and each costs the user's largest figures. So all its counts are this much larger.
+constexpr std::uint32_t replay_scale = 16;
 constexpr std::size_t deepest_call = 64, most_nested_activations = 4;
 constexpr unsigned most_turns = 24, most_initializer_turns = 1024;
 
@@ -45,8 +47,9 @@ bool carries_object(Values arguments, const Trace& trace, bool counts_kept) {
 
 void Budget::start() {
   steps_ = 0;
-  allowance_ = job_.is_initializer() ? field_allowance : method_allowance;
-  limit_ = (job_.is_initializer() ? initializer_limit : method_limit) +
+  scale_ = job_.is_replay ? replay_scale : 1;
+  allowance_ = job_.is_initializer() ? field_allowance : scale_ * method_allowance;
+  limit_ = (job_.is_initializer() ? initializer_limit : scale_ * method_limit) +
            limit_per_byte * job_.root->bytecode.size();
   account_ = {};
   gave_up_at_.reset();
@@ -80,7 +83,7 @@ std::uint32_t Budget::allowance() const {
 
 Budget::Care Budget::care() const {
   if (own_steps() > allowance()) return Care::Sparing;
-  return std::max(account_.care, own_steps() < thorough_steps ? Care::Thorough : Care::Usual);
+  return std::max(account_.care, own_steps() < scale_ * thorough_steps ? Care::Thorough : Care::Usual);
 }
 
 // Inlining decides only the fates of the objects that cross the call. If none does, the callee's own
@@ -89,7 +92,7 @@ Effort Budget::effort_for(const Method& callee, const MethodFacts& facts, Values
                           const Trace& trace) const {
   if (facts.too_complex || cursor_.depth() >= deepest_call) return Effort::GiveUp;
   if (job_.is_initializer()) return is_tired() ? Effort::GiveUp : Effort::Enter;
-  if (steps_ > entering_limit) return Effort::GiveUp;
+  if (steps_ > scale_ * entering_limit) return Effort::GiveUp;
   const Care now = care();
   if (now == Care::Thorough || is_accessor(callee, facts)) return Effort::Enter;
   if (own_steps() > most_overdraft * allowance() && !callers_.empty()) return Effort::GiveUp;
@@ -106,6 +109,8 @@ Effort Budget::effort_for(const Method& callee, const MethodFacts& facts, Values
 // A callee that gets nothing but unknown values does what its own forecast says, which is shared.
 bool Budget::should_explore(const Method& callee, Values arguments) const {
   if (job_.purpose == Purpose::Measure || care() == Care::Sparing || is_settled()) return false;
+  // In a replay it has been compiled by itself, or makes nothing that was sampled.
+  if (job_.is_replay) return false;
   const std::size_t activations = cursor_.activations(callee, cursor_.depth());
   // Recursion is followed down a structure of known objects, and through an initialiser's helpers.
   const bool makes_headway =

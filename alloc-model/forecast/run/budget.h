@@ -71,7 +71,9 @@ class Budget {
 
   std::uint32_t own_steps() const { return steps_ - account_.opened_at; }
   /// The bytes per call will not be a constant, whatever else is found.
-  bool is_inexact() const { return account_.bytes_vary && job_.purpose == Purpose::Forecast; }
+  bool is_inexact() const {
+    return account_.bytes_vary && job_.purpose == Purpose::Forecast && !job_.is_replay;
+  }
   /// It is also clear that the method allocates: only detail is left to find.
   bool is_settled() const { return is_inexact() && account_.keeps_object; }
   std::uint32_t allowance() const;
@@ -80,6 +82,7 @@ class Budget {
   const Job& job_;
   const Cursor& cursor_;
   std::uint32_t steps_ = 0;
+  std::uint32_t scale_ = 1;
   std::uint32_t allowance_ = 0;
   std::uint32_t limit_ = 0;
   std::optional<Place> gave_up_at_;

@@ -16,6 +16,8 @@ class Cursor {
   Frame& frame() const { return *frame_; }
   /// 1 in the root.
   std::size_t depth() const { return depth_; }
+  /// The frame that many calls above the current one.
+  const Frame& caller(std::size_t count) const { return *frames_[depth_ - 1 - count]; }
   Place here() const { return {frame_->method, frame_->bci}; }
   Position position(const void* detail) const { return {scope, frame_->instruction, detail}; }
 

@@ -53,6 +53,8 @@ struct Frame {
   ir::BlockId block = {};
   ir::ValueId instruction = {};
   std::uint32_t bci = 0;
+  /// The last event before the block.
+  EventId block_start = EventId::Start;
   /// A block to run as the warm-up of a lazy getter.
   ir::BlockId warm_up = none;
 

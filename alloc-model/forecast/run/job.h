@@ -16,6 +16,8 @@ struct Job {
   Purpose purpose = Purpose::Forecast;
   /// At which it sees the static fields of other classes; see Statics.
   unsigned level = 0;
+  /// See Profile::is_recorded.
+  bool is_replay = false;
 
   bool is_initializer() const { return purpose == Purpose::Initialize; }
 };

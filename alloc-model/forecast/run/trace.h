@@ -4,6 +4,8 @@
 // reaches count, which drops whatever happened on the way to a throw or down a rare path.
 #pragma once
 
+#include <array>
+
 #include "alloc-model/forecast/forecast.h"
 #include "alloc-model/forecast/run/value.h"
 #include "ir/function.h"
@@ -17,6 +19,8 @@ struct Scope {
   bool dissolved = true;
   /// The loop is unrolled only after escape analysis, so what it obstructs goes only if it is not needed.
   bool is_unrolled_late = false;
+  /// In a recording.
+  bool was_seen_inlined = false;
   /// Null for a loop.
   const Method* callee = nullptr;
   Place place = {};
@@ -26,6 +30,11 @@ struct Scope {
   llvm::ArrayRef<const Method*> overrides = {};
   /// The call's receiver is not long-lived, so the callee's tests of its fields are not tests of such state.
   bool is_on_argument = false;
+  /// Of a call that is not entered: what its first arguments depend on.
+  std::array<Taint, traced_parameters> arguments = {};
+  /// Of a loop: its turns are not a constant, and what the tests that end it depend on.
+  bool is_open_ended = false;
+  Taint exits = 0;
 
   void refuse(const Cause& refusal) {
     dissolved = false;
@@ -55,6 +64,8 @@ struct Node {
   bool seems_kept = false;
   /// A box that is new on some calls and cached on others, on a JDK that cannot take the merge apart.
   bool is_merged_box = false;
+  /// Of an array: what its length depends on.
+  Taint length = 0;
   const Object* summary = nullptr;
   Lifetime lifetime = {};
 };

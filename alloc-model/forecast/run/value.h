@@ -46,6 +46,12 @@ inline constexpr Range any_int{INT32_MIN, INT32_MAX}, any_long{INT64_MIN, INT64_
 /// What an unknown value depends on.
 using Taint = std::uint8_t;
 inline constexpr Taint from_input = 1, from_state = 2;
+/// The other bits tell the first parameters of the root apart.
+inline constexpr std::size_t first_parameter_bit = 2, traced_parameters = 6;
+
+constexpr Taint from_parameter(std::size_t index) {
+  return from_input | (index < traced_parameters ? 1U << (first_parameter_bit + index) : 0);
+}
 
 struct Object;
 

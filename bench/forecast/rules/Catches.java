@@ -48,6 +48,14 @@ public final class Catches {
     }
   }
 
+  public static long parsedUnderBroadHandler(int x) {
+    try {
+      return Integer.parseInt(words[x & 3]);
+    } catch (Exception e) {
+      return -1;
+    }
+  }
+
   public static long parsedLongOrDefault(int x) {
     try {
       return Long.parseLong(words[x & 3]);

@@ -16,6 +16,24 @@ public class Steady {
   static final class Flat implements Shape { public int area() { return 0; } }
   static final class Wasteful implements Shape { public int area() { kept = new Made(); return 1; } }
 
+  record Amount(long cents) {
+    Amount absoluteAmount() { return cents < 0 ? new Amount(-cents) : this; }
+  }
+
+  static final class Balance {
+    private long cents;
+
+    void add(long more) { cents += more; }
+    Amount absoluteBalance() { return cents < 0 ? new Amount(-cents) : null; }
+    @Override public boolean equals(Object other) { return other instanceof Balance that && that.cents == cents; }
+  }
+
+  static final class Tracer {
+    private final boolean on = verbose;
+
+    void traces() { if (on) { kept = new Made(); } }
+  }
+
   static final Logger LOGGER = Logger.getLogger("steady");
   static Object kept;
   static boolean verbose;
@@ -55,6 +73,14 @@ public class Steady {
   void inRotatedLoop() { int i = 0; if (i < size) { do { kept = new Made(); } while (++i < size); } }
   static int throughInterface(Shape shape) { return shape.area(); }
   static void forEachElement(List<String> names) { names.forEach(name -> kept = new Made()); }
+
+  static int checked(int n) { if (n < 0) { throw new IllegalStateException(); } return n; }
+  static int swallowsBadNumber(String text) { try { return Integer.parseInt(text); } catch (Exception e) { return -1; } }
+  static int swallowsBadState(int n) { try { return checked(n); } catch (Exception e) { return -1; } }
+  static int swallowsNothing(int n) { try { return checked(n & 7); } catch (Exception e) { return -1; } }
+  static int reportsBadNumber(String text) {
+    try { return Integer.parseInt(text); } catch (Exception e) { kept = e; return -1; }
+  }
 
   static int walksUnknown(List<String> names) { int n = 0; for (String name : names) { n++; } return n; }
   int walksOneOfTwo() { int n = 0; for (String name : oneOfTwo) { n++; } return n; }

@@ -1,4 +1,5 @@
-// Which allocations are known, and how surely.
+// Which allocations are known, how surely, and to how many bytes they come.
+#include <fmt/core.h>
 #include <gtest/gtest.h>
 
 #include "alloc-model/forecast/forecast.h"
@@ -12,7 +13,7 @@ analysis::Analysed& code() {
   static const harness::Workspace workspace;
   static analysis::Analysed analysed = [] {
     std::vector<std::filesystem::path> sources;
-    for (const std::string name : {"Steady", "Idioms", "Vectors"})
+    for (const std::string name : {"Steady", "Idioms", "Varying", "Vectors"})
       sources.push_back(harness::source_path("tests/alloc-model/forecast/" + name + ".java"));
     const std::filesystem::path classes =
         workspace.compile_files(sources, "classes", {"-g", "--add-modules", "jdk.incubator.vector"});
@@ -34,6 +35,46 @@ std::string certainty(llvm::StringRef name) {
     if (allocation.costs_heap())
       surest = std::min(surest.value_or(Certainty::Guarded), allocation.certainty());
   return surest ? name_of(*surest).str() : "none";
+}
+
+/// `16..32`, or `16.. length 2 state`, where 2 is the mask of parameters.
+std::string range(llvm::StringRef name) {
+  const MethodForecast result = forecast(name);
+  std::string text =
+      fmt::format("{}..{}", result.bytes.least, result.bytes.most ? std::to_string(*result.bytes.most) : "");
+  for (const Growth& growth : result.growth)
+    text += fmt::format(" {} {}{}", name_of(growth.kind).str(), growth.parameters,
+                        growth.depends_on_state ? " state" : "");
+  return text;
+}
+
+TEST(ByteRanges, HaveBothEndsWhereTheCodeSetsThem) {
+  EXPECT_EQ(range("oneOrTwo"), "16..32");
+  EXPECT_EQ(range("shortArray"), "16..72 length 1");
+  EXPECT_EQ(range("besideFreeRecursion"), "16..16");
+  EXPECT_EQ(range("countDown"), "0..0");
+  EXPECT_EQ(range("besideUnknownCode"), "16..");
+}
+
+TEST(ByteRanges, NameWhatTheyGrowWith) {
+  EXPECT_EQ(range("anyArray"), "32.. length 2");
+  EXPECT_EQ(range("ownArray"), "16.. length 0 state");
+  EXPECT_EQ(range("loop"), "0.. turns 2");
+  EXPECT_EQ(range("recursion"), "16.. recursion 0");
+}
+
+TEST(KnownAllocations, TheFieldsOfAValueAreArguments) {
+  EXPECT_EQ(forecast("absoluteAmount").allocates, Allocates::Yes);
+  EXPECT_EQ(forecast("absoluteBalance").doubt.kind, Doubt::Kind::LongLivedState);
+  EXPECT_EQ(certainty("traces"), "guarded");
+}
+
+TEST(KnownAllocations, AHandlerOfEveryExceptionIsNeverTakenForFree) {
+  EXPECT_EQ(certainty("swallowsBadNumber"), "known");
+  EXPECT_EQ(forecast("swallowsBadState").doubt.kind, Doubt::Kind::CaughtException);
+  EXPECT_TRUE(forecast("swallowsBadState").known_allocations().empty());
+  EXPECT_EQ(forecast("swallowsNothing").allocates, Allocates::No);
+  EXPECT_EQ(forecast("reportsBadNumber").allocates, Allocates::No);
 }
 
 TEST(KnownAllocations, WhatASteadyStateAvoidsIsGuarded) {

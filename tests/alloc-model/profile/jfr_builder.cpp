@@ -16,7 +16,8 @@ constexpr StringRef types[] = {
     "Thread group:@Group virtual:long",
     "Class name:java.lang.String",
     "Method type:@Class name:java.lang.String descriptor:java.lang.String",
-    "Frame method:@Method lineNumber:long bytecodeIndex:long",
+    "FrameType description:java.lang.String",
+    "Frame method:@Method lineNumber:long bytecodeIndex:long type:@FrameType",
     "Stack frames:[]Frame",
     "jdk.ActiveSetting startTime:long id:long name:java.lang.String value:java.lang.String",
     "jdk.JVMInformation startTime:long jvmVersion:java.lang.String jvmArguments:java.lang.String",
@@ -97,8 +98,9 @@ std::uint64_t JfrBuilder::class_named(const std::string& name) { return constant
 
 std::uint64_t JfrBuilder::stack(const std::vector<Frame>& innermost_first) {
   std::vector<Field> fields = {innermost_first.size()};
-  for (const auto& [class_name, name, descriptor] : innermost_first)
-    fields.insert(fields.end(), {constant("Method", {class_named(class_name), name, descriptor}), 0U, 0U});
+  for (const auto& [class_name, name, descriptor, kind] : innermost_first)
+    fields.insert(fields.end(), {constant("Method", {class_named(class_name), name, descriptor}), 0U, 0U,
+                                 constant("FrameType", {kind})});
   return constant("Stack", fields);
 }
 

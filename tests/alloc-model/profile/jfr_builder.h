@@ -16,6 +16,7 @@ class JfrBuilder {
     std::string class_name;
     std::string name;
     std::string descriptor = "()V";
+    std::string kind = "JIT compiled";
   };
 
   /// These return the key of a new constant. No method is marked as hidden.

@@ -33,6 +33,28 @@ TEST(AsyncProfiler, TheFlagsAndTheReleaseComeFromTheJvmsInformation) {
   }
 }
 
+/// Of a recording with one sample for each of these kinds of the inner frame of one stack.
+std::vector<Execution> executions(const std::vector<std::string>& kinds) {
+  JfrBuilder file;
+  const std::uint64_t thread = file.thread("main", false), type = file.class_named("[B");
+  std::map<std::string, std::uint64_t> traces;
+  for (const std::string& kind : kinds) {
+    if (!traces.contains(kind)) traces[kind] = file.stack({{"A", "make", "()V", kind}, {"A", "main"}});
+    file.event("ObjectAllocationSample", 0, {thread, traces[kind], type, 100U});
+  }
+  const Profile profile = must(parse_jfr(file.bytes()));
+  EXPECT_EQ(profile.stacks.size(), 1U);
+  return profile.stacks.front().executions;
+}
+
+TEST(FrameKinds, AreThoseOfMostSamplesUnlessNoneIsEverInlined) {
+  using enum Execution;
+  EXPECT_THAT(executions({"Interpreted", "Inlined", "Inlined", "JIT compiled"}),
+              ElementsAre(Inlined, Compiled));
+  EXPECT_THAT(executions({"Interpreted", "Interpreted", "Inlined"}), ElementsAre(Interpreted, Compiled));
+  EXPECT_THAT(executions({"Interpreted", "JIT compiled"}), testing::IsEmpty());
+}
+
 /// A thousand like events under that `alloc` option.
 Volume async_volume(const std::string& interval, std::uint64_t object_bytes, std::uint64_t tlab_bytes) {
   JfrBuilder file;

@@ -1,0 +1,114 @@
+#include "alloc-model/forecast/recorded/recorded_profile.h"
+
+#include <llvm/ADT/STLExtras.h>
+
+#include "classfile/hierarchy.h"
+
+namespace jescape::alloc_model::forecasting {
+namespace {
+
+/// How far one side of a test is searched for an instruction that has run.
+constexpr std::size_t most_blocks = 64;
+/// A class with so many times fewer samples than another is taken to belong to some other part of the
+/// program.
+constexpr std::uint64_t stray_ratio = 20;
+/// With more classes than a profile holds, it is anyone's guess which of them come to a call.
+constexpr std::size_t most_live_targets = 2;
+
+/// The blocks between the current test and the point where its sides meet again, on one side.
+llvm::SmallVector<ir::BlockId, 16> blocks_of_side(const Frame& frame, std::size_t side) {
+  const ir::BlockId rejoin = frame.facts->blocks[frame.block].rejoins_at;
+  llvm::SmallVector<ir::BlockId, 16> reached;
+  const auto reach = [&](ir::BlockId id) {
+    if (id > frame.block && id < rejoin) add_once(reached, id);
+  };
+  reach(frame.current_block().successors[side]);
+  for (std::size_t next = 0; next < std::min(reached.size(), most_blocks); ++next)
+    llvm::for_each(frame.function->blocks[reached[next]].successors, reach);
+  return reached;
+}
+
+bool side_has(const Frame& frame, std::size_t side, llvm::function_ref<bool(const ir::Instruction&)> fits) {
+  return llvm::any_of(blocks_of_side(frame, side), [&](ir::BlockId id) {
+    return llvm::any_of(frame.function->instructions_of(frame.function->blocks[id]), fits);
+  });
+}
+
+/// Whether a stack could show that side. One that leaves a loop is taken in any case.
+bool would_show(const Frame& frame, std::size_t side) {
+  const ir::Block& test = frame.current_block();
+  return frame.function->blocks[test.successors[side]].loop_depth >= test.loop_depth &&
+         side_has(frame, side, [](const ir::Instruction& at) { return at.op == ir::Op::Invoke; });
+}
+
+bool may_run_as(const Method& callee, const Method& resolved, const Class& bound) {
+  return callee.name == resolved.name && callee.descriptor == resolved.descriptor && !callee.is_static() &&
+         classfile::may_overlap(*callee.owner, bound);
+}
+
+}  // namespace
+
+/// A call under which nothing is allocated is on no stack, but the class of its receiver may be on others.
+Receivers RecordedProfile::by_live_classes(const Class& bound, const Method& resolved) const {
+  const auto fitting = llvm::to_vector<8>(llvm::make_filter_range(
+      run_.classes(), [&](const auto& live) { return classfile::is_subtype(*live.first, bound); }));
+  std::uint64_t most_samples = 0;
+  for (const auto& [type, samples] : fitting) most_samples = std::max(most_samples, samples);
+  Receivers found{.is_observed = true};
+  for (const auto& [type, samples] : fitting) {
+    if (samples * stray_ratio < most_samples) continue;
+    // The methods of an abstract class ran on an object of a subclass, which may be on no stack.
+    const auto extends_it = [&](const auto& other) {
+      return other.first != type && classfile::is_subtype(*other.first, *type);
+    };
+    if (type->is_abstract() && llvm::none_of(fitting, extends_it)) return {};
+    if (type->is_abstract()) continue;
+    const Method* target = classfile::select_method(*type, resolved);
+    if (target && !target->is_abstract()) add_once(found.targets, target);
+  }
+  return found;
+}
+
+Receivers RecordedProfile::receivers(const Frame& frame, const Method& root, const Value& receiver,
+                                     const Method& resolved) const {
+  Receivers seen{.is_observed = true};
+  for (const Method* callee : run_.callees_at({frame.method, frame.bci}))
+    if (may_run_as(*callee, resolved, *receiver.bound())) seen.targets.push_back(callee);
+  if (!seen.targets.empty()) return seen;
+
+  Receivers guess = guesses_.receivers(frame, root, receiver, resolved);
+  const bool is_settled =
+      guess.targets.empty() ? guess.classes.size() == 1 : guess.targets.size() == 1 && guess.targets.front();
+  if (is_settled) return guess;
+  Receivers live = by_live_classes(*receiver.bound(), resolved);
+  return live.targets.empty() || live.targets.size() > most_live_targets ? guess : live;
+}
+
+bool RecordedProfile::was_taken(const Frame& frame, std::size_t side) const {
+  return side_has(frame, side,
+                  [&](const ir::Instruction& at) { return run_.has_run({frame.method, at.bci}); });
+}
+
+// The recording decides what the guesses leave in doubt.
+Odds RecordedProfile::odds(const Branch& branch) const {
+  const Odds guess = guesses_.odds(branch);
+  Odds odds{.rarity = guess.rarity};
+  if (guess.if_equal != Odds::Frequency::Usual && !was_taken(branch.frame, *branch.equal_side))
+    odds.if_equal = guess.if_equal;
+  else if (guess.guarded_side && would_show(branch.frame, *guess.guarded_side) &&
+           !was_taken(branch.frame, *guess.guarded_side))
+    odds.untaken_side = guess.guarded_side;
+  return odds;
+}
+
+std::optional<bool> RecordedProfile::was_inlined(const Cursor& cursor, std::uint32_t level,
+                                                 const Method& callee) const {
+  llvm::SmallVector<Place, 16> calls;
+  for (const std::uint32_t above : llvm::reverse(llvm::seq(level + 1))) {
+    const Frame& frame = cursor.caller(above);
+    if (!frame.method->owner->lambda) calls.push_back({frame.method, frame.bci});
+  }
+  return run_.was_inlined(calls, callee);
+}
+
+}  // namespace jescape::alloc_model::forecasting

@@ -1,0 +1,33 @@
+/** Code whose fates turn on what a run shows. */
+public class Sampled {
+  static final class Made { int size; }
+  static final class Report { Made subject; }
+
+  public interface Source { Made next(); }
+  static final class First implements Source { public Made next() { return new Made(); } }
+  static final class Second implements Source { public Made next() { return new Made(); } }
+  static final class Third implements Source { public Made next() { return new Made(); } }
+
+  public interface Reader { int read(Made made); }
+  static final class Quiet implements Reader { public int read(Made made) { return made.size; } }
+  static final class Keeping implements Reader { public int read(Made made) { kept = made; return 0; } }
+
+  private static final Made EMPTY = new Made();
+  static Object kept;
+  static boolean verbose;
+
+  static Made make() { return new Made(); }
+  static int captures() { return make().size; }
+  static int pulls(Source source) { return source.next().size; }
+  static int hands(Reader reader) { return reader.read(new Made()); }
+  static Made makeUnlessEmpty(int size) { return size == 0 ? EMPTY : new Made(); }
+  static int meetsConstant(int size) { return makeUnlessEmpty(size).size; }
+  static void keep(Made made) { kept = made; }
+  static int logs() { Made made = new Made(); if (verbose) { keep(made); } return made.size; }
+
+  static int reports(int size) {
+    Made made = new Made();
+    if (size > 9) { Report report = new Report(); report.subject = made; kept = report; }
+    return made.size;
+  }
+}

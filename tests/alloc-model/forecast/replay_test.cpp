@@ -1,0 +1,118 @@
+// The fates of sampled objects, by what the stacks of a run show.
+#include "alloc-model/forecast/recorded/replay.h"
+
+#include <gtest/gtest.h>
+
+#include "tests/analysis/analysed.h"
+#include "tests/harness/workspace.h"
+
+namespace jescape::alloc_model {
+namespace {
+
+using Coverage = RecordedRun::Coverage;
+using Frames = std::vector<RecordedFrame>;
+
+analysis::Analysed& code() {
+  static const harness::Workspace workspace;
+  static analysis::Analysed analysed(
+      workspace.compile_files({harness::source_path("tests/alloc-model/forecast/Sampled.java")}));
+  return analysed;
+}
+
+const classfile::Class& nested(const std::string& name) { return code().program->find("Sampled$" + name); }
+
+/// In `method` or `Nested#method`, at the `new` of the nested class `what` or at the call of the method
+/// `what`.
+Place place(llvm::StringRef name, const std::string& what) {
+  const auto [owner, member] = name.split('#');
+  const classfile::Method& method =
+      member.empty() ? *code()[name].method
+                     : *std::ranges::find(nested(owner.str()).methods, member, &classfile::Method::name);
+  const auto at = llvm::find_if(code().functions.of(method)->instructions, [&](const ir::Instruction& each) {
+    return each.op == ir::Op::New ? each.class_operand->name == "Sampled$" + what
+                                  : each.op == ir::Op::Invoke && each.member->name == what;
+  });
+  return {&method, at->bci};
+}
+
+RecordedFrame inlined(llvm::StringRef name, const std::string& what) {
+  return {.place = place(name, what), .is_inlined = true};
+}
+RecordedFrame root(llvm::StringRef name, const std::string& what) {
+  return {.place = place(name, what), .is_root = true};
+}
+
+/// `scalar-replaced`, or the cause.
+std::string fate(const RecordedRun& run, const Frames& sample) {
+  Forecaster forecaster(code().analysis, C2Rules::of(17));
+  const SiteFate found = forecaster.replay(run)->fate_under(sample);
+  return (found.cause ? name_of(found.cause.obstacle) : name_of(found.fate)).str();
+}
+
+/// Of the first of a run's stacks, each of which has that many samples.
+std::string fate(const std::vector<Frames>& stacks, Coverage coverage = Coverage::EveryObject,
+                 std::uint64_t samples = 1) {
+  RecordedRun run(coverage);
+  for (const Frames& frames : stacks) run.add_stack(frames, samples);
+  return fate(run, stacks.front());
+}
+
+TEST(Replay, TriesEachFrameAsARootWhereTheProfileDoesNotTell) {
+  const Frames sample{{place("make", "Made")}, {place("captures", "make")}};
+  EXPECT_EQ(fate({sample}), "scalar-replaced");
+  EXPECT_EQ(fate({{sample.front()}}), "escapes");
+}
+
+TEST(Replay, InlinesWhatTheRunInlinedAndNoMore) {
+  EXPECT_EQ(fate({{inlined("make", "Made"), root("captures", "make")}}), "scalar-replaced");
+  EXPECT_EQ(fate({{root("make", "Made"), root("captures", "make")}}), "seen-not-inlined");
+}
+
+TEST(Replay, DoesNotBlameC2ForWhatC1MayHaveCompiled) {
+  EXPECT_EQ(fate({{root("make", "Made"), root("captures", "make")}}, Coverage::WhatC2Left),
+            "scalar-replaced");
+}
+
+TEST(Replay, TakesTheReceiversOfACallFromAllStacks) {
+  const auto through = [](const std::string& source) {
+    return Frames{{place(source + "#next", "Made")}, {place("pulls", "next")}};
+  };
+  EXPECT_EQ(fate({through("First")}), "scalar-replaced");
+  EXPECT_EQ(fate({through("First"), through("Second")}), "merged");
+  EXPECT_EQ(fate({through("First"), through("Second"), through("Third")}), "many-receivers");
+}
+
+TEST(Replay, GivesACallWithNoSampleTheClassesThatAreLive) {
+  const auto with_reader = [](const std::string& reader) {
+    const Frames sample{root("hands", "Made")};
+    RecordedRun run(Coverage::EveryObject);
+    run.add_stack(sample, 1);
+    run.add_instance(nested(reader), 1);
+    return fate(run, sample);
+  };
+  EXPECT_EQ(with_reader("Quiet"), "scalar-replaced");
+  EXPECT_EQ(with_reader("Keeping"), "escapes");
+}
+
+TEST(Replay, LeavesOutAPathWhoseAllocationWouldHaveShown) {
+  const Frames made{root("reports", "Made")};
+  EXPECT_EQ(fate({made}), "scalar-replaced");
+  EXPECT_EQ(fate({made, {root("reports", "Report")}}), "escapes");
+  EXPECT_EQ(fate({made}, Coverage::Sampled, 1000), "scalar-replaced");
+  EXPECT_EQ(fate({made}, Coverage::Sampled, 3), "escapes");
+  EXPECT_EQ(fate({made}, Coverage::WhatC2Left, 1000), "escapes");
+}
+
+TEST(Replay, LeavesOutAGuardedCallUnlessAStackShowsIt) {
+  const Frames made{root("logs", "Made")};
+  EXPECT_EQ(fate({made}), "scalar-replaced");
+  EXPECT_EQ(fate({made, {root("logs", "keep")}}), "escapes");
+}
+
+TEST(Replay, ExpectsNoSpecialCaseThatGivesAConstant) {
+  EXPECT_EQ(fate({{inlined("makeUnlessEmpty", "Made"), root("meetsConstant", "makeUnlessEmpty")}}),
+            "scalar-replaced");
+}
+
+}  // namespace
+}  // namespace jescape::alloc_model
