@@ -98,8 +98,9 @@ std::vector<const Method*> Analysis::callers_of(llvm::ArrayRef<const Method*> me
   return callers;
 }
 
-std::vector<std::optional<StackVerdict>> Analysis::judge_stacks(llvm::ArrayRef<Sighting> sightings) {
-  return judge_sightings(state_->environment, state_->summaries, sightings);
+std::vector<std::optional<StackVerdict>> Analysis::judge_stacks(llvm::ArrayRef<Sighting> sightings,
+                                                                Scrutiny scrutiny) {
+  return judge_sightings(state_->environment, state_->summaries, sightings, scrutiny);
 }
 
 llvm::Error Analysis::verify(llvm::ArrayRef<const Method*> methods) {

@@ -41,7 +41,8 @@ class Analysis {
                                                    unsigned levels);
 
   /// Judges each object along its stack. Nothing where the first frame makes no such object.
-  std::vector<std::optional<StackVerdict>> judge_stacks(llvm::ArrayRef<Sighting> sightings);
+  std::vector<std::optional<StackVerdict>> judge_stacks(llvm::ArrayRef<Sighting> sightings,
+                                                        Scrutiny scrutiny);
 
   /// For tests: solves the methods again, and checks each graph, each summary that it applies, and each site.
   llvm::Error verify(llvm::ArrayRef<const classfile::Method*> methods);

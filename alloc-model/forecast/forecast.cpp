@@ -179,7 +179,8 @@ void Forecaster::judge(llvm::MutableArrayRef<MethodForecast> forecasts) {
       for (const Place place : allocation.stack.frames()) sighting.stack.push_back({place});
     }
   }
-  for (const auto [allocation, verdict] : llvm::zip(kept, state_->analysis.judge_stacks(sightings)))
+  for (const auto [allocation, verdict] :
+       llvm::zip(kept, state_->analysis.judge_stacks(sightings, analysis::Scrutiny::AsInScan)))
     if (verdict && verdict->verdict == analysis::Verdict::NoEscape) allocation->fate = Fate::CouldBeOnStack;
 }
 

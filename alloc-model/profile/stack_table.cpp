@@ -2,6 +2,8 @@
 
 #include <llvm/ADT/STLExtras.h>
 
+#include <algorithm>
+
 namespace jescape::alloc_model {
 namespace {
 
@@ -14,6 +16,8 @@ bool shorten_lambda_name(std::string& name) {
   const llvm::StringRef numbers = llvm::StringRef(name).drop_front(mark + lambda_mark.size());
   if (numbers.find_first_not_of("$+./x0123456789abcdef") != llvm::StringRef::npos) return false;
   name.resize(mark + lambda_mark.size());
+  // JDK 17 records a hidden class with dots.
+  std::ranges::replace(name, '.', '/');
   return true;
 }
 

@@ -23,7 +23,7 @@ struct Job {
 
   void start() const {
     if (entry) return solver->start(entry->key, Goal::Summary);
-    if (question.stack) return solver->start_along(*question.stack);
+    if (question.stack) return solver->start_along(*question.stack, question.reads_callees);
     solver->start({question.method}, Goal::Verdicts);
   }
 };

@@ -25,15 +25,16 @@ void Solver::start(const SummaryKey& key, Goal goal) {
   apply_own(body_of(key, goal), key);
 }
 
-void Solver::start_along(const Body& stack) {
+void Solver::start_along(const Body& stack, bool reads_callees) {
   reset(Goal::Verdicts);
   solution_.followed = graph_.new_vars();
-  holders_.emplace(graph_, solution_.followed);
+  if (reads_callees) holders_.emplace(graph_, solution_.followed);
   apply_own(stack, {stack.method});
 }
 
 void Solver::reset(Goal goal) {
   solution_.clear();
+  holders_.reset();
   calls_.clear();
   bindings_.clear();
   call_queue_.clear();
@@ -279,7 +280,7 @@ Solver::FreshKey Solver::fresh_key(OpId op) const {
   const Instance& instance = solution_.instance_of(op);
   const Objects& objects = *flow.objects;
   const bool is_crowded = graph_.node_count() > (goal_ == Goal::Summary ? crowd_in_summary
-                                                 : is_along_stack()     ? crowd_along_stack
+                                                 : reads_callees()      ? crowd_along_stack
                                                                         : crowd_in_verdicts);
   const bool is_told_apart =
       instance.call == instance.root && !is_crowded && !environment_.types.is_leaf(*objects.type);

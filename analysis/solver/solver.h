@@ -25,7 +25,7 @@ class Solver {
   /// The method must have a function.
   void start(const SummaryKey& key, Goal goal);
   /// For a Body whose calls lead, by Call::code, to objects that are followed. It stops once they escape.
-  void start_along(const Body& stack);
+  void start_along(const Body& stack, bool reads_callees);
   /// The summary that it needs next; null when the solution is complete.
   SummaryEntry* run();
   /// Lets it go on with a provisional summary; null is one with no flows.
@@ -149,7 +149,7 @@ class Solver {
   bool still_fits(const Binding& binding) const;
 
   // In solver_in_place.cpp.
-  bool is_along_stack() const { return solution_.followed != none; }
+  bool reads_callees() const { return holders_.has_value(); }
   bool has_lost_followed() const;
   void enter_frame(const CallState& call);
   bool postpone(BindingId id, const Body& summary);

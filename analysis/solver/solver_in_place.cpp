@@ -40,8 +40,9 @@ void Solver::enter_frame(const CallState& call) {
 }
 
 bool Solver::postpone(BindingId id, const Body& summary) {
-  const ir::Function* code = is_along_stack() ? environment_.functions.of(*bindings_[id].method) : nullptr;
-  if (!is_along_stack() || (code && code->is_outline) || read_in_place_.size() >= max_read_in_place ||
+  if (!reads_callees()) return false;
+  const ir::Function* code = environment_.functions.of(*bindings_[id].method);
+  if ((code && code->is_outline) || read_in_place_.size() >= max_read_in_place ||
       llvm::none_of(summary.flows, loses_something) || std::exchange(bindings_[id].was_postponed, true)) {
     return false;
   }

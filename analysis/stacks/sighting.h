@@ -20,6 +20,13 @@ struct Sighting {
   const classfile::Class* type = nullptr;
 };
 
+enum class Scrutiny : std::uint8_t {
+  /// Callees count by their summaries, so that a site gets the verdict of a scan.
+  AsInScan,
+  /// The code of the callees that handle the object is read too. It proves more, and is slower.
+  Close,
+};
+
 struct StackVerdict {
   /// NoEscape: the object is dead when `frame` ends. Else `frame` is the outermost that it is known to reach.
   Verdict verdict = Verdict::GlobalEscape;

@@ -75,7 +75,8 @@ class FrameBuilder {
       arguments = forwarded_arguments(*original, method);
       known.constants = {};
     } else if (known.kind == Call::Kind::Virtual) {
-      arguments[0] = narrowed(arguments[0], *method.owner);
+      receiver_ = arguments[0];
+      arguments[0] = narrowed(receiver_, *method.owner);
     }
     // What leaves the callee's frame has Vars of its own.
     const Var result = out_.new_var(), thrown = out_.new_var();
@@ -102,6 +103,8 @@ class FrameBuilder {
       out_.load(parts, parts, function_[value_].op == Op::NewArray ? array_elements : any_field);
     followed_ = narrowed(parts, *type);
   }
+
+  Var receiver() const { return receiver_; }
 
   Body finish() {
     Body body = out_.finish();
@@ -146,6 +149,7 @@ class FrameBuilder {
   const Body code_;
   Builder out_;
   Var followed_ = none;
+  Var receiver_ = none;
 };
 
 Body entry_to(Types& types, const Body& outermost, Scratch& memory) {
@@ -192,7 +196,8 @@ LinkedFrames link_frames(Environment& environment, const Sighting& sighting) {
   return {sighting.stack.size() - stack.size(), stack.take_front(count), type};
 }
 
-StackCode::StackCode(Environment& environment, const LinkedFrames& linked) : frames_(linked.frames.size()) {
+StackCode::StackCode(Environment& environment, const LinkedFrames& linked)
+    : frames_(linked.frames.size()), receivers_(linked.frames.size()) {
   const llvm::ArrayRef<StackFrame> stack = linked.frames;
   Constants constants;
   for (std::size_t index = stack.size(); index-- > 0;) {
@@ -202,6 +207,7 @@ StackCode::StackCode(Environment& environment, const LinkedFrames& linked) : fra
     } else {
       frame.follow_result(linked.type);
     }
+    receivers_[index] = frame.receiver();
     frames_[index] = frame.finish();
   }
   entry_ = entry_to(environment.types, frames_.back(), memory_);

@@ -32,10 +32,13 @@ class StackCode {
   const Body& entry() const { return entry_; }
   /// The code of each frame, innermost first.
   llvm::ArrayRef<Body> frames() const { return frames_; }
+  /// In a frame's code, the receiver of its virtual call, if that goes straight to the next frame.
+  Var receiver_in(std::size_t frame) const { return receivers_[frame]; }
 
  private:
   Scratch memory_;
   std::vector<Body> frames_;
+  std::vector<Var> receivers_;
   Body entry_;
 };
 

@@ -20,7 +20,7 @@ constexpr std::size_t helpful_callers = 4;
 class StackJudge {
  public:
   StackJudge(const Solution& solution, const StackCode& code)
-      : solution_(solution), graph_(solution.graph), frames_(code.frames().size()) {
+      : solution_(solution), graph_(solution.graph), code_(code), frames_(code.frames().size()) {
     for (const Instance& instance : solution.instances) {
       const Call* call = instance.call == none ? nullptr : solution.flow_of(instance.call).call;
       if (call && call->code) frames_[call->code - code.frames().data()] = &instance;
@@ -55,7 +55,8 @@ class StackJudge {
       if (is_fresh(node) && argument.reaches(node))
         return StackVerdict{Verdict::ArgEscape, argument.reason(node), frames_.size() - 1};
     }
-    if (!llvm::all_of(frames_, [&](const Instance* each) { return has_its_receiver(*each); }))
+    if (!llvm::all_of(frames_, [&](const Instance* each) { return has_its_receiver(*each); }) ||
+        may_hide_a_lambda())
       return std::nullopt;
     return StackVerdict{Verdict::NoEscape, Reason::None, frame};
   }
@@ -68,8 +69,23 @@ class StackJudge {
     return frame.body->method->is_static() || !graph_.nodes_of(frame.parameters.front()).empty();
   }
 
+  /// Not all stacks show the classes of lambdas, and `other::run` looks like a direct call of `run`.
+  bool may_hide_a_lambda() const {
+    for (std::size_t index = 1; index < frames_.size(); ++index) {
+      const Var receiver = (*frames_[index])[code_.receiver_in(index)];
+      const auto forwards = [&](NodeId node) {
+        const Class* type = graph_[node].type;
+        return type && type->lambda &&
+               type->lambda->implementation->name == code_.frames()[index - 1].method->name;
+      };
+      if (receiver != none && llvm::any_of(graph_.nodes_of(receiver), forwards)) return true;
+    }
+    return false;
+  }
+
   const Solution& solution_;
   const Graph& graph_;
+  const StackCode& code_;
   /// Innermost first; null where the solver never came.
   llvm::SmallVector<const Instance*, 16> frames_;
 };
@@ -84,12 +100,12 @@ struct HashOfFrames {
 };
 
 std::vector<std::optional<StackVerdict>> judge_parts(Environment& environment, SummaryTable& summaries,
-                                                     llvm::ArrayRef<LinkedFrames> parts) {
+                                                     llvm::ArrayRef<LinkedFrames> parts, Scrutiny scrutiny) {
   std::vector<std::optional<StackVerdict>> verdicts(parts.size());
   std::vector<std::unique_ptr<StackCode>> codes(parts.size());
   const auto question_at = [&](std::size_t index) {
     codes[index] = std::make_unique<StackCode>(environment, parts[index]);
-    return Question{.stack = &codes[index]->entry()};
+    return Question{.stack = &codes[index]->entry(), .reads_callees = scrutiny == Scrutiny::Close};
   };
   const auto use = [&](std::size_t index, const Solution& solution) {
     verdicts[index] = StackJudge(solution, *codes[index]).judge();
@@ -109,7 +125,8 @@ bool callers_may_help(const StackVerdict& judged, std::size_t depth) {
 }  // namespace
 
 std::vector<std::optional<StackVerdict>> judge_sightings(Environment& environment, SummaryTable& summaries,
-                                                         llvm::ArrayRef<Sighting> sightings) {
+                                                         llvm::ArrayRef<Sighting> sightings,
+                                                         Scrutiny scrutiny) {
   std::vector<LinkedFrames> linked(sightings.size());
   parallel_for(sightings.size(),
                [&](std::size_t index) { linked[index] = link_frames(environment, sightings[index]); });
@@ -131,7 +148,7 @@ std::vector<std::optional<StackVerdict>> judge_sightings(Environment& environmen
       return entry->second;
     };
     llvm::for_each(open, number_of_part);
-    const auto judged = judge_parts(environment, summaries, parts);
+    const auto judged = judge_parts(environment, summaries, parts, scrutiny);
     std::erase_if(open, [&](std::size_t index) {
       const std::optional<StackVerdict>& verdict = judged[number_of_part(index)];
       if (!verdict) return true;

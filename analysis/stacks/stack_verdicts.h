@@ -14,6 +14,7 @@ struct Environment;
 
 /// Nothing for a sighting whose first frame makes no such object.
 std::vector<std::optional<StackVerdict>> judge_sightings(Environment& environment, SummaryTable& summaries,
-                                                         llvm::ArrayRef<Sighting> sightings);
+                                                         llvm::ArrayRef<Sighting> sightings,
+                                                         Scrutiny scrutiny);
 
 }  // namespace jescape::analysis

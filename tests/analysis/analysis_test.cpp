@@ -164,7 +164,7 @@ TEST_F(AnalysisTest, AStackOfAPublishedObjectIsNotTakenForThatOfItsTwin) {
                      {site("passUpOne").place},
                      {site("dropOne").place}}};
   };
-  const auto judged = analysed->analysis.judge_stacks({through(0), through(1)});
+  const auto judged = analysed->analysis.judge_stacks({through(0), through(1)}, Scrutiny::Close);
   EXPECT_EQ(judged[0]->verdict, Verdict::GlobalEscape);
   EXPECT_EQ(judged[1]->verdict, Verdict::NoEscape);
 }
@@ -188,8 +188,8 @@ TEST_F(AnalysisTest, AStackDecidesAnObjectsFate) {
   const auto under = [](llvm::StringRef caller) {
     return Sighting{{{site("make").place}, {site("passUp").place}, {site(caller).place}}};
   };
-  const auto judged =
-      analysed->analysis.judge_stacks({under("drop"), under("publish"), Sighting{{{site("make").place}}}});
+  const auto judged = analysed->analysis.judge_stacks(
+      {under("drop"), under("publish"), Sighting{{{site("make").place}}}}, Scrutiny::AsInScan);
   EXPECT_EQ(judged[0]->verdict, Verdict::NoEscape);
   EXPECT_EQ(judged[0]->frame, 2U);
   EXPECT_EQ(judged[1]->verdict, Verdict::GlobalEscape);

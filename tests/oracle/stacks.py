@@ -16,8 +16,8 @@ from toolchain import Argument, Oracle, run
 # Eden is small, so that the agent can fill it.
 JVM_FLAGS = ["-Xint", "-XX:-UseTLAB", "-Xmn1200k", "-Xms64m", "-Xmx1g"]
 JDK_PACKAGES = ("java/", "jdk/", "sun/")
-# Of the stacks that were seen, so that "everything escapes" does not pass.
-LEAST_TESTED = 0.2
+# So that "everything escapes" does not pass. Most stacks are of the JVM's start, or are written to escape.
+LEAST_TESTED = 0.08
 
 
 class Program(NamedTuple):

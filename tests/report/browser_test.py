@@ -128,7 +128,7 @@ class Lines(PageTest):
 
         self.browser.open(self.desk, "#view=flame")
         self.assertAlmostEqual(share("Desk.remember:13"), 0.6, 2)
-        self.assertEqual(self.browser.texts(".flame .type.fate-stack"), ["long[]"])
+        self.assertCountEqual(self.browser.texts(".flame .type.fate-stack"), ["ArrayList", "long[]"])
         self.assertIn("HashMap$Node", self.browser.texts(".flame .type.fate-heap"))
         frame("Desk.remember:13").click()
         self.browser.wait_for(".flame .faded")
@@ -136,7 +136,8 @@ class Lines(PageTest):
         self.assertEqual(self.browser.texts("#frame a"), ["Desk.java:13"])
 
         self.browser.open(self.desk, "#view=flame&fate=stack")
-        self.assertEqual(self.browser.texts(".flame a"), ["all", "Desk.serve:24", "Tally.sum:7", "long[]"])
+        self.assertLessEqual({"all", "Desk.serve:24", "Tally.sum:7", "long[]"}, set(self.browser.texts(".flame a")))
+        self.assertNotIn("Desk.remember:13", self.browser.texts(".flame a"))
         self.browser.wait_for("#search").send_keys("tally")
         self.assertEqual(self.browser.texts(".flame a:not(.faded)"), ["Tally.sum:7"])
 

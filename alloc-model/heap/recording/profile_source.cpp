@@ -117,9 +117,8 @@ AttributedProfile ProfileSource::attribute(Forecaster& forecaster, bool may_clos
   }
   answer_.is_closed_world = true;
   answer_.notes.emplace_back(
-      "Every class in the profile was found, so the world is taken as closed. If the run loaded other "
-      "classes "
-      "that extend these, put them on --classpath, or pass --open-world.");
+      "Every class in the profile was found, so the world is taken as closed. If the run loaded others that "
+      "extend these, put them on --classpath, or pass --open-world.");
   analysis::Analysis closed(analysis_.functions(), classfile::World::Closed);
   return attribute_stacks(profile_, closed, forecaster);
 }

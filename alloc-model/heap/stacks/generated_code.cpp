@@ -18,6 +18,8 @@ bool is_made_by_jdk(StringRef name) {
 
 bool is_lambda_class(StringRef name) { return name.contains(lambda_mark); }
 
+StringRef without_lambda_mark(StringRef name) { return name.split(lambda_mark).first; }
+
 bool is_generated(const ProfiledMethod& method) { return method.hidden || is_made_by_jdk(method.class_name); }
 
 bool is_all_in_sight(const Profile& profile, classfile::Program& program) {
@@ -25,10 +27,7 @@ bool is_all_in_sight(const Profile& profile, classfile::Program& program) {
     if (name.starts_with("[") || name == "LambdaForm" || name.starts_with("java/lang/invoke/") ||
         is_made_by_jdk(name))
       return true;
-    // A lambda's class is named after the class that holds its code, with dots in some recordings.
-    std::string holder = name.split(lambda_mark).first.str();
-    std::ranges::replace(holder, '.', '/');
-    return !program.find(holder).is_missing();
+    return !program.find(without_lambda_mark(name)).is_missing();
   };
   return llvm::all_of(profile.methods,
                       [&](const ProfiledMethod& method) { return is_found(method.class_name); }) &&

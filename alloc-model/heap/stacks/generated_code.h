@@ -7,6 +7,8 @@
 namespace jescape::alloc_model {
 
 bool is_lambda_class(llvm::StringRef name);
+/// A lambda's class is named after the class that makes it.
+llvm::StringRef without_lambda_mark(llvm::StringRef name);
 bool is_generated(const ProfiledMethod& method);
 
 /// Whether the program has each class that the profile shows running or being made, but for generated ones.

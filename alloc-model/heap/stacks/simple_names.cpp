@@ -2,6 +2,8 @@
 
 #include <llvm/ADT/StringMap.h>
 
+#include "alloc-model/heap/stacks/generated_code.h"
+
 namespace jescape::alloc_model {
 namespace {
 
@@ -17,6 +19,8 @@ class SimpleNames {
 
   /// With `method`, only a class that declares one of that name will do.
   std::string full_name(StringRef name, StringRef method = "") {
+    if (const StringRef maker = without_lambda_mark(name); maker != name)
+      return full_name(maker) + name.drop_front(maker.size()).str();
     for (const Origin origin : {Origin::Input, Origin::Library, Origin::Jdk}) {
       llvm::SmallVector<const Class*, 1> found = classes_of(origin).lookup(name);
       llvm::erase_if(found, [&](const Class* type) {
@@ -59,9 +63,8 @@ void restore_packages(Profile& profile, classfile::Program& program) {
   };
   if (profile.is_recording || llvm::any_of(profile.methods, has_package)) return;
   SimpleNames names(program);
-  for (ProfiledMethod& method : profile.methods) {
-    if (!method.hidden) method.class_name = names.full_name(method.class_name, method.name);
-  }
+  for (ProfiledMethod& method : profile.methods)
+    method.class_name = names.full_name(method.class_name, method.name);
   for (SampledStack& stack : profile.stacks) {
     const StringRef type = stack.type, element = type.ltrim('[');
     if (element.size() == type.size()) {

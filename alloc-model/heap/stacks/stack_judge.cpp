@@ -37,7 +37,8 @@ void judge_all(llvm::MutableArrayRef<JudgedStack> stacks, analysis::Analysis& an
   std::vector<analysis::Sighting> sightings;
   sightings.reserve(stacks.size());
   for (JudgedStack& each : stacks) sightings.push_back(std::move(each.stack.sighting));
-  for (auto [each, verdict] : llvm::zip_equal(stacks, analysis.judge_stacks(sightings)))
+  for (auto [each, verdict] :
+       llvm::zip_equal(stacks, analysis.judge_stacks(sightings, analysis::Scrutiny::Close)))
     each.verdict = verdict;
 }
 

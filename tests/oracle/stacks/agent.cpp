@@ -1,8 +1,7 @@
 // A JVMTI agent that sees each object that a JVM makes, those of the JDK and of native code too.
 //
 //   -agentpath:FILE=OUTPUT          lists each class of object with the stack under which it was made
-//   -agentpath:FILE=OUTPUT,CLAIMS   for each listed stack, tests whether objects outlive the frame that is
-//   named
+//   -agentpath:FILE=OUTPUT,CLAIMS   tests whether the objects of each listed stack outlive the named frame
 //
 // A stack is its object's class and then its frames, innermost first, with tabs between them. A line of
 // CLAIMS is the index of a frame, a tab and a stack. A line of OUTPUT is how many objects were tested, how
@@ -12,6 +11,7 @@
 #include <algorithm>
 #include <bit>
 #include <fstream>
+#include <functional>
 #include <map>
 #include <mutex>
 #include <optional>
@@ -41,6 +41,7 @@ struct Watched {
   jweak object;
   /// The number of frames from the thread's first to the one that it should not outlive.
   jint height;
+  bool has_ended = false;
 };
 
 struct Agent {
@@ -124,13 +125,6 @@ void JNICALL on_allocation(jvmtiEnv* jvmti, JNIEnv* jni, jthread thread, jobject
   watched.push_back({&stack, jni->NewWeakGlobalRef(object), height_of(jvmti, thread) - *frame});
 }
 
-/// The interpreter keeps what its locals hold until the frame is gone.
-void clear_locals(jvmtiEnv* jvmti, jthread thread, jmethodID method) {
-  jint slots = 0;
-  jvmti->GetMaxLocals(method, &slots);
-  for (jint slot = 0; slot < slots; ++slot) jvmti->SetLocalObject(thread, 0, slot, nullptr);
-}
-
 /// A young collection is ten times as quick as a full one, and settles most cases.
 void collect(jvmtiEnv* jvmti, JNIEnv* jni, std::span<const Watched> objects) {
   const auto is_gone = [&](const Watched& each) { return jni->IsSameObject(each.object, nullptr); };
@@ -140,11 +134,16 @@ void collect(jvmtiEnv* jvmti, JNIEnv* jni, std::span<const Watched> objects) {
   if (!std::ranges::all_of(objects, is_gone)) jvmti->ForceGarbageCollection();
 }
 
-void JNICALL on_frame_end(jvmtiEnv* jvmti, JNIEnv* jni, jthread thread, jmethodID method, jboolean) {
+/// The frame still holds its locals, so the test waits for the next instruction.
+void JNICALL on_frame_end(jvmtiEnv* jvmti, JNIEnv*, jthread thread, jmethodID, jboolean) {
   const jint height = height_of(jvmti, thread);
-  const auto ended =
-      std::ranges::partition(watched, [&](const Watched& each) { return each.height != height; });
-  clear_locals(jvmti, thread, method);
+  for (Watched& each : watched) each.has_ended |= each.height == height;
+  jvmti->SetEventNotificationMode(JVMTI_ENABLE, JVMTI_EVENT_SINGLE_STEP, thread);
+}
+
+void JNICALL on_next_instruction(jvmtiEnv* jvmti, JNIEnv* jni, jthread thread, jmethodID, jlocation) {
+  jvmti->SetEventNotificationMode(JVMTI_DISABLE, JVMTI_EVENT_SINGLE_STEP, thread);
+  const auto ended = std::ranges::partition(watched, std::logical_not(), &Watched::has_ended);
   collect(jvmti, jni, ended);
   for (const Watched& each : ended) {
     const bool is_alive = !jni->IsSameObject(each.object, nullptr);
@@ -185,10 +184,11 @@ JNIEXPORT jint JNICALL Agent_OnLoad(JavaVM* vm, char* options, void*) {
   jvmtiCapabilities capabilities{};
   capabilities.can_generate_sampled_object_alloc_events = 1;
   capabilities.can_generate_frame_pop_events = 1;
-  capabilities.can_access_local_variables = 1;
+  capabilities.can_generate_single_step_events = 1;
   jvmtiEventCallbacks callbacks{};
   callbacks.SampledObjectAlloc = on_allocation;
   callbacks.FramePop = on_frame_end;
+  callbacks.SingleStep = on_next_instruction;
   callbacks.VMDeath = on_exit;
   if (jvmti->AddCapabilities(&capabilities) || jvmti->SetEventCallbacks(&callbacks, sizeof callbacks) ||
       jvmti->SetHeapSamplingInterval(0)) {
