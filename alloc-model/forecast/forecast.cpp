@@ -9,6 +9,7 @@
 #include "alloc-model/forecast/costs/cost_graph.h"
 #include "alloc-model/forecast/default_profile.h"
 #include "alloc-model/forecast/fates/call_closure.h"
+#include "alloc-model/forecast/fates/proofs.h"
 #include "alloc-model/forecast/fates/site_fates.h"
 #include "alloc-model/forecast/recorded/replay.h"
 #include "analysis/analysis.h"
@@ -169,19 +170,7 @@ const Compilation& Forecaster::compilation_of(const Method& method) { return sta
 const MethodForecast& Forecaster::with_callees(const Method& method) { return state_->with_callees(method); }
 
 void Forecaster::judge(llvm::MutableArrayRef<MethodForecast> forecasts) {
-  std::vector<Allocation*> kept;
-  std::vector<analysis::Sighting> sightings;
-  for (MethodForecast& forecast : forecasts) {
-    for (Allocation& allocation : forecast.allocations) {
-      if (!forecasting::awaits_proof(forecasting::fate_of(allocation))) continue;
-      kept.push_back(&allocation);
-      analysis::Sighting& sighting = sightings.emplace_back();
-      for (const Place place : allocation.stack.frames()) sighting.stack.push_back({place});
-    }
-  }
-  for (const auto [allocation, verdict] :
-       llvm::zip(kept, state_->analysis.judge_stacks(sightings, analysis::Scrutiny::AsInScan)))
-    if (verdict && verdict->verdict == analysis::Verdict::NoEscape) allocation->fate = Fate::CouldBeOnStack;
+  forecasting::add_proofs(forecasts, state_->analysis);
 }
 
 MethodFates Forecaster::fates_of(const analysis::MethodResult& result) {

@@ -21,8 +21,8 @@ struct Sighting {
 };
 
 enum class Scrutiny : std::uint8_t {
-  /// Callees count by their summaries, so that a site gets the verdict of a scan.
-  AsInScan,
+  /// Callees count by their summaries, as in a scan.
+  Summaries,
   /// The code of the callees that handle the object is read too. It proves more, and is slower.
   Close,
 };

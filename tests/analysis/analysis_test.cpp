@@ -189,7 +189,7 @@ TEST_F(AnalysisTest, AStackDecidesAnObjectsFate) {
     return Sighting{{{site("make").place}, {site("passUp").place}, {site(caller).place}}};
   };
   const auto judged = analysed->analysis.judge_stacks(
-      {under("drop"), under("publish"), Sighting{{{site("make").place}}}}, Scrutiny::AsInScan);
+      {under("drop"), under("publish"), Sighting{{{site("make").place}}}}, Scrutiny::Summaries);
   EXPECT_EQ(judged[0]->verdict, Verdict::NoEscape);
   EXPECT_EQ(judged[0]->frame, 2U);
   EXPECT_EQ(judged[1]->verdict, Verdict::GlobalEscape);
