@@ -9,6 +9,9 @@ namespace {
 
 constexpr llvm::StringRef lambda_mark = "$$Lambda";
 
+/// JDK 17 records a hidden class with dots.
+void use_slashes(std::string& name) { std::ranges::replace(name, '.', '/'); }
+
 /// False if it is no lambda's class: `Host$$Lambda$7/1634198`, `Host$$Lambda+0x7f04.36398`.
 bool shorten_lambda_name(std::string& name) {
   const std::size_t mark = name.rfind(lambda_mark);
@@ -16,8 +19,6 @@ bool shorten_lambda_name(std::string& name) {
   const llvm::StringRef numbers = llvm::StringRef(name).drop_front(mark + lambda_mark.size());
   if (numbers.find_first_not_of("$+./x0123456789abcdef") != llvm::StringRef::npos) return false;
   name.resize(mark + lambda_mark.size());
-  // JDK 17 records a hidden class with dots.
-  std::ranges::replace(name, '.', '/');
   return true;
 }
 
@@ -32,6 +33,7 @@ bool is_method_handle_form(llvm::StringRef name) {
 }  // namespace
 
 std::uint32_t StackTable::add(ProfiledMethod method) {
+  use_slashes(method.class_name);
   method.hidden |= shorten_lambda_name(method.class_name);
   if (is_method_handle_form(method.class_name)) {
     method.hidden = true;
@@ -45,6 +47,7 @@ std::uint32_t StackTable::add(ProfiledMethod method) {
 
 std::uint32_t StackTable::add(SampledStack stack) {
   static_assert(std::has_unique_object_representations_v<ProfiledFrame>);
+  use_slashes(stack.type);
   shorten_lambda_name(stack.type);
   std::string key = stack.type + (stack.truncated ? '\1' : '\0');
   key.append(reinterpret_cast<const char*>(stack.frames.data()), stack.frames.size() * sizeof(ProfiledFrame));

@@ -79,7 +79,7 @@ TEST(AsyncProfiler, AnEventStandsForAllThatWasNotSampled) {
 TEST(UnmarkedFrames, OfLambdasAndMethodHandlesAreHiddenAndThoseOfNativeCodeGo) {
   for (const char* lambda :
        {"a/Host$$Lambda$63.857068247", "a/Host$$Lambda$1/166239592", "a/Host$$Lambda.0x00000000210012f8",
-        "a/Host$$Lambda$8+0x00007fba2d007a08.3639"}) {
+        "a.Host$$Lambda$8+0x00007fba2d007a08.3639"}) {
     JfrBuilder file;
     const std::uint64_t stack = file.stack({{"libjvm.so", "MemAllocator::allocate", "()L;"},
                                             {lambda, "get$Lambda"},

@@ -39,11 +39,13 @@ std::size_t index_of_last_frame(const Profile& profile, const SampledStack& stac
   return llvm::find_if(stack.frames, is_last) - stack.frames.begin();
 }
 
-/// What an `invokedynamic` makes has frames of the JDK above it. Without them it is a constant of its
-/// linkage.
-bool is_linkage(const SampledStack& stack, const JudgedStack& judged, llvm::ArrayRef<CodeLine> lines) {
-  return judged.stack.instruction->op == ir::Op::InvokeDynamic &&
-         stack.frames.front().bci == judged.stack.places.front().bci &&
+/// The interpreter makes an object at a `new`, or in a frame below a call. Any other is a name or a constant
+/// with which the JVM links the instruction. In a recording, that stack is one of compiled code.
+bool is_linkage(const Profile& profile, const SampledStack& stack, const JudgedStack& judged,
+                llvm::ArrayRef<CodeLine> lines) {
+  const ir::Op op = judged.stack.instruction->op;
+  return op != ir::Op::New && op != ir::Op::NewArray &&
+         !profile.methods[stack.frames.front().method].hidden &&
          lines[judged.stack.frames.front()].place == judged.stack.places.front();
 }
 
@@ -61,7 +63,7 @@ void print_claims(const llvm::MemoryBuffer& stacks, analysis::Analysis& analysis
   const JudgedProfile judged = judge_profile(profile, analysis);
   for (const auto [text, stack, each] : llvm::zip_equal(texts, profile.stacks, judged.stacks)) {
     if (each.verdict && each.verdict->verdict == analysis::Verdict::NoEscape &&
-        !is_linkage(stack, each, judged.frames))
+        !is_linkage(profile, stack, each, judged.frames))
       llvm::outs() << index_of_last_frame(profile, stack, each, judged.frames) << '\t' << text << '\n';
   }
 }
