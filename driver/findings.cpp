@@ -1,9 +1,9 @@
 #include "driver/findings.h"
 
 #include <llvm/ADT/DenseSet.h>
+#include <llvm/Support/JSON.h>
 #include <llvm/Support/Path.h>
 
-#include "classfile/names.h"
 #include "driver/repetition.h"
 #include "support/system/paths.h"
 
@@ -26,7 +26,7 @@ unsigned caller_levels(Session& session, const Selected& selected, unsigned aske
 std::string title_of(llvm::ArrayRef<std::string> inputs) {
   std::vector<std::string> names;
   for (const std::string& input : inputs)
-    names.push_back(classfile::to_utf8(llvm::sys::path::filename(absolute_path(input))));
+    names.push_back(llvm::json::fixUTF8(llvm::sys::path::filename(absolute_path(input))));
   const std::string& first = *std::ranges::min_element(names);
   return names.size() == 1 ? first : first + " and " + std::to_string(names.size() - 1) + " more";
 }

@@ -141,6 +141,12 @@ TEST_F(Scan, NamesMissingClassesAndHowToSupplyThem) {
   EXPECT_EQ(with.err, "");
 }
 
+TEST_F(Scan, NamesItsInputWithAnyLetter) {
+  const std::string name = "Gr\u00f6\u00dfe \U00020bb7.jar";
+  std::filesystem::copy(jar("shop"), workspace.path(name));
+  EXPECT_THAT(output_of({"scan", name}), testing::StartsWith(name));
+}
+
 TEST_F(Scan, ControlCharactersInNamesStayText) {
   workspace.compile({{"Odd.java", "class Odd { Object aaaaaaaa() { return new int[1]; } }"}});
   std::string bytes = read("classes/Odd.class");
