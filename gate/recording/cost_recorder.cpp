@@ -70,7 +70,7 @@ class CostRecorder {
       record.is_exact &= cost->is_exact;
     }
     record.instructions = blocks.size();
-    record.bytes = std::lround(bytes / weights);
+    record.bytes = std::llround(bytes / weights);
     record.times = frequency_of(function, blocks) * turns_at(is_repeated);
     if (record.times.least == 0 && record.is_steady()) record.bypasses = bypasses_of(function, blocks);
   }

@@ -7,6 +7,7 @@
 #include <llvm/Support/Process.h>
 
 #include <array>
+#include <cstdio>
 
 #include "support/system/windows/api.h"
 // It needs the types of the header above.
@@ -15,7 +16,7 @@
 namespace jescape {
 
 std::vector<std::string> start_process(int /*count*/, char** /*arguments*/) {
-  for (const int descriptor : {standard_output, standard_error}) _setmode(descriptor, _O_BINARY);
+  for (std::FILE* stream : {stdin, stdout, stderr}) _setmode(_fileno(stream), _O_BINARY);
   // Those of `main` have lost what the local code page lacks. LLVM's would have each `*` expanded.
   int count = 0;
   wchar_t** wide = CommandLineToArgvW(GetCommandLineW(), &count);
