@@ -19,6 +19,7 @@ function(jescape_layer folder)
   target_compile_features(${target} PUBLIC cxx_std_20)
   target_link_libraries(${target} PUBLIC ${arg_LINKS})
   set_target_properties(${target} PROPERTIES EXPORT_NAME ${folder})
+  set_property(GLOBAL APPEND PROPERTY JESCAPE_LAYERS ${target})
   install(TARGETS ${target} EXPORT jescape
     ARCHIVE COMPONENT libraries
     FILE_SET HEADERS DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/jescape COMPONENT libraries)

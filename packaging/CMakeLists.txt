@@ -8,6 +8,7 @@ if(LINUX AND NOT JESCAPE_SANITIZE AND fmt_type STREQUAL "SHARED_LIBRARY" AND fmt
   target_link_libraries(static-dependencies PRIVATE fmt::fmt tomlplusplus::tomlplusplus)
   target_link_libraries(jescape PRIVATE static-dependencies)
   target_link_options(jescape PRIVATE -static-libstdc++ -static-libgcc)
+  include(static/executable.cmake)
 endif()
 
 add_custom_command(OUTPUT jescape.1 DEPENDS jescape make-manual jescape.1.in VERBATIM
@@ -21,8 +22,8 @@ install(DIRECTORY ${PROJECT_SOURCE_DIR}/examples/pricing DESTINATION ${CMAKE_INS
 install(FILES ${PROJECT_SOURCE_DIR}/README.md DESTINATION ${CMAKE_INSTALL_DOCDIR} OPTIONAL)
 
 # The notices of the code that is linked or embedded in the executable.
-foreach(package llvm-19-dev libboost1.74-dev libfmt-dev libtomlplusplus-dev libcli11-dev libpugixml-dev
-    libjs-chart.js node-d3-hierarchy node-prismjs)
+file(STRINGS third-party.txt packages)
+foreach(package IN LISTS packages)
   install(FILES /usr/share/doc/${package}/copyright DESTINATION ${CMAKE_INSTALL_DOCDIR}/third-party
     RENAME ${package}.copyright OPTIONAL)
 endforeach()

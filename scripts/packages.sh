@@ -19,6 +19,10 @@ integrations_packages=(
   git python3 kotlin libkotlinx-coroutines-java libcommons-lang3-java libmaven-compiler-plugin-java libsurefire-java
   libmaven-resources-plugin-java libmaven-jar-plugin-java libmaven-dependency-plugin-java
 )
+# For its licence, which the notices of each release hold.
+release_packages=(mingw-w64-common)
+cross_packages=(dpkg-dev bzip2 xz-utils python3 g++-aarch64-linux-gnu g++-mingw-w64-x86-64-posix)
+platforms_packages=(qemu-user wine wine64 clang-19 clang-tidy-19)
 fuzz_packages=(python3)
 lint_packages=(clang-format-19 clang-tidy-19 git shellcheck checkstyle flake8 mypy npm)
 package_packages=(dpkg-dev file git man-db groff-base ccache)
@@ -41,6 +45,9 @@ require_packages() {
       lint) wanted+=("${lint_packages[@]}") ;;
       publish) wanted+=("${publish_packages[@]}") ;;
       integrations) wanted+=("${integrations_packages[@]}") ;;
+      release) wanted+=("${release_packages[@]}") ;;
+      cross) wanted+=("${cross_packages[@]}") ;;
+      platforms) wanted+=("${platforms_packages[@]}") ;;
       package) wanted+=("${package_packages[@]}") ;;
       *) echo "no such job: $job" >&2 && return 2 ;;
     esac
