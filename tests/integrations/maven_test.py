@@ -3,7 +3,7 @@
 import shutil
 
 from plugin_cases import PluginCases
-from shop import REGRESSION, ShopTest, block_of
+from shop import AUDIT, REGRESSION, ShopTest, block_of
 
 
 class Maven(PluginCases, ShopTest):
@@ -35,13 +35,19 @@ class Maven(PluginCases, ShopTest):
     def name_of(self, module):
         return module
 
+    def test_gives_advice_in_its_own_terms_and_keeps_the_base_when_it_is_followed(self):
+        self.edit(AUDIT, "discounts++;", "last = line; ((Runnable) System.getProperties().get(line)).run();")
+        self.fails(self.goal("diff"), "; -Djescape.all lists them", "`-rf` would leave some out")
+        log = self.fails(self.mvn("compile", "jescape:diff", "-Djescape.all"), "as built before", "Runnable.run")
+        self.assertNotIn("lists them", log)
+
     def test_refuses_classes_that_this_run_did_not_compile(self):
         self.fails(self.mvn("jescape:diff"), "model: this run has not compiled it")
 
     def test_compares_a_part_with_the_same_part_of_the_base_and_never_with_the_baseline(self):
         self.regress()
         words = ("--projects", "model", "compile", "jescape:diff")
-        self.passes(self.mvn(*words), "only these modules are judged: model", "(4 of 4 methods in both versions")
+        self.passes(self.mvn(*words), "only these modules are judged: model", "(3 of 3 methods in both versions")
         [base] = (self.root / self.OUTPUT).glob("base-*.baseline")
         self.assertNotIn("class shop.checkout", base.read_text())
 

@@ -64,7 +64,7 @@ public abstract class GoalTask extends DefaultTask {
         .excludes(extension.getExcludes().get())
         .hot(extension.getHot().get())
         .baseline(extension.getBaseline().getOrNull())
-        .all(getAll().getOrElse(false));
+        .all(getAll().getOrElse(false), getName() + " --all");
     try {
       run(new Goals(settings, modules, this::log));
     } catch (JescapeException cause) {

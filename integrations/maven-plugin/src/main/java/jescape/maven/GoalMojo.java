@@ -66,7 +66,10 @@ abstract class GoalMojo extends ReactorMojo {
     try {
       action.get().call();
     } catch (Exception cause) {
-      throw new MojoFailureException(cause.getMessage(), cause);
+      // Maven blames the module that it is at, and offers to resume there.
+      String advice = session.getProjects().size() == 1 ? ""
+          : "\nThe goal is for all modules of this run. Build them all again: `-rf` would leave some out.";
+      throw new MojoFailureException(cause.getMessage() + advice, cause);
     }
   }
 
@@ -101,7 +104,7 @@ abstract class GoalMojo extends ReactorMojo {
   Settings settings() {
     MavenProject root = root();
     Settings settings = new Settings(root.getBasedir().toPath(), Paths.get(root.getBuild().getDirectory(), "jescape"))
-        .executable(executable).jdk(jdk).excludes(excludes).baseline(baseline).all(all);
+        .executable(executable).jdk(jdk).excludes(excludes).baseline(baseline).all(all, "-Djescape.all");
     List<String> names = session.getProjects().stream().map(MavenProject::getArtifactId).collect(toList());
     return isPartial() ? settings.part(names) : settings;
   }

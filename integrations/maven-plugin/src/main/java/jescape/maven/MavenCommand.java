@@ -26,6 +26,8 @@ final class MavenCommand {
     request.getInactiveProfiles().forEach(profile -> words.add("-P!" + profile));
 
     TreeMap<Object, Object> properties = new TreeMap<>(request.getUserProperties());
+    // The base is built again when its command changes, and these do not bear on it.
+    properties.keySet().removeAll(Arrays.asList("jescape.all", "jescape.hot", "jescape.revision"));
     properties.put("maven.repo.local", request.getLocalRepository().getBasedir());
     properties.put("jescape.skip", true);
     // Maven disowns a download whose repository the POM does not name, and the base may not name the plugin's.

@@ -6,6 +6,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.Paths;
 import java.nio.file.StandardCopyOption;
+import java.util.Arrays;
 import java.util.Locale;
 
 /** Finds the program to run: the one that is named, else the one that this jar carries for the platform. */
@@ -28,7 +29,8 @@ final class Executable {
     return system + "-" + processor;
   }
 
-  private static Path unpack(Path folder) throws IOException, JescapeException {
+  /** Two tasks may run at once, and Windows does not replace a program that is running. */
+  private static synchronized Path unpack(Path folder) throws IOException, JescapeException {
     String platform = platform(System.getProperty("os.name"), System.getProperty("os.arch"));
     String name = "jescape-" + platform + (platform.startsWith("windows") ? ".exe" : "");
     try (InputStream carried = Executable.class.getResourceAsStream("executables/" + name)) {
@@ -36,11 +38,15 @@ final class Executable {
         throw new JescapeException("This plugin carries no executable for " + platform
             + ". Install jescape, and give its name or path as the plugin's `executable`.");
       }
-      // Two tasks may run at once, and one that is running must not be written to.
-      Path file = Files.createTempFile(folder, "jescape", ".tmp");
-      Files.copy(carried, file, StandardCopyOption.REPLACE_EXISTING);
-      file.toFile().setExecutable(true);
-      return Files.move(file, folder.resolve(name), StandardCopyOption.ATOMIC_MOVE);
+      Path fresh = Files.createTempFile(folder, "jescape", ".tmp");
+      Files.copy(carried, fresh, StandardCopyOption.REPLACE_EXISTING);
+      Path file = folder.resolve(name);
+      if (Files.isExecutable(file) && Arrays.equals(Files.readAllBytes(file), Files.readAllBytes(fresh))) {
+        Files.delete(fresh);
+        return file;
+      }
+      fresh.toFile().setExecutable(true);
+      return Files.move(fresh, file, StandardCopyOption.ATOMIC_MOVE);
     }
   }
 }

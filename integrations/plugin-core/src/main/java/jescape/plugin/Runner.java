@@ -51,7 +51,8 @@ final class Runner {
       throw new JescapeException("jescape ended with status " + outcome.status + ".\n" + outcome.err.trim());
     }
     log.lines(Log.Level.WARNING, outcome.err);
-    log.lines(outcome.status == 0 ? Log.Level.INFO : Log.Level.ERROR, outcome.out);
+    log.lines(outcome.status == 0 ? Log.Level.INFO : Log.Level.ERROR,
+        outcome.out.replace("; --all lists", "; " + settings.allSpelling + " lists"));
     return outcome.status == 0;
   }
 }

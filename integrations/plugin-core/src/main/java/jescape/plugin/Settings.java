@@ -17,6 +17,7 @@ public final class Settings {
   Optional<Collection<String>> part = Optional.empty();
   Path baseline;
   boolean all;
+  String allSpelling = "--all";
 
   /** For the project in {@code root}, whose build lets jescape write to the folder {@code output}. */
   public Settings(Path root, Path output) {
@@ -61,9 +62,10 @@ public final class Settings {
     return this;
   }
 
-  /** Whether the gate prints its lists in full. */
-  public Settings all(boolean value) {
+  /** Whether the gate prints its lists in full, and how a user asks the build tool for that. */
+  public Settings all(boolean value, String spelling) {
     all = value;
+    allSpelling = spelling;
     return this;
   }
 
