@@ -4,6 +4,7 @@
 
 #include "alloc-model/forecast/jdk/classes.h"
 #include "analysis/classes/class_flow.h"
+#include "classfile/nest.h"
 
 namespace jescape::alloc_model::forecasting {
 namespace {
@@ -25,14 +26,32 @@ bool samples_small_range(const Branch& branch) {
          function[function.operands(branch.frame.current()).front()].op == ir::Op::Arithmetic;
 }
 
-bool guards_lazy_getter(const Branch& branch) {
-  const Frame& frame = branch.frame;
-  return frame.facts->is_jdk && branch.left.source && branch.left.object_count == 0 &&
-         initializes(*frame.function, frame.current_block().successors[*branch.equal_side],
-                     *branch.left.source);
+bool is_ever_reset(const Field& field, ir::Functions& functions) {
+  return llvm::any_of(classfile::nest_of(functions.program(), *field.owner), [&](const Class* member) {
+    return llvm::any_of(member->methods, [&](const Method& method) {
+      const ir::Function* function = method.is_class_initializer() ? nullptr : functions.of(method);
+      return function && llvm::any_of(function->instructions, [&](const ir::Instruction& at) {
+               return at.op == ir::Op::PutStatic && at.member->name == field.name &&
+                      (*function)[function->operands(at).back()].op != ir::Op::New;
+             });
+    });
+  });
 }
 
 }  // namespace
+
+/// The program's own objects may each be new to their getters, but a static is set once for the whole run.
+bool DefaultProfile::guards_lazy_getter(const Branch& branch) const {
+  const Frame& frame = branch.frame;
+  const Field* field = branch.left.source;
+  if (!field || branch.left.object_count > 0 ||
+      !initializes(*frame.function, frame.current_block().successors[*branch.equal_side], *field))
+    return false;
+  return frame.facts->is_jdk || *set_once_.get_or_make(field->id, [&] {
+    return knowledge_.arena.make<bool>(field->is_static() && field->is_private() &&
+                                       !is_ever_reset(*field, knowledge_.functions));
+  });
+}
 
 /// In a long-lived concurrent or sorted map, such a key may have been there all along.
 bool DefaultProfile::looks_up_lasting_key(const Frame& frame) const {
@@ -86,7 +105,22 @@ std::optional<Receivers> DefaultProfile::by_origin(const Method& root, const Val
   return found;
 }
 
+/// A string stands for all the texts of the JDK, so that it need not be searched.
+Receivers DefaultProfile::by_texts(const Method& resolved) const {
+  const llvm::ArrayRef<const Method*> targets = *text_readers_.get_or_make(resolved.id, [&] {
+    llvm::SmallVector<const Method*> found{classfile::select_method(knowledge_.string_class, resolved)};
+    for (const Class* type : knowledge_.program.classes_of(classfile::Origin::Input)) {
+      if (!type->is_abstract() && !is_jdk(*type) && classfile::is_subtype(*type, *resolved.owner))
+        add_once(found, classfile::select_method(*type, resolved));
+    }
+    return knowledge_.arena.make<llvm::ArrayRef<const Method*>>(knowledge_.arena.copy(found));
+  });
+  if (targets.size() > most_targets) return {.targets = {nullptr}};
+  return {.targets = {targets.begin(), targets.end()}};
+}
+
 Receivers DefaultProfile::by_hierarchy(const Class& bound, const Method& resolved) const {
+  if (&bound == resolved.owner && jdk::reads_text(resolved)) return by_texts(resolved);
   if (const Class* only = jdk::only_implementation(knowledge_.program, bound))
     return {.targets = {classfile::select_method(*only, resolved)}};
   // A type that others could extend is taken for what is in sight. But the JDK's are there to be implemented

@@ -19,7 +19,9 @@ class DefaultProfile : public Profile {
  private:
   std::optional<Receivers> by_origin(const Method& root, const Value& receiver) const;
   Receivers by_hierarchy(const Class& bound, const Method& resolved) const;
+  Receivers by_texts(const Method& resolved) const;
   Odds odds_of_equality(const Branch& branch) const;
+  bool guards_lazy_getter(const Branch& branch) const;
   bool looks_up_lasting_key(const Frame& frame) const;
 
   Knowledge& knowledge_;
@@ -28,6 +30,8 @@ class DefaultProfile : public Profile {
   /// What C2 sees once all classes are loaded.
   mutable classfile::Hierarchy in_sight_;
   mutable Guards guards_{knowledge_, in_sight_};
+  mutable SideTable<const bool> set_once_;
+  mutable SideTable<const llvm::ArrayRef<const Method*>> text_readers_;
 };
 
 }  // namespace jescape::alloc_model::forecasting

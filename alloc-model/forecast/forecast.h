@@ -102,7 +102,7 @@ struct Doubt {
     LongLivedState,   ///< The allocation lies behind the test at `place`.
     UnknownCode,      ///< The callee is missing, native or reflective.
     TooComplex,       ///< The forecast ran out of steps.
-    CaughtException,  ///< A handler of every exception swallows what the call at `place` may throw.
+    CaughtException,  ///< The code at `place` may throw, into a handler that may be only a safety net.
   };
   Kind kind = Kind::None;
   Place place = {};

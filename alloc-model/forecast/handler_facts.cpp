@@ -28,27 +28,39 @@ std::size_t operands_given_away(const ir::Instruction& at) {
   return at.op == Op::PutField || at.op == Op::PutStatic || at.op == Op::ArrayStore ? 1 : 0;
 }
 
+Expectation expected_by(const ir::Handler& handler, Handling handling) {
+  if (handling == Handling::Throws) return Expectation::Nothing;
+  if (!is_jdk(*handler.caught)) return Expectation::OwnException;
+  const bool is_safety_net =
+      jdk::is_accident(*handler.caught) ||
+      (handling == Handling::Reports && jdk::has(*handler.caught, jdk::Trait::CatchAll));
+  return is_safety_net ? Expectation::Nothing : Expectation::JdkException;
+}
+
 class HandlerScan {
  public:
   explicit HandlerScan(const ir::Function& function)
       : function_(function),
         is_ordinary_(function.blocks.size(), 0),
-        is_used_(function.instructions.size(), 0) {
+        is_used_(function.instructions.size(), 0),
+        is_thrown_(function.instructions.size(), 0) {
     is_ordinary_[BlockId::Entry] = 1;
     for (const auto [id, block] : function.blocks.entries())
       for (const BlockId next : block.successors) is_ordinary_[next] |= is_ordinary_[id];
     for (const ir::Instruction& user : function.instructions)
-      for (const ValueId value : function.operands(user)) is_used_[value] = 1;
+      for (const ValueId value : function.operands(user))
+        (user.op == Op::Throw ? is_thrown_ : is_used_)[value] = 1;
   }
 
-  // A handler that reports or wraps an exception of the JDK is a safety net.
-  Expectation expected_by(const ir::Handler& handler) const {
-    if (!handler.caught || function_.blocks[handler.block].ends_in_throw) return Expectation::Nothing;
-    if (!is_jdk(*handler.caught)) return Expectation::OwnException;
+  bool is_ordinary(BlockId block) const { return is_ordinary_[block] != 0; }
+
+  Handling handling_of(const ir::Handler& handler) const {
     const ValueId caught = function_.caught_in(handler.block);
-    const bool is_ignored = caught == none || !is_used_[caught];
-    return is_ignored && !jdk::is_accident(*handler.caught) ? Expectation::JdkException
-                                                            : Expectation::Nothing;
+    if (!handler.caught || function_.blocks[handler.block].ends_in_throw ||
+        (caught != none && is_thrown_[caught]))
+      return Handling::Throws;
+    return is_jdk(*handler.caught) && caught != none && is_used_[caught] ? Handling::Reports
+                                                                         : Handling::CarriesOn;
   }
 
   std::vector<HandlerUse> uses_of(BlockId handler) const {
@@ -84,6 +96,7 @@ class HandlerScan {
   /// It is reached without an exception.
   jescape::IdVector<BlockId, char> is_ordinary_;
   jescape::IdVector<ValueId, char> is_used_;
+  jescape::IdVector<ValueId, char> is_thrown_;
 };
 
 }  // namespace
@@ -93,12 +106,20 @@ void find_handler_facts(const ir::Function& function, MutableIdArrayRef<BlockId,
   if (llvm::all_of(function.blocks, [](const ir::Block& block) { return block.handlers.empty(); })) return;
   const HandlerScan scan(function);
   jescape::IdVector<BlockId, char> is_scanned(function.blocks.size(), 0);
-  for (const auto [id, block] : function.blocks.entries()) {
-    for (const ir::Handler& handler : block.handlers) {
-      if (handler.block > id && !is_jdk(*function.method->owner))
-        facts[id].expects = std::max(facts[id].expects, scan.expected_by(handler));
+  // Backwards, as a `finally` hides the handlers around it from the blocks that it covers.
+  for (const BlockId id : llvm::reverse(function.blocks.ids())) {
+    BlockFacts& own = facts[id];
+    for (const BlockId next : function.blocks[id].successors)
+      if (!scan.is_ordinary(next)) own.expects = std::max(own.expects, facts[next].expects);
+    for (const ir::Handler& handler : function.blocks[id].handlers) {
+      BlockFacts& of_handler = facts[handler.block];
       if (!std::exchange(is_scanned[handler.block], 1))
-        facts[handler.block].handler_uses = arena.copy(scan.uses_of(handler.block));
+        of_handler.handler_uses = arena.copy(scan.uses_of(handler.block));
+      const Handling handling = of_handler.handling = scan.handling_of(handler);
+      if (handler.block <= id || is_jdk(*function.method->owner)) continue;
+      const bool throws = handling == Handling::Throws;
+      own.expects = std::max(own.expects, throws ? of_handler.expects : expected_by(handler, handling));
+      own.translates |= throws && handler.caught && jdk::inherits(*handler.caught, jdk::Trait::BadInput);
     }
   }
 }

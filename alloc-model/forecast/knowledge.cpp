@@ -15,7 +15,7 @@ namespace {
 constexpr std::size_t most_fields = 512;
 
 Value tainted(Value value, Taint taint) {
-  if (value.is_reference() || !value.range.is_exact()) value.taint = taint;
+  if (value.is_reference() || !value.range.is_exact()) value.taint |= taint;
   return value;
 }
 
@@ -81,6 +81,8 @@ Value Knowledge::unknown(const Field& field, Taint taint) {
     Value value = assumed ? Value::number(Range::of(*assumed)) : unknown(field.descriptor, 0);
     value.folded = assumed && field.is_static();
     value.source = &field;
+    // Whose object it is does not matter: an earlier call may have filled it.
+    if (is_cache(field, functions)) value.taint = from_state;
     return arena.make<Value>(value);
   };
   return tainted(*field_values_.get_or_make(field.id, make), taint);

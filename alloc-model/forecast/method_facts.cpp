@@ -89,6 +89,8 @@ MethodFacts* find_facts(const Method& method, ir::Functions& functions, Arena& a
       *arena.make<MethodFacts>(functions.of(method), jdk::intrinsic_of(method), is_jdk(*method.owner),
                                classfile::is_reference_type(classfile::return_type(method.descriptor)));
   if (facts.is_jdk && !method.owner->lambda) {
+    if (const llvm::StringRef name = jdk::refusal_of(method); !name.empty())
+      facts.refusal = &functions.program().find(name);
     for (const llvm::StringRef annotation : classfile::annotations_of(method)) {
       facts.force_inline |= annotation.ends_with(jdk::force_inline);
       facts.dont_inline |= annotation.ends_with(jdk::dont_inline);

@@ -10,6 +10,9 @@ namespace jescape::alloc_model::forecasting {
 /// The exceptions that are part of how a piece of code works, and not accidents.
 enum class Expectation : std::uint8_t { Nothing, OwnException, JdkException };
 
+/// What a handler does with its exception. One that reports one of the JDK's may be only a safety net.
+enum class Handling : std::uint8_t { CarriesOn, Reports, Throws };
+
 /// An instruction of a handler that passes on or stores a value from before the throw, or a phi of such.
 struct HandlerUse {
   ir::ValueId value = {};
@@ -26,7 +29,10 @@ struct BlockFacts {
   llvm::ArrayRef<ir::ValueId> loop_results = {};
   /// By the handlers that cover it.
   Expectation expects = Expectation::Nothing;
-  /// Of the first block of a handler.
+  /// One of them throws another exception in place of one of the JDK's.
+  bool translates = false;
+  // Of the first block of a handler.
+  Handling handling = Handling::CarriesOn;
   llvm::ArrayRef<HandlerUse> handler_uses = {};
 };
 
@@ -41,6 +47,8 @@ struct MethodFacts {
   bool dont_inline = false;
   /// Its loops nest too deep to be followed.
   bool too_complex = false;
+  /// See jdk::refusal_of.
+  const Class* refusal = nullptr;
   /// Empty for a method of one block.
   IdArrayRef<ir::BlockId, BlockFacts> blocks = {};
   /// The `new` of each chain of appends that C2 can fuse, in order.

@@ -47,8 +47,10 @@ struct Receivers {
   llvm::SmallVector<const Method*, 4> targets = {};
   /// What that null stands for, where those are in sight, and too many to run one by one.
   llvm::ArrayRef<const Method*> many = {};
-  /// They were seen in a run, and are no guess.
+  /// They come of a run, so they leave no doubt.
   bool is_observed = false;
+  /// The run shows only that their classes are at work, and not that they come to this call.
+  bool is_tentative = false;
 };
 
 class Profile {

@@ -9,4 +9,7 @@ namespace jescape::alloc_model::forecasting {
 /// It has an `equals` of its own, and nothing that its objects hold changes once they are made.
 bool is_value_class(const classfile::Class& type, ir::Functions& functions);
 
+/// A getter of the program fills it when it is first asked, and keeps it.
+bool is_cache(const classfile::Field& field, ir::Functions& functions);
+
 }  // namespace jescape::alloc_model::forecasting

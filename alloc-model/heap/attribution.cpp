@@ -4,6 +4,7 @@
 
 #include "alloc-model/forecast/recorded/replay.h"
 #include "alloc-model/heap/recording/recorded_stacks.h"
+#include "alloc-model/heap/stacks/generated_code.h"
 #include "analysis/analysis.h"
 #include "classfile/descriptor.h"
 #include "classfile/names.h"
@@ -37,17 +38,18 @@ void decide(SiteBytes& site, const SiteFate& fate, bool c2_had_its_chance, bool 
 void describe_objects(Attribution& result, llvm::StringRef type, const ResolvedStack& stack,
                       ir::Functions& functions) {
   const ir::Instruction* instruction = stack.instruction;
+  // A hidden class is named after its address, which would differ from run to run.
+  const std::size_t address = std::min(type.find("+0x"), type.find("/0x"));
   if (instruction && instruction->op == Op::InvokeDynamic &&
       instruction->dynamic->kind == classfile::DynamicCall::Kind::Lambda) {
     result.type = &functions.program().lambda_class(*instruction->dynamic);
-  } else if (instruction && !type.ends_with("$$Lambda")) {
+  } else if (instruction && !is_lambda_class(type) && address == llvm::StringRef::npos) {
     result.type = &functions.program().find(type);
   }
   if (result.type) {
     result.site.type = classfile::java_name(*result.type);
   } else {
-    // A hidden class is named after its address, which would differ from run to run.
-    std::string name = classfile::to_utf8(type.take_front(std::min(type.find("+0x"), type.find("/0x"))));
+    std::string name = classfile::to_utf8(type.take_front(address));
     std::ranges::replace(name, '/', '.');
     bool is_array = classfile::is_field_descriptor(type) && type.starts_with("[");
     result.site.type = is_array ? classfile::java_type(type) : name;

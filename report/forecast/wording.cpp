@@ -113,7 +113,8 @@ std::string doubt_text(const alloc_model::Doubt& doubt) {
     case UnknownCode: return fill("the call of {callee} at {place} runs code that is out of sight", subject);
     case TooComplex: return fill(words_for(Obstacle::TooComplex), subject);
     case CaughtException:
-      return fill("the code at {place} may throw an exception, which a handler around it swallows", subject);
+      return fill("the code at {place} may throw an exception, which a handler catches and survives",
+                  subject);
     default: return "";
   }
 }

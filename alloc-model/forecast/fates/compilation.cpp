@@ -390,11 +390,17 @@ class FateFinder {
     }
   }
 
-  Sum heap_bytes(bool only_sure) {
+  /// Whether a builder goes turns on the profile that the rest of the program has left in the JDK.
+  bool is_kept_builder(NodeId id) const {
+    return nodes_[id].cause.obstacle == Obstacle::StringContents &&
+           !trace_->nodes[id].summary->type->is_array();
+  }
+
+  Sum heap_bytes(llvm::function_ref<bool(NodeId)> is_left_out) {
     return sums_.total([&](EventId id) {
       const Event& event = trace_->events[id];
-      const bool counts = event.kind == Kind::Allocate && nodes_[event.node].stays() &&
-                          (!only_sure || nodes_[event.node].doubt == DoubtId::None);
+      const bool counts =
+          event.kind == Kind::Allocate && nodes_[event.node].stays() && !is_left_out(event.node);
       return counts ? event.amount : Range::of(0);
     });
   }
@@ -404,10 +410,12 @@ class FateFinder {
     if (!unknown.empty()) forecast.doubt = trace_->doubts[(*unknown.begin()).doubt].doubt;
     const Allocation* culprit = forecast.culprit();
     if (culprit && !forecast.doubt) forecast.doubt = culprit->doubt;
-    const Sum all = culprit ? heap_bytes(false) : Sum();
-    const bool may_be_removed =
-        llvm::any_of(nodes_.ids(), [&](NodeId id) { return nodes_[id].doubt != DoubtId::None; });
-    const double least = may_be_removed ? heap_bytes(true).least : all.least;
+    const Sum all = culprit ? heap_bytes([](NodeId) { return false; }) : Sum();
+    const auto may_be_removed = [&](NodeId id) {
+      return nodes_[id].doubt != DoubtId::None || (!all.exact() && is_kept_builder(id));
+    };
+    const double least =
+        llvm::any_of(nodes_.ids(), may_be_removed) ? heap_bytes(may_be_removed).least : all.least;
     forecast.bytes = to_byte_range({least, unknown.empty() ? all.most : INFINITY});
     // Tests of long-lived state raise no doubt if every side of them allocates.
     if (culprit && (!culprit->doubt || least > 0))

@@ -19,6 +19,20 @@ Taint result_taint(Values arguments) {
   return taint != 0 ? taint : from_state;
 }
 
+/// Whether the program would carry on after the current instruction had thrown that, and not by a safety net.
+bool is_survived(const Cursor& cursor, const Class& exception) {
+  for (const std::size_t above : llvm::seq(cursor.depth())) {
+    const Frame& frame = cursor.caller(above);
+    for (const ir::Handler& handler : frame.current_block().handlers) {
+      if (frame.facts->is_jdk || !handler.caught || !classfile::is_subtype(exception, *handler.caught) ||
+          frame.function->blocks[handler.block].ends_in_throw)
+        continue;
+      return !jdk::has(*handler.caught, jdk::Trait::CatchAll) || jdk::has(exception, jdk::Trait::BadNumber);
+    }
+  }
+  return false;
+}
+
 }  // namespace
 
 Value Calls::invoke_unknown(Doubt::Kind kind, const Method* callee, Values arguments,
@@ -38,7 +52,8 @@ Value Calls::hand_over(Values arguments, const Method* callee, llvm::StringRef d
   for (const Value& argument : arguments)
     run_.recorder.obstruct(argument, may_be_inlined ? Obstacle::UnknownReceiver : Obstacle::NotInlinable,
                            callee);
-  c2_.pass_call();
+  // Most calls see one class. A replay gives no word to doubts, so it takes the likelier case.
+  if (!may_be_inlined || !run_.job.is_replay) c2_.pass_call();
   run_.path.doubt = before;
   c2_.code.pass_safepoint();
   heap_.forget(arguments);
@@ -180,6 +195,7 @@ Value Calls::call_virtual(const Class& owner, const Method& resolved, Values arg
   for (Case& known : cases) {
     targets.push_back(known.target);
     if (!known.target) known.many = guess.many;
+    known.is_tentative = guess.is_tentative && known.receiver.bound();
   }
   if (guess.is_observed)
     return call_cases(cases, resolved, arguments, c2_.inliner.dispatch_as_observed(resolved, targets.size()),
@@ -189,13 +205,28 @@ Value Calls::call_virtual(const Class& owner, const Method& resolved, Values arg
   return call_cases(cases, resolved, arguments, dispatch, guessed);
 }
 
+/// The real call returned. So if this target does not, as it would have left a sample, some other one ran.
+Value Calls::try_call(const Method& target, const Method& resolved, Values arguments,
+                      const Dispatch& dispatch) {
+  Path before;
+  run_.paths.copy(before, run_.path);
+  Value result = call(target, arguments, dispatch);
+  if (!run_.path.live && run_.budget.spend(before.cells.size() / copied_cells_per_step)) {
+    run_.paths.copy(run_.path, before);
+    result = invoke_unknown(Doubt::Kind::UnknownReceiver, &resolved, arguments, resolved.descriptor);
+  }
+  run_.paths.release(before);
+  return result;
+}
+
 Value Calls::call_cases(llvm::ArrayRef<Case> cases, const Method& resolved, Values arguments,
                         const Dispatch& dispatch, bool guessed) {
   llvm::SmallVector<Value, 8> narrowed(arguments);
   const auto run_case = [&](const Case& known) {
     narrowed.front() = known.receiver;
     if (!known.target) return invoke_on_unknown(resolved, narrowed, known.many);
-    return call(*known.target, narrowed, dispatch);
+    return known.is_tentative && cases.size() == 1 ? try_call(*known.target, resolved, narrowed, dispatch)
+                                                   : call(*known.target, narrowed, dispatch);
   };
   if (cases.size() == 1) return run_case(cases.front());
 
@@ -236,7 +267,13 @@ Value Calls::call_cases(llvm::ArrayRef<Case> cases, const Method& resolved, Valu
 
 Value Calls::call(const Method& target, Values arguments, const Dispatch& dispatch) {
   const MethodFacts& facts = run_.knowledge.facts(target);
-  if (facts.intrinsic != jdk::Intrinsic::None)
+  const bool is_called_by_program = !run_.cursor.frame().facts->is_jdk;
+  const bool follows_refusal = facts.refusal && facts.function && run_.cursor.follows_throws_in(facts);
+  // Ranges never overflow, so a run of an intrinsic's bytecode may miss the throw as well.
+  const bool may_miss_it = facts.refusal && (!follows_refusal || facts.intrinsic != jdk::Intrinsic::None);
+  if (may_miss_it && is_called_by_program && is_survived(run_.cursor, *facts.refusal))
+    run_.recorder.record_caught_exception();
+  if (facts.intrinsic != jdk::Intrinsic::None && !follows_refusal)
     if (const std::optional<Value> result = intrinsics_.run(target, facts.intrinsic, arguments))
       return *result;
   if (!facts.function || facts.function->parameter_count != arguments.size()) {

@@ -31,6 +31,7 @@ class Calls {
     Value receiver = {};
     /// See Receivers.
     llvm::ArrayRef<const Method*> many = {};
+    bool is_tentative = false;
   };
 
   Value call_virtual(const Class& owner, const Method& resolved, Values arguments);
@@ -42,6 +43,7 @@ class Calls {
   void run_lambdas_later(const Method& callee, Values arguments);
   void add_case(llvm::SmallVectorImpl<Case>& cases, const Method* target, const Value& receiver,
                 const Object* object);
+  Value try_call(const Method& target, const Method& resolved, Values arguments, const Dispatch& dispatch);
   Value call_cases(llvm::ArrayRef<Case> cases, const Method& resolved, Values arguments,
                    const Dispatch& dispatch, bool guessed);
   Value call(const Method& target, Values arguments, const Dispatch& dispatch);

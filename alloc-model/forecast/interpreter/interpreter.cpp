@@ -11,11 +11,6 @@ using ir::ValueId;
 
 constexpr std::size_t most_refinements = 8;
 
-bool carries_on(const Frame& frame, const ir::Handler& handler) {
-  return handler.caught && !frame.facts->is_jdk && handler.block > frame.block &&
-         !frame.function->blocks[handler.block].ends_in_throw;
-}
-
 bool may_be(const Value& exception, jdk::Trait trait) {
   return llvm::any_of(exception.objects(),
                       [&](const Object* object) { return jdk::inherits(*object->type, trait); });
@@ -79,7 +74,10 @@ void Interpreter::run_block(BlockId id) {
   const Expectation outer_expected = cursor.expected;
   std::optional<std::size_t> outer_handlers;
   if (!block.handlers.empty()) {
-    cursor.expected = std::max(outer_expected, frame.facts->blocks[id].expects);
+    const BlockFacts& facts = frame.facts->blocks[id];
+    cursor.expected = std::max(outer_expected, facts.expects);
+    if (facts.translates && cursor.expected != Expectation::Nothing)
+      cursor.expected = Expectation::JdkException;
     outer_handlers = c2_.handlers.enter();
   }
   const bool was_warming_up =
@@ -138,19 +136,21 @@ void Interpreter::jump(BlockId target) {
 /// cost.
 void Interpreter::doubt_throw() {
   run_.path.last_event = run_.cursor.frame().block_start;
-  run_.path.doubt = run_.recorder.make_doubt(Doubt::Kind::CaughtException, nullptr, Certainty::Guarded);
-  run_.recorder.record_unknown(run_.path.doubt);
+  run_.path.doubt = run_.recorder.record_caught_exception();
 }
 
 void Interpreter::raise(const Value& exception) {
   Frame& frame = run_.cursor.frame();
   for (const ir::Handler& handler : frame.current_block().handlers) {
-    if (!carries_on(frame, handler) || conditions_.instance_of(exception, *handler.caught).range.high == 0)
+    if (frame.facts->is_jdk || handler.block <= frame.block || !run_.cursor.may_enter(handler.block))
       continue;
-    if (jdk::has(*handler.caught, jdk::Trait::CatchAll) && !may_be(exception, jdk::Trait::BadInput)) {
-      if (may_be(exception, jdk::Trait::Accident)) break;
+    if (handler.caught && conditions_.instance_of(exception, *handler.caught).range.high == 0) continue;
+    const Handling handling = frame.facts->blocks[handler.block].handling;
+    const bool swallows_all =
+        handling != Handling::Throws && handler.caught && jdk::has(*handler.caught, jdk::Trait::CatchAll);
+    if (swallows_all && may_be(exception, jdk::Trait::Accident)) break;
+    if (handling == Handling::Reports || (swallows_all && !may_be(exception, jdk::Trait::BadInput)))
       doubt_throw();
-    }
     const ValueId caught = frame.function->caught_in(handler.block);
     if (!frame.waiting[handler.block].live) frame.incoming[caught] = {};
     run_.lattice.join(frame.incoming[caught], exception);

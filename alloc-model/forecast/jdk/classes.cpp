@@ -44,6 +44,7 @@ constexpr ClassRow class_rows[] = {
     {Trait::BadInput, "java/net/URISyntaxException"},
     {Trait::BadInput, "java/text/ParseException"},
     {Trait::BadInput, "java/time/DateTimeException"},
+    {Trait::BadNumber, "java/lang/NumberFormatException"},
     {Trait::Accident, "java/lang/Error"},
     {Trait::Accident, "java/lang/InterruptedException"},
     {Trait::Accident, "java/lang/ReflectiveOperationException"},

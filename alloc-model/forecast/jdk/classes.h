@@ -27,6 +27,7 @@ enum class Trait : std::uint8_t {
   CatchAll,        ///< A handler of it expects no failure in particular.
   IoFailure,       ///< It comes of the environment, though some subclasses do not.
   BadInput,        ///< It and its subclasses are how a method turns down text or a number.
+  BadNumber,       ///< Text that is no number is ordinary input, even to a handler that reports everything.
   Accident,        ///< It and its subclasses come of the environment, not of a method's arguments.
 };
 

@@ -104,6 +104,21 @@ constexpr Row rows[] = {
     {"java/util/logging/Logger", "getLogger", Lookup},
     {"java/nio/charset/Charset", "forName", Lookup},
 };
+
+struct Refusal {
+  llvm::StringLiteral owners;
+  llvm::StringLiteral methods;
+  llvm::StringLiteral exception;
+};
+
+constexpr Refusal refusals[] = {
+    {"java/lang/Math java/lang/StrictMath", "addExact subtractExact multiplyExact divideExact floorDivExact "
+     "ceilDivExact incrementExact decrementExact negateExact absExact toIntExact", "java/lang/ArithmeticException"},
+    {"java/lang/Byte java/lang/Short java/lang/Integer java/lang/Long", "parseByte parseShort parseInt parseLong "
+     "parseUnsignedInt parseUnsignedLong decode valueOf(Ljava", "java/lang/NumberFormatException"},
+    {"java/lang/System", "arraycopy", "java/lang/ArrayIndexOutOfBoundsException"},
+    {"java/lang/reflect/Array", "getLength", "java/lang/IllegalArgumentException"},
+};
 // clang-format on
 
 bool lists(llvm::StringRef words, llvm::StringRef word) {
@@ -114,6 +129,11 @@ bool matches(llvm::StringRef pattern, const classfile::Method& method) {
   if (pattern == "*") return !method.is_class_initializer();
   return pattern.consume_front(method.name) &&
          (pattern.empty() || (pattern.front() == '(' && method.descriptor.starts_with(pattern)));
+}
+
+bool matches_any(llvm::StringRef patterns, const classfile::Method& method) {
+  return llvm::any_of(llvm::split(patterns, ' '),
+                      [&](llvm::StringRef pattern) { return matches(pattern, method); });
 }
 
 llvm::ArrayRef<const Row*> rows_of(llvm::StringRef owner) {
@@ -136,12 +156,19 @@ Intrinsic intrinsic_of(const classfile::Method& method) {
     const ir::Box* box = ir::find_box(method.owner->name);
     if (box && box->primitive != "Z" && method.descriptor == box->value_of_descriptor) return Box;
   }
-  for (const Row* row : rows_of(method.owner->name)) {
-    if (llvm::any_of(llvm::split(row->methods, ' '),
-                     [&](llvm::StringRef pattern) { return matches(pattern, method); }))
-      return row->intrinsic;
-  }
+  for (const Row* row : rows_of(method.owner->name))
+    if (matches_any(row->methods, method)) return row->intrinsic;
   return None;
+}
+
+llvm::StringRef refusal_of(const classfile::Method& method) {
+  for (const Refusal& row : refusals)
+    if (lists(row.owners, method.owner->name) && matches_any(row.methods, method)) return row.exception;
+  return {};
+}
+
+bool reads_text(const classfile::Method& method) {
+  return method.owner->name == "java/lang/CharSequence" && matches_any("length charAt isEmpty", method);
 }
 
 bool only_reads(const classfile::MemberRef& method, bool is_receiver, std::size_t operand) {

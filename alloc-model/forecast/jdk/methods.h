@@ -50,6 +50,13 @@ enum class Intrinsic : std::uint8_t {
 
 Intrinsic intrinsic_of(const classfile::Method& method);
 
+/// The exception with which a method of the JDK turns its arguments down, where a run may not come to the
+/// throw: in an intrinsic, a native method or a parser of numbers. Else empty.
+llvm::StringRef refusal_of(const classfile::Method& method);
+
+/// Whether it only reads a `CharSequence`, which none of the JDK's own allocates for.
+bool reads_text(const classfile::Method& method);
+
 /// Whether a method of the JDK leaves the collection or array that it gets as that operand unchanged.
 bool only_reads(const classfile::MemberRef& method, bool is_receiver, std::size_t operand);
 

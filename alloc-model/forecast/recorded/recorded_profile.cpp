@@ -9,11 +9,6 @@ namespace {
 
 /// How far one side of a test is searched for an instruction that has run.
 constexpr std::size_t most_blocks = 64;
-/// A class with so many times fewer samples than another is taken to belong to some other part of the
-/// program.
-constexpr std::uint64_t stray_ratio = 20;
-/// With more classes than a profile holds, it is anyone's guess which of them come to a call.
-constexpr std::size_t most_live_targets = 2;
 
 /// The blocks between the current test and the point where its sides meet again, on one side.
 llvm::SmallVector<ir::BlockId, 16> blocks_of_side(const Frame& frame, std::size_t side) {
@@ -49,24 +44,19 @@ bool may_run_as(const Method& callee, const Method& resolved, const Class& bound
 }  // namespace
 
 /// A call under which nothing is allocated is on no stack, but the class of its receiver may be on others.
-Receivers RecordedProfile::by_live_classes(const Class& bound, const Method& resolved) const {
-  const auto fitting = llvm::to_vector<8>(llvm::make_filter_range(
-      run_.classes(), [&](const auto& live) { return classfile::is_subtype(*live.first, bound); }));
+/// Most calls see one class, and a wrapper seldom wraps its own kind.
+const Method* RecordedProfile::likeliest_target(const Method& caller, const Class& bound,
+                                                const Method& resolved) const {
+  const Method* likeliest = nullptr;
   std::uint64_t most_samples = 0;
-  for (const auto& [type, samples] : fitting) most_samples = std::max(most_samples, samples);
-  Receivers found{.is_observed = true};
-  for (const auto& [type, samples] : fitting) {
-    if (samples * stray_ratio < most_samples) continue;
-    // The methods of an abstract class ran on an object of a subclass, which may be on no stack.
-    const auto extends_it = [&](const auto& other) {
-      return other.first != type && classfile::is_subtype(*other.first, *type);
-    };
-    if (type->is_abstract() && llvm::none_of(fitting, extends_it)) return {};
-    if (type->is_abstract()) continue;
+  for (const auto& [type, samples] : run_.classes()) {
+    if (samples <= most_samples || !classfile::is_subtype(*type, bound)) continue;
     const Method* target = classfile::select_method(*type, resolved);
-    if (target && !target->is_abstract()) add_once(found.targets, target);
+    if (!target || target->is_abstract() || target == &caller) continue;
+    likeliest = target;
+    most_samples = samples;
   }
-  return found;
+  return likeliest;
 }
 
 Receivers RecordedProfile::receivers(const Frame& frame, const Method& root, const Value& receiver,
@@ -80,8 +70,8 @@ Receivers RecordedProfile::receivers(const Frame& frame, const Method& root, con
   const bool is_settled =
       guess.targets.empty() ? guess.classes.size() == 1 : guess.targets.size() == 1 && guess.targets.front();
   if (is_settled) return guess;
-  Receivers live = by_live_classes(*receiver.bound(), resolved);
-  return live.targets.empty() || live.targets.size() > most_live_targets ? guess : live;
+  const Method* likeliest = likeliest_target(*frame.method, *receiver.bound(), resolved);
+  return likeliest ? Receivers{.targets = {likeliest}, .is_observed = true, .is_tentative = true} : guess;
 }
 
 bool RecordedProfile::was_taken(const Frame& frame, std::size_t side) const {

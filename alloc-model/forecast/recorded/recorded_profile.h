@@ -22,7 +22,7 @@ class RecordedProfile : public Profile {
   bool is_recorded() const override { return true; }
 
  private:
-  Receivers by_live_classes(const Class& bound, const Method& resolved) const;
+  const Method* likeliest_target(const Method& caller, const Class& bound, const Method& resolved) const;
   bool was_taken(const Frame& frame, std::size_t side) const;
 
   const RecordedRun& run_;

@@ -28,13 +28,13 @@ const Compilation& Replay::compilation_of(const classfile::Method& root) {
 
 // An object that goes in the compilation of one root goes in those of its callers too, which either inline
 // that root or call it. So they are tried from the inside out. Any frame may be a root unless it was inlined.
-SiteFate Replay::fate_under(llvm::ArrayRef<RecordedFrame> frames) {
+std::optional<SiteFate> Replay::try_roots(llvm::ArrayRef<RecordedFrame> frames, bool tries_inlined) {
   std::optional<SiteFate> fate;
   llvm::SmallVector<Place, 32> sample;
   std::uint32_t roots_left = compiler_.knowledge().rules.inline_depth + 2;
   for (const RecordedFrame& frame : frames) {
     sample.push_back(frame.place);
-    if (frame.is_inlined && &frame != &frames.back()) continue;
+    if (frame.is_inlined && !tries_inlined && &frame != &frames.back()) continue;
     const Compilation& compilation = compilation_of(*frame.place.method);
     if (const Allocation* allocation = forecasting::find_sampled(compilation, sample)) {
       fate = forecasting::fate_of(*allocation);
@@ -48,8 +48,16 @@ SiteFate Replay::fate_under(llvm::ArrayRef<RecordedFrame> frames) {
     }
     if (--roots_left == 0) break;
   }
+  return fate;
+}
+
+// A wrong guess on the way from a large root may end the path before the object is made. A method further in
+// has fewer guesses before it.
+SiteFate Replay::fate_under(llvm::ArrayRef<RecordedFrame> frames) {
+  std::optional<SiteFate> fate = try_roots(frames, false);
+  if (!fate || fate->cause.obstacle == Obstacle::TooComplex) fate = try_roots(frames, true);
   return fate.value_or(
-      SiteFate{Fate::Heap, {Obstacle::TooComplex, sample.empty() ? Place() : sample.front()}});
+      SiteFate{Fate::Heap, {Obstacle::TooComplex, frames.empty() ? Place() : frames.front().place}});
 }
 
 }  // namespace jescape::alloc_model

@@ -21,6 +21,7 @@ class Replay {
 
  private:
   const forecasting::Compilation& compilation_of(const classfile::Method& root);
+  std::optional<SiteFate> try_roots(llvm::ArrayRef<RecordedFrame> frames, bool tries_inlined);
 
   forecasting::RecordedProfile profile_;
   forecasting::Compiler compiler_;

@@ -25,6 +25,12 @@ class Recorder {
   /// Code runs here that may allocate.
   void record_unknown(DoubtId doubt, bool is_call = false);
   void record_unknown(Doubt::Kind kind) { record_unknown(make_doubt(kind)); }
+  /// The same, for an exception that may be made here and survived.
+  DoubtId record_caught_exception() {
+    const DoubtId doubt = make_doubt(Doubt::Kind::CaughtException, nullptr, Certainty::Guarded);
+    record_unknown(doubt);
+    return doubt;
+  }
 
   /// Keeps an object on the heap, if it was made in this run, and if C2 does not unroll the loop `unless`.
   void obstruct(const Object& object, const Cause& cause, ScopeId unless = ScopeId::Root);

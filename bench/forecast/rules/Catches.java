@@ -14,6 +14,7 @@ public final class Catches {
   private static final String[] WORDS = {"12", "MONDAY", "2020-01-02", "7"};
   private static final String[] NUMBERS = {"12", "7"};
   private static final int[] TABLE = new int[4];
+  private static final Found NOTHING = new Found(-1);
   static String[] words = WORDS;
   static Object kept;
 
@@ -134,6 +135,42 @@ public final class Catches {
       return Integer.parseInt(NUMBERS[x & 1]);
     } catch (NumberFormatException e) {
       throw new IllegalStateException("not a number");
+    }
+  }
+
+  public static long productOrDefault(int x) {
+    try {
+      return Math.multiplyExact(1L << 62, (long) (x & 3));
+    } catch (ArithmeticException e) {
+      return -1;
+    }
+  }
+
+  public static long throughFinally(int x) {
+    try {
+      try {
+        return Integer.parseInt(words[x & 3]);
+      } finally {
+        kept = null;
+      }
+    } catch (NumberFormatException e) {
+      return -1;
+    }
+  }
+
+  private static int parsedOrFound(String word) {
+    try {
+      return Integer.parseInt(word);
+    } catch (NumberFormatException e) {
+      throw NOTHING;
+    }
+  }
+
+  public static long translated(int x) {
+    try {
+      return parsedOrFound(words[x & 3]);
+    } catch (Found e) {
+      return e.index;
     }
   }
 

@@ -8,6 +8,11 @@ public class Sampled {
   static final class Second implements Source { public Made next() { return new Made(); } }
   static final class Third implements Source { public Made next() { return new Made(); } }
 
+  public interface Sized { int size(); }
+  static final class Wrapping implements Sized { Sized inner; public int size() { return inner.size(); } }
+  static final class Plain implements Sized { public int size() { return 1; } }
+  static final class Costly implements Sized { public int size() { kept = new Report(); return 1; } }
+
   public interface Reader { int read(Made made); }
   static final class Quiet implements Reader { public int read(Made made) { return made.size; } }
   static final class Keeping implements Reader { public int read(Made made) { kept = made; return 0; } }
@@ -24,6 +29,16 @@ public class Sampled {
   static int meetsConstant(int size) { return makeUnlessEmpty(size).size; }
   static void keep(Made made) { kept = made; }
   static int logs() { Made made = new Made(); if (verbose) { keep(made); } return made.size; }
+
+  static int besideCall(Sized sized) { return sized.size() + new Made().size; }
+  static int underHandler(Wrapping sized) {
+    Made made = new Made();
+    try { return sized.size() + made.size; } catch (RuntimeException e) { keep(made); throw e; }
+  }
+  static int behindUnseen(int size) {
+    if (size > 9) { kept = new Report(); return captures(); }
+    return 0;
+  }
 
   static int reports(int size) {
     Made made = new Made();

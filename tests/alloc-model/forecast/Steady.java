@@ -28,6 +28,35 @@ public class Steady {
     @Override public boolean equals(Object other) { return other instanceof Balance that && that.cents == cents; }
   }
 
+  abstract static class Count {
+    private int count;
+
+    Count(int count) { this.count = count; }
+    protected void setCount(int count) { this.count = count; }
+    int count() { return count; }
+    @Override public boolean equals(Object other) { return other instanceof Count that && that.count == count; }
+  }
+
+  static final class FixedCount extends Count {
+    private Made described;
+
+    FixedCount(int count) { super(count); }
+    Made ifFixedIsLarge() { return count() > 9 ? new Made() : null; }
+    Made description() { if (described == null) { described = new Made(); } return described; }
+  }
+
+  static final class RunningCount extends Count {
+    RunningCount() { super(0); }
+    void increase() { setCount(count() + 1); }
+    Made ifRunningIsLarge() { return count() > 9 ? new Made() : null; }
+  }
+
+  static final class WastefulText implements CharSequence {
+    public int length() { return 1; }
+    public char charAt(int index) { kept = new Made(); return 'a'; }
+    public CharSequence subSequence(int from, int to) { return this; }
+  }
+
   static final class Tracer {
     private final boolean on = verbose;
 
@@ -81,6 +110,28 @@ public class Steady {
   static int reportsBadNumber(String text) {
     try { return Integer.parseInt(text); } catch (Exception e) { kept = e; return -1; }
   }
+
+  static int reportsAnything(int n) { try { return checked(n); } catch (Exception e) { kept = e; return -1; } }
+  static int reportsBadState(int n) { try { return checked(n); } catch (IllegalStateException e) { kept = e; return -1; } }
+  static int addsOrSaturates(int n) {
+    try { return Math.addExact(Integer.MAX_VALUE - 1, n & 3); } catch (ArithmeticException e) { return Integer.MAX_VALUE; }
+  }
+  static boolean copiesIfItFits(int[] from, int[] to) {
+    try { System.arraycopy(from, 0, to, 0, from.length); return true; } catch (IndexOutOfBoundsException e) { return false; }
+  }
+  static boolean copiesOrReports(int[] from, int[] to) {
+    try { System.arraycopy(from, 0, to, 0, from.length); return true; } catch (Exception e) { kept = e; return false; }
+  }
+
+  private static Made onlyOne;
+  private static Made dropped;
+
+  static Made madeOnce() { if (onlyOne == null) { onlyOne = new Made(); } return onlyOne; }
+  static Made madeAgain() { if (dropped == null) { dropped = new Made(); } return dropped; }
+  static void drop() { dropped = null; }
+
+  static char lastOf(CharSequence text) { return text.charAt(text.length() - 1); }
+  static int lengthOf(CharSequence text) { return text.length(); }
 
   static int walksUnknown(List<String> names) { int n = 0; for (String name : names) { n++; } return n; }
   int walksOneOfTwo() { int n = 0; for (String name : oneOfTwo) { n++; } return n; }

@@ -69,12 +69,37 @@ TEST(KnownAllocations, TheFieldsOfAValueAreArguments) {
   EXPECT_EQ(certainty("traces"), "guarded");
 }
 
+TEST(KnownAllocations, AValueMayInheritASetterAndKeepACache) {
+  EXPECT_EQ(forecast("ifFixedIsLarge").allocates, Allocates::Yes);
+  EXPECT_EQ(forecast("ifRunningIsLarge").doubt.kind, Doubt::Kind::LongLivedState);
+  EXPECT_EQ(certainty("description"), "guarded");
+}
+
+TEST(KnownAllocations, AStaticThatIsMadeOnceCostsNothing) {
+  EXPECT_EQ(forecast("madeOnce").allocates, Allocates::No);
+  EXPECT_EQ(certainty("madeAgain"), "guarded");
+}
+
+TEST(KnownAllocations, ReadingATextIsFreeUnlessOneOfTheInputSaysOtherwise) {
+  EXPECT_EQ(forecast("lengthOf").allocates, Allocates::No);
+  EXPECT_EQ(forecast("lastOf").doubt.kind, Doubt::Kind::UnknownReceiver);
+  EXPECT_EQ(certainty("lastOf"), "known");
+}
+
 TEST(KnownAllocations, AHandlerOfEveryExceptionIsNeverTakenForFree) {
   EXPECT_EQ(certainty("swallowsBadNumber"), "known");
   EXPECT_EQ(forecast("swallowsBadState").doubt.kind, Doubt::Kind::CaughtException);
   EXPECT_TRUE(forecast("swallowsBadState").known_allocations().empty());
   EXPECT_EQ(forecast("swallowsNothing").allocates, Allocates::No);
-  EXPECT_EQ(forecast("reportsBadNumber").allocates, Allocates::No);
+}
+
+TEST(KnownAllocations, AnExceptionThatIsReportedOrNotFollowedIsADoubt) {
+  for (const char* name : {"reportsBadNumber", "reportsBadState", "addsOrSaturates", "copiesIfItFits"}) {
+    EXPECT_EQ(forecast(name).doubt.kind, Doubt::Kind::CaughtException) << name;
+    EXPECT_TRUE(forecast(name).known_allocations().empty()) << name;
+  }
+  EXPECT_EQ(forecast("reportsAnything").allocates, Allocates::No);
+  EXPECT_EQ(forecast("copiesOrReports").allocates, Allocates::No);
 }
 
 TEST(KnownAllocations, WhatASteadyStateAvoidsIsGuarded) {

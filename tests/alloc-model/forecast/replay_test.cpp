@@ -82,16 +82,27 @@ TEST(Replay, TakesTheReceiversOfACallFromAllStacks) {
   EXPECT_EQ(fate({through("First"), through("Second"), through("Third")}), "many-receivers");
 }
 
-TEST(Replay, GivesACallWithNoSampleTheClassesThatAreLive) {
-  const auto with_reader = [](const std::string& reader) {
-    const Frames sample{root("hands", "Made")};
-    RecordedRun run(Coverage::EveryObject);
-    run.add_stack(sample, 1);
-    run.add_instance(nested(reader), 1);
-    return fate(run, sample);
-  };
-  EXPECT_EQ(with_reader("Quiet"), "scalar-replaced");
-  EXPECT_EQ(with_reader("Keeping"), "escapes");
+/// In a run that shows those classes at work, the first of them most.
+std::string fate_beside(const Frames& sample, const std::vector<std::string>& live) {
+  RecordedRun run(Coverage::EveryObject);
+  run.add_stack(sample, 1);
+  for (const auto [index, name] : llvm::enumerate(live)) run.add_instance(nested(name), live.size() - index);
+  return fate(run, sample);
+}
+
+TEST(Replay, GivesACallWithNoSampleTheCommonestClass) {
+  EXPECT_EQ(fate_beside({root("hands", "Made")}, {"Quiet", "Keeping"}), "scalar-replaced");
+  EXPECT_EQ(fate_beside({root("hands", "Made")}, {"Keeping", "Quiet"}), "escapes");
+  EXPECT_EQ(fate_beside({root("underHandler", "Made")}, {"Wrapping", "Plain"}), "scalar-replaced");
+}
+
+TEST(Replay, DropsAGuessThatWouldHaveLeftASample) {
+  EXPECT_EQ(fate_beside({root("besideCall", "Made")}, {"Costly"}), "scalar-replaced");
+}
+
+TEST(Replay, TriesAnInlinedFrameWhereItsRootDoesNotComeToTheObject) {
+  EXPECT_EQ(fate({{inlined("make", "Made"), inlined("captures", "make"), root("behindUnseen", "captures")}}),
+            "scalar-replaced");
 }
 
 TEST(Replay, LeavesOutAPathWhoseAllocationWouldHaveShown) {
