@@ -28,6 +28,7 @@ jescape_layer(gate LINKS jescape::alloc-model)
 jescape_layer(source LINKS jescape::gate)
 jescape_layer(driver LINKS jescape::source $<IF:$<TARGET_EXISTS:pugixml::static>,pugixml::static,pugixml::pugixml>)
 jescape_layer(report LINKS jescape::driver)
+jescape_layer(lsp LINKS jescape::report)
 
 include(report/html/embed.cmake)
 set_source_files_properties(support/version.cpp PROPERTIES COMPILE_DEFINITIONS JESCAPE_VERSION="${PROJECT_VERSION}")

@@ -51,6 +51,8 @@ class Command {
   virtual ~Command() = default;
   virtual void declare(Options& options) = 0;
   virtual llvm::Expected<ExitStatus> run(const Settings& settings) = 0;
+  /// If so, `run` gets the options alone, and a jescape.toml that is at fault stops nothing.
+  virtual bool reads_config_itself() const { return false; }
 };
 
 struct CommandInfo {

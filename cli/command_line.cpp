@@ -25,9 +25,9 @@ constexpr unsigned max_jobs = 1024;
 constexpr const char* common_group = "Options of every command";
 
 /// The order of `--help`, from looking to gating.
-constexpr std::array<llvm::StringLiteral, 12> help_order = {"scan", "explain", "forecast", "record",
-                                                            "heap", "compare", "annotate", "report",
-                                                            "hot",  "check",   "diff",     "baseline"};
+constexpr std::array<llvm::StringLiteral, 13> help_order = {
+    "scan",   "explain", "forecast", "record", "heap", "compare", "annotate",
+    "report", "lsp",     "hot",      "check",  "diff", "baseline"};
 
 constexpr const char* overview_examples = R"(Examples:
   jescape scan app.jar --classpath 'lib/*'
@@ -75,7 +75,8 @@ class Subcommand final : public Options {
     settle_paths();
     if (llvm::Error error = driver::settle_jvm_flags(settings_.jvm, "", settings_.warnings))
       return in_context("--jvm", std::move(error));
-    if (settings_.config.empty() && !no_config_) settings_.config = driver::find_config();
+    if (command_.reads_config_itself()) return command_.run(settings_);
+    if (settings_.config.empty() && !settings_.no_config) settings_.config = driver::find_config();
     if (!settings_.config.empty()) {
       if (llvm::Error error = driver::apply_config(settings_)) return error;
     }
@@ -171,7 +172,7 @@ class Subcommand final : public Options {
     add_number("-j,--jobs", jobs_, "Threads to use (default: one for each core)", max_jobs);
     add_choice("--color", "WHEN", color_, "Use colour: ", {"auto", "always", "never"});
     value("--config", "FILE", settings_.config, "Read this file instead of the project's jescape.toml");
-    flag("--no-config", no_config_, "Read no jescape.toml");
+    flag("--no-config", settings_.no_config, "Read no jescape.toml");
     app_.get_option("--no-config")->excludes("--config");
   }
 
@@ -215,7 +216,6 @@ class Subcommand final : public Options {
   const char* group_ = "Options";
   std::string color_ = "auto";
   unsigned jobs_ = 0;
-  bool no_config_ = false;
   bool has_inputs_ = false;
   std::vector<std::string>* command_to_run_ = nullptr;
   std::string* last_positional_ = nullptr;

@@ -15,6 +15,7 @@ struct Settings : driver::Settings {
   std::string format;
   /// Empty: standard output.
   std::string out;
+  bool no_config = false;
   ColorChoice color = ColorChoice::Auto;
 };
 

@@ -102,7 +102,9 @@ llvm::Expected<Findings> collect_findings(Session& session, const Selected& sele
   findings.jdk_version = session.program().jdk().version;
   findings.has_all_captors = levels == all_levels;
   findings.classes = selected.classes;
-  if (wanted.fates) findings.fates = session.fates_of(*results, *rules);
+  if (wanted.fates)
+    findings.fates =
+        wanted.forecaster ? wanted.forecaster->fates_of(*results) : session.fates_of(*results, *rules);
   alloc_model::Layout layout(rules->layout);
   list_findings(*results, layout,
                 wanted.fates ? CallRates(selected.methods, session.functions()) : CallRates(), findings);

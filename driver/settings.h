@@ -32,6 +32,13 @@ struct Settings {
   std::string config;
   /// The gate's tables of that file; null if there is none.
   std::shared_ptr<const gate::Policy> policy;
+  /// Its `[editor]` table: a recording and a baseline, each empty if it is not named.
+  struct Editor {
+    std::string profile;
+    /// As `--sample-bytes`; 0 if it is not given.
+    std::uint64_t sample_bytes = 0;
+    std::string baseline;
+  } editor;
   /// Of what was read for these settings.
   std::vector<std::string> warnings;
 };

@@ -50,6 +50,13 @@ llvm::Error Side::analyse(gate::Scope scope) {
   if (!session_) return llvm::Error::success();
   llvm::Expected<BuildGaps> gaps = check_build(*session_);
   if (!gaps) return gaps.takeError();
+  if (auto error = analyse_as_built(scope)) return error;
+  llvm::append_range(snapshot_.live_absent, gaps->absent);
+  llvm::append_range(snapshot_.live_warnings, gaps->warnings);
+  return llvm::Error::success();
+}
+
+llvm::Error Side::analyse_as_built(gate::Scope scope) {
   auto classes = session_->load_classes();
   if (!classes) return classes.takeError();
   if (auto error = gate::check_input(session_->program(), *classes, scope == gate::Scope::Promises))
@@ -64,8 +71,6 @@ llvm::Error Side::analyse(gate::Scope scope) {
                                   forecaster_->forecast(methods));
   if (costs_) gate::record_costs(*costs_, snapshot_);
   snapshot_.conditions = conditions;
-  llvm::append_range(snapshot_.live_absent, gaps->absent);
-  llvm::append_range(snapshot_.live_warnings, gaps->warnings);
   return llvm::Error::success();
 }
 

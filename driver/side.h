@@ -23,7 +23,11 @@ class Side {
   /// Known before the analysis, so that a baseline that does not fit is refused at once.
   const gate::Conditions& conditions() const { return snapshot_.conditions; }
 
+  /// Refuses a project that is not built in full, and classes that are not those of their sources.
   llvm::Error analyse(gate::Scope scope);
+  /// Takes the classes as they are. Not for a baseline, and nor is `session`.
+  llvm::Error analyse_as_built(gate::Scope scope);
+  Session& session() { return *session_; }
   const gate::Snapshot& snapshot() const { return snapshot_; }
   source::Sources& sources() { return session_ ? session_->sources() : *no_sources_; }
   std::vector<std::string> warnings() const;

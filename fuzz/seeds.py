@@ -2,6 +2,7 @@
 """Writes the first inputs of a fuzzer, from the project's own samples: seeds.py TARGET BUILD_FOLDER."""
 
 import io
+import json
 import shutil
 import struct
 import subprocess
@@ -133,12 +134,23 @@ def baselines(build: Path) -> Iterator[bytes]:
             yield Path(out, "baseline").read_bytes()
 
 
+def messages(build: Path) -> Iterator[bytes]:
+    def opening(text: str) -> bytes:
+        content = json.dumps({"method": "textDocument/didOpen", "params": {"textDocument": {"text": text}}}).encode()
+        return b"Content-Length: %d\r\n\r\n%s" % (len(content), content)
+
+    for source in sorted(ROOT.glob("jars/gate/**/*.java")):
+        lines = source.read_text().splitlines(keepends=True)
+        yield opening("".join(lines)) + opening("".join(lines[:6] + lines[4:]))
+
+
 SEEDS: dict[str, Callable[[Path], Iterator[bytes]]] = {
     "archive": archives,
     "jdk_image": jdk_images,
     "class_file": class_files,
     "profile": profiles,
     "baseline": baselines,
+    "messages": messages,
 }
 
 

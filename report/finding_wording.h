@@ -32,8 +32,22 @@ std::string assumptions_text(const Findings& findings);
 std::string object_text(const Finding& finding);
 /// Why C2 keeps the object, where its escape is not the whole answer; else empty.
 std::string obstacle_text(const Finding& finding);
+/// "`new Order` (24 B) in a loop in `Checkout.total`".
+std::string subject_text(const Finding& finding);
+/// "could be on the stack: the array's length is not a constant".
+std::string fate_with_cause(const Finding& finding);
 /// What would take the object off the heap; may be empty.
 std::string help_text(const Finding& finding, const Explanation& explanation);
+
+/// All that there is to say of a site, after its verdict.
+struct Story {
+  std::string headline;
+  /// Never empty.
+  std::vector<PathLine> path;
+  std::vector<Remark> remarks;
+};
+Story story_of(const Finding& finding, Frames frames = Frames::Folded);
+
 /// "lock (elidable; C2 elides it)".
 std::string lock_text(const LockFinding& finding);
 Span verdict_span(const analysis::Site& site);

@@ -38,4 +38,10 @@ void write_path(Terminal& out, const Explanation& explanation, source::Sources& 
     out.line(std::string(indent, ' '), Span("help: ", Style::Accent), explanation.hint);
 }
 
+void write_remarks(Terminal& out, llvm::StringRef indent, llvm::ArrayRef<Remark> remarks) {
+  for (const auto& [label, text] : remarks) {
+    if (!text.empty()) out.line(indent, Span(label.str() + ": ", Style::Accent), text);
+  }
+}
+
 }  // namespace jescape::report

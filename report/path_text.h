@@ -14,4 +14,6 @@ std::string source_excerpt(const classfile::Class& type, std::uint32_t line, sou
 /// A line for each step, with its source where `sources` has it, and then the hint.
 void write_path(Terminal& out, const Explanation& explanation, source::Sources& sources, unsigned indent = 2);
 
+void write_remarks(Terminal& out, llvm::StringRef indent, llvm::ArrayRef<Remark> remarks);
+
 }  // namespace jescape::report

@@ -52,6 +52,12 @@ struct Explanation {
   std::string hint;
 };
 
+/// "help: write a loop". One with no text is not shown.
+struct Remark {
+  llvm::StringRef label;
+  std::string text;
+};
+
 enum class Frames : std::uint8_t {
   Folded,  ///< Steps inside libraries and the JDK are summed up on the call that enters them.
   All,

@@ -23,6 +23,8 @@ integrations_packages=(
 release_packages=(mingw-w64-common)
 cross_packages=(dpkg-dev bzip2 xz-utils python3 g++-aarch64-linux-gnu g++-mingw-w64-x86-64-posix)
 platforms_packages=(qemu-user wine wine64 clang-19 clang-tidy-19)
+extension_packages=(npm)
+editors_packages=(python3 python3-selenium chromium chromium-driver)
 fuzz_packages=(python3)
 lint_packages=(clang-format-19 clang-tidy-19 git shellcheck checkstyle flake8 mypy npm)
 package_packages=(dpkg-dev file git man-db groff-base ccache)
@@ -48,6 +50,8 @@ require_packages() {
       release) wanted+=("${release_packages[@]}") ;;
       cross) wanted+=("${cross_packages[@]}") ;;
       platforms) wanted+=("${platforms_packages[@]}") ;;
+      extension) wanted+=("${extension_packages[@]}") ;;
+      editors) wanted+=("${editors_packages[@]}") ;;
       package) wanted+=("${package_packages[@]}") ;;
       *) echo "no such job: $job" >&2 && return 2 ;;
     esac

@@ -37,6 +37,8 @@ struct Inputs {
   }
 };
 
+bool is_beside_builds = false;
+
 Inputs& inputs() {
   static Inputs all;
   return all;
@@ -44,20 +46,27 @@ Inputs& inputs() {
 
 }  // namespace
 
-llvm::ErrorOr<std::unique_ptr<llvm::MemoryBuffer>> read_file(llvm::StringRef path) {
+void run_beside_builds() { is_beside_builds = true; }
+
+llvm::ErrorOr<std::unique_ptr<llvm::MemoryBuffer>> read_file(llvm::StringRef path, RewrittenBy rewriter) {
   note_input(path.str());
-  auto content = llvm::MemoryBuffer::getFile(path, /*IsText=*/false, /*RequiresNullTerminator=*/false);
+  const bool is_copied = is_beside_builds && rewriter == RewrittenBy::Builds;
+  // LLVM maps even a volatile file unless it must end in a zero byte.
+  auto content = llvm::MemoryBuffer::getFile(path, /*IsText=*/false, /*RequiresNullTerminator=*/is_copied,
+                                             /*IsVolatile=*/is_copied);
   // That is no fault of the file, which a caller might do without.
   if (content.getError() == std::errc::not_enough_memory) llvm::report_bad_alloc_error("out of memory");
   return content;
 }
 
 void note_input(std::string path) {
+  if (is_beside_builds) return;
   const std::lock_guard lock(inputs().mutex);
   inputs().unidentified.push_back(std::move(path));
 }
 
 void note_inputs_below(std::string folder, NameFilter is_input) {
+  if (is_beside_builds) return;
   const std::lock_guard lock(inputs().mutex);
   inputs().folders.emplace_back(std::move(folder), is_input);
 }

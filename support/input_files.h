@@ -14,8 +14,16 @@
 
 namespace jescape {
 
+/// For a process that runs beside builds and writes no file; call it before any thread starts. From then on
+/// nothing is noted, and files are copied, since a mapped one that is cut short would end the process.
+void run_beside_builds();
+
+/// Whether a build may rewrite a file. None rewrites the JDK.
+enum class RewrittenBy : std::uint8_t { Builds, Nobody };
+
 /// The whole content, which need not end in a zero byte.
-llvm::ErrorOr<std::unique_ptr<llvm::MemoryBuffer>> read_file(llvm::StringRef path);
+llvm::ErrorOr<std::unique_ptr<llvm::MemoryBuffer>> read_file(llvm::StringRef path,
+                                                             RewrittenBy rewriter = RewrittenBy::Builds);
 
 /// For a file that may be opened later, or whose presence is all that matters.
 void note_input(std::string path);

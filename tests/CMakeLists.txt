@@ -11,7 +11,7 @@ target_compile_definitions(test-harness PRIVATE
   SOURCE_DIR="${PROJECT_SOURCE_DIR}" BINARY_DIR="${PROJECT_BINARY_DIR}" JAVAC="${Java_JAVAC_EXECUTABLE}")
 
 # One program for each folder, so that its Java fixtures are compiled once. The command line is tested from outside.
-foreach(folder support classfile ir analysis alloc-model gate source driver report cli)
+foreach(folder support classfile ir analysis alloc-model gate source driver report lsp cli)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp)
   add_executable(test-${folder} ${sources})
   target_link_libraries(test-${folder} PRIVATE test-harness)
@@ -31,3 +31,4 @@ foreach(browser chromium firefox)
   add_test(NAME browser-${browser} COMMAND ${JESCAPE_SYSTEM_PYTHON} -B ${CMAKE_CURRENT_SOURCE_DIR}/report/browser_test.py
     ${browser} $<TARGET_FILE:jescape> ${PROJECT_BINARY_DIR}/jars/shop.jar ${Java_JAVAC_EXECUTABLE})
 endforeach()
+add_test(NAME lsp-server COMMAND ${JESCAPE_SYSTEM_PYTHON} -B ${CMAKE_CURRENT_SOURCE_DIR}/lsp/server_test.py $<TARGET_FILE:jescape>)

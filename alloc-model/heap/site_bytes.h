@@ -24,6 +24,8 @@ struct CodeLine {
   classfile::Place place = {};
   /// Null if the class is not in the program.
   const classfile::Class* owner = nullptr;
+  /// The profile is of another build of the method, so this may not be the line that ran.
+  bool is_guessed = false;
 
   bool is_in_input() const { return owner && owner->origin == classfile::Origin::Input; }
 };

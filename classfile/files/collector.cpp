@@ -36,10 +36,6 @@ std::string beside(const std::string& jar, const std::string& path) {
   return fs::real_path(jar, real) ? path : path_from(llvm::sys::path::parent_path(real), path);
 }
 
-bool is_class_or_jar(llvm::StringRef name) {
-  return name.ends_with_insensitive(".class") || name.ends_with_insensitive(".jar");
-}
-
 }  // namespace
 
 llvm::Error Collector::add_jdk(llvm::ArrayRef<std::string> paths) {
@@ -123,7 +119,8 @@ llvm::Error Collector::add_folder(const Source& source) {
 }
 
 llvm::Error Collector::add_file(const Source& source) {
-  auto buffer = read_file(source.path);
+  auto buffer =
+      read_file(source.path, source.origin == Origin::Jdk ? RewrittenBy::Nobody : RewrittenBy::Builds);
   if (!buffer) return make_error(source.path + ": " + buffer.getError().message());
   if (has_class_magic(llvm::arrayRefFromStringRef((*buffer)->getBuffer()))) return add_class_file(source);
   const Bytes bytes = catalog_.keep(std::move(*buffer));

@@ -91,6 +91,10 @@ llvm::Expected<Bytes> Folder::read(const File& file, std::uint64_t limit, Arena&
   return Bytes(reinterpret_cast<const std::uint8_t*>(content.data()), filled);
 }
 
+bool is_class_or_jar(llvm::StringRef name) {
+  return name.ends_with_insensitive(".class") || name.ends_with_insensitive(".jar");
+}
+
 std::vector<std::string> files_in(const std::string& folder, llvm::StringRef ending) {
   std::vector<std::string> paths;
   const auto children = children_of(folder.empty() ? "." : folder);

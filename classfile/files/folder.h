@@ -20,6 +20,9 @@ class Folder final : public Container {
   llvm::Expected<Bytes> read(const File& file, std::uint64_t limit, Arena& arena) const override;
 };
 
+/// What is read of a folder of classes.
+bool is_class_or_jar(llvm::StringRef name);
+
 /// The paths of the files directly in a folder that have this ending, in any letter case; sorted.
 std::vector<std::string> files_in(const std::string& folder, llvm::StringRef ending);
 

@@ -6,6 +6,7 @@
 #include <llvm/Support/Path.h>
 #include <toml++/toml.h>
 
+#include "alloc-model/jvm_flags.h"
 #include "driver/config/jvm_option.h"
 #include "gate/rules/policy.h"
 #include "support/error.h"
@@ -49,11 +50,12 @@ class ConfigReader {
     if (key == "jdk") return read_jdk(value);
     if (key == "world") return read_world(value);
     if (key == "jvm") return read_jvm(value);
+    if (key == "editor") return read_editor(value);
     if (key == "gate") return gate::read_policy(value, file_, policy_);
     if (key == "hot") return gate::read_hot(value, file_, policy_);
     return fail(value, "unknown key `" + key + "`" +
                            did_you_mean(key, {"version", "inputs", "sources", "classpath", "jdk", "world",
-                                              "jvm", "hot", "gate"}));
+                                              "jvm", "hot", "gate", "editor"}));
   }
 
   llvm::Error read_strings(llvm::StringRef key, const toml::node& value,
@@ -110,6 +112,32 @@ class ConfigReader {
     return llvm::Error::success();
   }
 
+  llvm::Error read_sample_bytes(const toml::node& value) {
+    const std::string size =
+        value.is_integer() ? std::to_string(value.as_integer()->get()) : value.value_or(std::string());
+    settings_.editor.sample_bytes = alloc_model::parse_jvm_size(size).value_or(0);
+    if (settings_.editor.sample_bytes > 0) return llvm::Error::success();
+    return fail(value, R"(`sample_bytes` must be a size, such as 1 or "512k")");
+  }
+
+  llvm::Error read_editor(const toml::node& value) {
+    if (!value.is_table()) return fail(value, "`editor` must be a table: write [editor]");
+    for (const auto& [name, path] : *value.as_table()) {
+      const llvm::StringRef key = name.str();
+      if (key == "sample_bytes") {
+        if (llvm::Error error = read_sample_bytes(path)) return error;
+        continue;
+      }
+      if (key != "profile" && key != "baseline")
+        return fail(path,
+                    "unknown key `" + key + "` in [editor]; the keys are profile, sample_bytes, baseline");
+      const std::string written = path.value_exact<std::string>().value_or("");
+      if (written.empty()) return fail(path, "`" + key + "` must be the path of a file, as a string");
+      (key == "profile" ? settings_.editor.profile : settings_.editor.baseline) = resolve(written);
+    }
+    return llvm::Error::success();
+  }
+
   std::string resolve(llvm::StringRef written) const { return path_from(path::parent_path(file_), written); }
 
   llvm::Error fail(const toml::node& where, const llvm::Twine& message) const {
@@ -142,7 +170,7 @@ void fill_in(Value& setting, Value& configured) {
 std::string find_config() {
   llvm::SmallString<128> working;
   if (fs::current_path(working)) return "";
-  constexpr const char* name = "jescape.toml";
+  const std::string name = config_name;
   if (fs::exists(name)) return name;
   std::string nearest;
   std::string up;
@@ -168,6 +196,7 @@ llvm::Error apply_config(Settings& settings) {
   // These add up, so that an option cannot loosen the gate.
   llvm::append_range(settings.hot, configured->hot);
   settings.policy = configured->policy;
+  settings.editor = configured->editor;
   return llvm::Error::success();
 }
 

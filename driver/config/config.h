@@ -12,6 +12,8 @@
 
 namespace jescape::driver {
 
+inline constexpr const char* config_name = "jescape.toml";
+
 /// The jescape.toml of this folder, or of the nearest above it in the same git repository; else empty.
 std::string find_config();
 

@@ -4,15 +4,19 @@
 
 namespace jescape::driver {
 
-ChosenLines choose_lines(const LineCosts& costs, const Selected& selected,
-                         llvm::ArrayRef<FileFindings> files) {
+bool is_likely(const LineCost& line) {
   // Half of the smallest object: a line with less allocates only now and then.
   constexpr double least_estimate = 8;
+  return line.total.on_heap() >= least_estimate;
+}
+
+ChosenLines choose_lines(const LineCosts& costs, const Selected& selected,
+                         llvm::ArrayRef<FileFindings> files) {
   // By name, as a frame that matches no instruction has nothing else.
   llvm::DenseSet<std::pair<const classfile::Class*, llvm::StringRef>> methods;
   for (const classfile::Method* method : selected.methods) methods.insert({method->owner, method->name});
   const auto is_left_out = [&](const LineCost* line) {
-    if (!costs.is_measured()) return line->total.on_heap() < least_estimate;
+    if (!costs.is_measured()) return !is_likely(*line);
     return !selected.is_everything && !methods.contains({line->line.owner, line->line.method});
   };
   ChosenLines chosen;

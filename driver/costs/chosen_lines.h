@@ -14,6 +14,9 @@ struct ChosenLines {
   std::vector<std::vector<const LineCost*>> by_file;
 };
 
+/// Whether a call is likely to leave something of an estimated line on the heap.
+bool is_likely(const LineCost& line);
+
 ChosenLines choose_lines(const LineCosts& costs, const Selected& selected,
                          llvm::ArrayRef<FileFindings> files);
 

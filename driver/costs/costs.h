@@ -26,6 +26,10 @@ struct HotCosts {
 /// is a warning.
 llvm::Expected<HotCosts> hot_costs(Session& session);
 
+/// Of those methods, each for one call. What the forecaster compiles for it serves later questions too.
+LineCosts estimated_costs(Session& session, alloc_model::Forecaster& forecaster,
+                          llvm::ArrayRef<const classfile::Method*> methods);
+
 /// For an answer that is at hand. Empty unless it is measured.
 LineCosts measured_costs(Session& session, const alloc_model::HeapAnswer& answer);
 

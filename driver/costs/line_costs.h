@@ -58,6 +58,11 @@ struct LineCost {
   bool is_left_out = false;
 };
 
+/// It calls nothing that allocates and has no advice, so its sites say all that an estimate could.
+inline bool is_plain(const LineCost& line) {
+  return line.advice.empty() && line.parts.size() == 1 && line.parts.front().kind == LinePart::Kind::Itself;
+}
+
 /// What the bytes are of.
 enum class Basis : std::uint8_t {
   Profile,     ///< Measured, over the whole recording.

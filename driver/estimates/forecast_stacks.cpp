@@ -44,9 +44,9 @@ void for_each_callee(const Compilation& compilation, Use use) {
 
 class Estimator {
  public:
-  Estimator(analysis::Analysis& analysis, const alloc_model::C2Rules& rules)
+  Estimator(analysis::Analysis& analysis, alloc_model::Forecaster& forecaster)
       : functions_(analysis.functions()),
-        forecaster_(analysis, rules),
+        forecaster_(forecaster),
         odds_(functions_),
         input_calls_(functions_) {}
 
@@ -227,7 +227,7 @@ class Estimator {
   }
 
   ir::Functions& functions_;
-  alloc_model::Forecaster forecaster_;
+  alloc_model::Forecaster& forecaster_;
   BlockOdds odds_;
   analysis::InputCalls input_calls_;
   /// Else each callee counts with its own forecast.
@@ -242,16 +242,17 @@ class Estimator {
 }  // namespace
 
 alloc_model::Stacks estimate_each_method(llvm::ArrayRef<const Method*> methods, analysis::Analysis& analysis,
-                                         const alloc_model::C2Rules& rules) {
+                                         alloc_model::Forecaster& forecaster) {
   std::vector<Visit> visits;
   visits.reserve(methods.size());
   for (const Method* method : methods) visits.push_back({method});
-  return Estimator(analysis, rules).stacks_of(visits);
+  return Estimator(analysis, forecaster).stacks_of(visits);
 }
 
 alloc_model::Stacks estimate_hot_paths(llvm::ArrayRef<const Method*> entries, analysis::Analysis& analysis,
                                        const alloc_model::C2Rules& rules) {
-  Estimator estimator(analysis, rules);
+  alloc_model::Forecaster forecaster(analysis, rules);
+  Estimator estimator(analysis, forecaster);
   return estimator.stacks_of(estimator.walk_down(entries));
 }
 

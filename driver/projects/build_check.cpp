@@ -9,7 +9,6 @@
 
 #include <map>
 
-#include "classfile/files/catalog.h"
 #include "driver/projects/project_folders.h"
 #include "gate/recording/coverage.h"
 #include "source/lexing/marks.h"
@@ -24,15 +23,6 @@ namespace {
 using classfile::Class;
 using source::SourceFile;
 using Time = llvm::sys::TimePoint<>;
-
-/// Of the class file, or of the archive around it.
-Time build_time_of(const classfile::Entry& entry) {
-  for (const std::string& path : {entry.location(), entry.container->name()}) {
-    if (llvm::sys::fs::file_status status; !llvm::sys::fs::status(path, status))
-      return status.getLastModificationTime();
-  }
-  return {};
-}
 
 /// The classes of one source file.
 using Unit = std::vector<const Class*>;
@@ -194,6 +184,14 @@ class BuildChecker {
 };
 
 }  // namespace
+
+Time build_time_of(const classfile::Entry& entry) {
+  for (const std::string& path : {entry.location(), entry.container->name()}) {
+    if (llvm::sys::fs::file_status status; !llvm::sys::fs::status(path, status))
+      return status.getLastModificationTime();
+  }
+  return {};
+}
 
 llvm::Expected<BuildGaps> check_build(Session& session) {
   for (const ProjectLayout& project : session.settings().projects) {

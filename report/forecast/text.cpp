@@ -43,21 +43,6 @@ void write_reasons(Terminal& out, const Allocation& allocation) {
     out.line("    ", Span("help: ", Style::Accent), remedy);
 }
 
-std::string bytes_text(const MethodForecast& method) {
-  const auto [least, most] = method.bytes;
-  if (method.bytes_per_call) return " " + count_of(*method.bytes_per_call, "byte") + " per call";
-  if (most == least) return " about " + count_of(least, "byte") + " per call";
-  if (most) return fmt::format(" {} to {} per call", format_count(least), count_of(*most, "byte"));
-  return least > 0 ? " " + count_of(least, "byte") + " or more per call"
-                   : "; the bytes vary from call to call";
-}
-
-Span answer_span(const MethodForecast& method) {
-  if (method.allocates == Allocates::No) return {"does not allocate", Style::Good};
-  if (method.allocates == Allocates::Depends) return {"depends: " + doubt_text(method.doubt), Style::Caution};
-  return {"allocates" + bytes_text(method), Style::Bad};
-}
-
 std::string signature_of(const classfile::Method& method) {
   std::string text = classfile::qualified_name(method) + "(";
   for (const llvm::StringRef type : classfile::parameter_types(method.descriptor)) {

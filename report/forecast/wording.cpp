@@ -11,7 +11,9 @@
 namespace jescape::report {
 namespace {
 
+using alloc_model::Allocates;
 using alloc_model::Fate;
+using alloc_model::MethodForecast;
 using alloc_model::Obstacle;
 
 const char* words_for(Obstacle obstacle) {
@@ -69,6 +71,15 @@ std::string fill(const char* pattern, const alloc_model::Cause& cause) {
   return fmt::format(fmt::runtime(pattern), fmt::arg("callee", callee_label(cause.callee)),
                      fmt::arg("place", cause.place.method ? place_label(cause.place) : "an unknown place"),
                      fmt::arg("amount", cause.amount), fmt::arg("limit", cause.limit));
+}
+
+std::string bytes_text(const MethodForecast& method) {
+  const auto [least, most] = method.bytes;
+  if (method.bytes_per_call) return " " + count_of(*method.bytes_per_call, "byte") + " per call";
+  if (most == least) return " about " + count_of(least, "byte") + " per call";
+  if (most) return fmt::format(" {} to {} per call", format_count(least), count_of(*most, "byte"));
+  return least > 0 ? " " + count_of(least, "byte") + " or more per call"
+                   : "; the bytes vary from call to call";
 }
 
 }  // namespace
@@ -144,6 +155,12 @@ std::string growth_text(const alloc_model::Growth& growth) {
   if (growth.depends_on_state) causes.emplace_back("long-lived state");
   return fmt::format("{} at {}{}{}", what, place_label(growth.place), causes.empty() ? "" : ", decided by ",
                      fmt::join(causes, " and "));
+}
+
+Span answer_span(const MethodForecast& method) {
+  if (method.allocates == Allocates::No) return {"does not allocate", Style::Good};
+  if (method.allocates == Allocates::Depends) return {"depends: " + doubt_text(method.doubt), Style::Caution};
+  return {"allocates" + bytes_text(method), Style::Bad};
 }
 
 }  // namespace jescape::report

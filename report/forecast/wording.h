@@ -22,5 +22,7 @@ std::string doubt_text(const alloc_model::Doubt& doubt);
 std::vector<std::string> parameters_of(const alloc_model::Growth& growth);
 /// "the length of the `int[]` at Hot.java:12, decided by `count`".
 std::string growth_text(const alloc_model::Growth& growth);
+/// "allocates 24 bytes per call", "does not allocate", or "depends: " and the doubt.
+Span answer_span(const alloc_model::MethodForecast& method);
 
 }  // namespace jescape::report

@@ -1,5 +1,5 @@
-// Text from the input stands only in code spans and fenced blocks, where Markdown makes no link, mention or
-// HTML of it.
+#include "report/markdown.h"
+
 #include <fmt/core.h>
 #include <llvm/ADT/StringExtras.h>
 
@@ -20,55 +20,6 @@ constexpr std::size_t max_groups = 10;
 constexpr std::size_t max_items = 8;
 constexpr std::size_t max_links = 12;
 constexpr std::size_t max_missing = 20;
-constexpr std::size_t max_span_bytes = 200;
-constexpr std::size_t max_sentence_bytes = 600;
-constexpr std::size_t max_block_bytes = 3'000;
-
-std::string shortened(std::string text, std::size_t limit) {
-  if (text.size() <= limit) return text;
-  while ((text[limit] & 0xc0) == 0x80) --limit;
-  return text.substr(0, limit) + "...";
-}
-
-/// A run of backticks that the text does not hold.
-std::string fence_for(llvm::StringRef text, std::size_t at_least) {
-  std::string fence(at_least, '`');
-  while (text.contains(fence)) fence += '`';
-  return fence;
-}
-
-std::string code_span(llvm::StringRef raw) {
-  const std::string text = shortened(printable(raw), max_span_bytes);
-  const std::string fence = fence_for(text, 1);
-  return fence.size() == 1 ? fence + text + fence : fence + " " + text + " " + fence;
-}
-
-std::string code_block(llvm::StringRef language, llvm::StringRef raw) {
-  const std::string text = shortened(raw.rtrim().str(), max_block_bytes);
-  return fmt::format("{0}{1}\n{2}\n{0}\n\n", fence_for(text, 3), language.str(), text);
-}
-
-/// Our words stay words, and the names in backticks become code. A name with a backtick of its own mixes them
-/// up, so whatever is more than plain words becomes code too.
-std::string sentence(llvm::StringRef text) {
-  std::string markdown;
-  bool is_name = true;
-  const std::string whole = shortened(text.str(), max_sentence_bytes);
-  for (const llvm::StringRef part : llvm::split(whole, '`')) {
-    is_name = !is_name;
-    if (is_name) {
-      if (!part.empty()) markdown += code_span(part);
-      continue;
-    }
-    for (llvm::StringRef word : llvm::split(part, ' ')) {
-      const llvm::StringRef bare = word.ltrim('(').rtrim(",;:)");
-      const bool is_plain = llvm::all_of(
-          bare, [](char letter) { return llvm::isAlnum(letter) || letter == '\'' || letter == '-'; });
-      markdown += (word.data() == part.data() ? "" : " ") + (is_plain ? word.str() : code_span(word));
-    }
-  }
-  return markdown;
-}
 
 std::string details(llvm::StringRef title, const std::string& content) {
   return fmt::format("<details><summary>{}</summary>\n\n{}</details>\n\n", title.str(), content);

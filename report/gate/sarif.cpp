@@ -38,11 +38,9 @@ void write_gate_sarif(llvm::raw_ostream& out, const gate::Comparison& comparison
   const auto result = [&](std::size_t index) {
     const gate::Finding& finding = *findings[index];
     const std::string cause = finding.cause.method ? "caused by " + cause_text(finding.cause) : "";
-    const std::string hot = hot_text(finding);
     return SarifResult{.rule = name_of(finding.change).str(),
                        .level = index < comparison.regressions.size() ? "error" : "note",
-                       .message = headline_of(finding) + " (" + transition_of(finding) + ")" +
-                                  (cause.empty() ? "" : ", " + cause) + (hot.empty() ? "" : "; " + hot),
+                       .message = message_of(finding),
                        .fingerprint = finding.fingerprint,
                        .method = finding.owner->name + "#" + finding.method->name,
                        .place = finding.place,

@@ -185,6 +185,13 @@ std::string cause_text(const gate::Cause& cause) {
          method_label(*cause.owner, *cause.method) + "`";
 }
 
+std::string message_of(const Finding& finding) {
+  const std::string hot = hot_text(finding);
+  return headline_of(finding) + " (" + transition_of(finding) + ")" +
+         (finding.cause.method ? ", caused by " + cause_text(finding.cause) : "") +
+         (hot.empty() ? "" : "; " + hot);
+}
+
 classfile::Place place_of(const gate::Cause& cause) {
   return cause.place.method || !cause.method ? cause.place : classfile::Place{cause.method->live, 0};
 }

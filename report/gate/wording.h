@@ -26,6 +26,8 @@ Explanation explain(const gate::Finding& finding);
 
 /// "the change to `Stats.lookedUp`".
 std::string cause_text(const gate::Cause& cause);
+/// The headline, the transition, the cause and the hot path, in one line.
+std::string message_of(const gate::Finding& finding);
 /// The instruction that is to blame, else the start of the changed method; null if unknown.
 classfile::Place place_of(const gate::Cause& cause);
 

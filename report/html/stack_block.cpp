@@ -9,7 +9,7 @@ using driver::StackNode;
 using llvm::json::OStream;
 
 /// Frames with less of the bytes are left out, which bounds the page however long the recording is.
-constexpr double least_share = 1e-4;
+constexpr double least_drawn_share = 1e-4;
 
 void write_frame(OStream& json, const StackNode& node, const LineCosts& costs) {
   if (node.objects) {
@@ -35,7 +35,7 @@ void write_stack_block(OStream& json, const PageContent& content) {
   json.array([&] {
     if (!content.costs.is_measured()) return;
     const std::vector<StackNode> tree = driver::stack_tree(content.heap.stacks);
-    const double least = least_share * tree.front().amount.bytes();
+    const double least = least_drawn_share * tree.front().amount.bytes();
     struct Kept {
       std::uint32_t node;
       std::int64_t parent;

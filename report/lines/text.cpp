@@ -13,8 +13,6 @@ using driver::Amount;
 using driver::Basis;
 
 constexpr std::size_t listed_parts = 8;
-/// Less of a line's bytes is not worth a row.
-constexpr double least_share = 0.02;
 
 std::string location_text(const LineCost& line, source::Sources& sources) {
   const std::string path = sources.path_of(*line.line.owner);
@@ -33,32 +31,14 @@ void write_source(Terminal& out, llvm::StringRef indent, const LineCost& line, s
   write_remark(out, indent, "| ", source_excerpt(*line.line.owner, line.line.line, sources));
 }
 
-void write_remarks(Terminal& out, llvm::StringRef indent, const LineCost& line, Basis basis) {
-  if (const Amount& cost = line.blamed; cost.on_heap() < cost.bytes())
-    write_remark(out, indent,
-                 "note: ", "C2 removes " + format_bytes(cost.bytes() - cost.on_heap()) + " of its cost");
-  if (is_rough(line.blamed))
-    write_remark(out, indent,
-                 "note: ", "too few samples to trust; record for longer, or with `jescape record --exact`");
-  write_remark(out, indent, "from: ", callers_text(line));
-  write_remark(out, indent, "humongous: ", humongous_text(line.humongous));
-  for (const driver::Advice& advice : line.advice) {
-    if (advice.saving.on_heap() >= least_share * line.blamed.on_heap())
-      write_remark(out, indent, "help: ", advice_text(advice, basis));
-  }
-}
-
 void write_parts(Terminal& out, const LineCost& line) {
-  const auto cell = [](const Amount& amount) {
-    return amount.bytes() > 0 || amount.in_doubt == 0 ? format_bytes(amount.bytes()) : "in doubt";
-  };
   Table table("rl");
   for (const driver::LinePart& part : llvm::ArrayRef(line.parts).take_front(listed_parts)) {
-    table.add({{cell(part.amount), Style::Strong}, {part_label(part), Style::Strong}});
+    table.add({{bytes_or_doubt(part.amount), Style::Strong}, {part_label(part), Style::Strong}});
     for (const alloc_model::SiteBytes& objects : part.objects) {
       const bool is_notable = !objects.doubt && objects.bytes >= least_share * line.total.bytes();
       if (is_notable || &objects == &part.objects.front())
-        table.add({"", fmt::format("{:>10}  {}", cell(Amount(objects)), objects_text(objects))});
+        table.add({"", fmt::format("{:>10}  {}", bytes_or_doubt(Amount(objects)), objects_text(objects))});
     }
   }
   if (line.parts.size() > listed_parts)
@@ -89,7 +69,7 @@ void write_lines_to_fix(Terminal& out, const LineCosts& costs, source::Sources& 
     write_source(out, indent, line, sources);
     out.line(indent, costs.is_measured() ? "in `" + method_label(line.line) + "`, " : "",
              diagnosis_text(line));
-    write_remarks(out, indent, line, costs.basis());
+    write_remarks(out, indent, remarks_on(line, costs.basis()));
   }
   if (const std::size_t rest = costs.to_fix().size() - costs.to_fix(top).size(); rest > 0)
     out.line(Span("  and " + format_count(rest) + " more; --top 0 lists all", Style::Faint));
@@ -103,8 +83,7 @@ void write_hot_lines(Terminal& out, const LineCosts& costs, source::Sources& sou
 
 void write_line_cost(Terminal& out, const LineCost& line, const LineCosts& costs, source::Sources& sources) {
   out.line(Span(location_text(line, sources) + ": ", Style::Accent),
-           Span(fmt::format("in `{}`, allocates {}", method_label(line.line), figure_text(line.total, costs)),
-                Style::Strong));
+           Span(headline_of(line, costs), Style::Strong));
   write_source(out, "  ", line, sources);
   write_parts(out, line);
   if (line.own.bytes() < line.total.bytes()) {
@@ -117,7 +96,7 @@ void write_line_cost(Terminal& out, const LineCost& line, const LineCosts& costs
                  (is_all ? "all of it" : format_bytes(line.blamed.bytes())) + "; the largest part is " +
                      diagnosis_text(line));
   }
-  write_remarks(out, "  ", line, costs.basis());
+  write_remarks(out, "  ", remarks_on(line, costs.basis()));
 }
 
 }  // namespace jescape::report

@@ -124,6 +124,14 @@ std::string figure_text(const Amount& amount, const LineCosts& costs) {
   return fmt::format("{} ({}; {}, {})", bytes, share, count_of(amount.samples, "sample"), range_text(amount));
 }
 
+std::string bytes_or_doubt(const Amount& amount) {
+  return amount.bytes() > 0 || amount.in_doubt == 0 ? format_bytes(amount.bytes()) : "in doubt";
+}
+
+std::string headline_of(const LineCost& line, const LineCosts& costs) {
+  return fmt::format("in `{}`, allocates {}", method_label(line.line), figure_text(line.total, costs));
+}
+
 std::string part_label(const driver::LinePart& part) {
   switch (part.kind) {
     case driver::LinePart::Kind::Itself: return "the line itself";
@@ -175,6 +183,22 @@ std::string advice_text(const driver::Advice& advice, Basis basis) {
 
 std::string hint_text(const LineCost& line) {
   return line.advice.empty() ? "" : advice_text(line.advice.front());
+}
+
+std::vector<Remark> remarks_on(const LineCost& line, Basis basis) {
+  std::vector<Remark> remarks;
+  if (const Amount& cost = line.blamed; cost.on_heap() < cost.bytes())
+    remarks.push_back({"note", "C2 removes " + format_bytes(cost.bytes() - cost.on_heap()) + " of its cost"});
+  if (is_rough(line.blamed))
+    remarks.push_back(
+        {"note", "too few samples to trust; record for longer, or with `jescape record --exact`"});
+  remarks.push_back({"from", callers_text(line)});
+  remarks.push_back({"humongous", humongous_text(line.humongous)});
+  for (const driver::Advice& advice : line.advice) {
+    if (advice.saving.on_heap() >= least_share * line.blamed.on_heap())
+      remarks.push_back({"help", advice_text(advice, basis)});
+  }
+  return remarks;
 }
 
 }  // namespace jescape::report

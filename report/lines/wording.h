@@ -5,11 +5,15 @@
 #include <string>
 
 #include "driver/costs/line_costs.h"
+#include "report/wording.h"
 
 namespace jescape::report {
 
 using driver::LineCost;
 using driver::LineCosts;
+
+/// Less of a line's bytes is not worth a row.
+inline constexpr double least_share = 0.02;
 
 /// "2.0 GiB" where it is measured, else "about 96 B a call".
 std::string amount_text(const driver::Amount& amount, driver::Basis basis);
@@ -19,6 +23,10 @@ std::string range_text(const driver::Amount& amount);
 bool is_rough(const driver::Amount& amount);
 /// "2.0 GiB (41%; 310 samples, 1.9-2.1 GiB)".
 std::string figure_text(const driver::Amount& amount, const LineCosts& costs);
+/// "96 B", or "in doubt".
+std::string bytes_or_doubt(const driver::Amount& amount);
+/// "in `Cart.sum`, allocates about 96 B a call".
+std::string headline_of(const LineCost& line, const LineCosts& costs);
 
 /// "`String.format`", "concatenation", "the line itself".
 std::string part_label(const driver::LinePart& part);
@@ -39,5 +47,7 @@ std::string advice_text(const driver::Advice& advice);
 std::string advice_text(const driver::Advice& advice, driver::Basis basis);
 /// The line's best advice, without the saving; empty if it has none.
 std::string hint_text(const LineCost& line);
+/// How far its figures hold, its callers and its advice.
+std::vector<Remark> remarks_on(const LineCost& line, driver::Basis basis);
 
 }  // namespace jescape::report

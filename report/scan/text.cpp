@@ -22,17 +22,6 @@ using analysis::Verdict;
 
 constexpr std::size_t listed_reasons = 5;
 
-/// "`new Order` (24 B) in a loop in `Checkout.total`".
-std::string subject_text(const Finding& finding) {
-  return fmt::format("{} in {}`{}`", object_text(finding), finding.site->loop_depth > 0 ? "a loop in " : "",
-                     member_label(*finding.site->place.method));
-}
-
-std::string fate_with_cause(const Finding& finding) {
-  const std::string obstacle = obstacle_text(finding);
-  return fate_text(finding.fate->fate).str() + (obstacle.empty() ? "" : ": " + obstacle);
-}
-
 void write_verdict_table(Terminal& out, llvm::ArrayRef<Finding> sites) {
   std::map<Verdict, std::map<SiteKind, std::size_t>> counts;
   for (const Finding& finding : sites) ++counts[finding.site->verdict][finding.site->kind];
@@ -148,21 +137,10 @@ void write_last_line(Terminal& out, const Findings& findings) {
 }
 
 void write_explanation(Terminal& out, const Finding& finding, source::Sources& sources, Frames frames) {
-  const analysis::Site& site = *finding.site;
-  Explanation explanation = explain(site, frames);
-  out.line(verdict_span(site), ": ", Span(subject_text(finding) + " " + explanation.outcome, Style::Strong));
-  if (explanation.path.empty())
-    explanation.path.push_back({{.place = site.place}, "dead when the method returns"});
-  const std::string help = help_text(finding, explanation);
-  explanation.hint.clear();  // It comes last.
-  write_path(out, explanation, sources);
-  const auto remark = [&](const char* label, const std::string& text) {
-    if (!text.empty()) out.line("  ", Span(label, Style::Accent), text);
-  };
-  remark("note: ", extent_text(site));
-  remark("note: ", captured_text(site));
-  remark("fate: ", fate_with_cause(finding));
-  remark("help: ", help);
+  const Story story = story_of(finding, frames);
+  out.line(verdict_span(*finding.site), ": ", Span(story.headline, Style::Strong));
+  write_path(out, {.outcome = "", .path = story.path, .hint = ""}, sources);
+  write_remarks(out, "  ", story.remarks);
 }
 
 }  // namespace
@@ -194,11 +172,8 @@ void write_scan_list(Terminal& out, const Findings& findings, source::Sources& s
 void write_explanations(Terminal& out, const driver::Explained& explained, source::Sources& sources,
                         Frames frames) {
   for (const LineCost* line : explained.lines) {
-    // The sites below say all there is to say of a line that was not measured and calls nothing that
-    // allocates.
-    const bool is_plain = line->advice.empty() && line->parts.size() == 1 &&
-                          line->parts.front().kind == driver::LinePart::Kind::Itself;
-    if (is_plain && !explained.costs.lines.is_measured() && !explained.findings.sites.empty()) continue;
+    if (driver::is_plain(*line) && !explained.costs.lines.is_measured() && !explained.findings.sites.empty())
+      continue;
     write_line_cost(out, *line, explained.costs.lines, sources);
     out.line();
   }

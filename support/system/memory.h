@@ -13,4 +13,7 @@ std::uint64_t physical_memory();
 /// Asks that fresh pages be large ones, where the system gives those to anyone.
 void prefer_huge_pages(llvm::MutableArrayRef<char> region);
 
+/// Gives what `free` has kept back to the system, where it does not do that by itself.
+void release_free_memory();
+
 }  // namespace jescape

@@ -60,6 +60,27 @@ llvm::StringRef path_in_url(llvm::StringRef path, PathStyle style) {
   return path::is_style_windows(style) && starts_with_drive(path.ltrim('/')) ? path.ltrim('/') : path;
 }
 
+std::optional<std::string> path_of_url(llvm::StringRef url, PathStyle style) {
+  if (url.consume_front_insensitive("file:")) {
+    if (url.consume_front("//") && !url.starts_with("/") && !url.consume_front("localhost"))
+      return std::nullopt;
+  } else if (url.split('/').first.contains(':')) {
+    return std::nullopt;
+  }
+  std::string path;
+  while (!url.empty()) {
+    std::uint8_t byte = url.front();
+    const bool escaped = byte == '%' && url.size() >= 3 && llvm::tryGetHexFromNibbles(url[1], url[2], byte);
+    path += static_cast<char>(byte);
+    url = url.drop_front(escaped ? 3 : 1);
+  }
+  return path_in_url(path, style).str();
+}
+
+bool is_within(llvm::StringRef path, llvm::StringRef folder) {
+  return path.consume_front(folder.rtrim('/')) && (path.empty() || path.starts_with('/'));
+}
+
 bool stays_below(llvm::StringRef relative, PathStyle style) {
   const std::string slashed = path::convert_to_slash(relative, style);
   // On Windows a colon leads to a drive, or to a hidden stream of a file.

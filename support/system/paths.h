@@ -7,6 +7,7 @@
 #include <llvm/ADT/StringRef.h>
 #include <llvm/Support/Path.h>
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -31,6 +32,12 @@ std::string absolute_path(llvm::StringRef path);
 
 /// The path that is written after `file:` or its host, where a drive has a slash before it: `/C:/lib`.
 llvm::StringRef path_in_url(llvm::StringRef path, PathStyle style = PathStyle::native);
+
+/// What a `file:` URL or a relative one names. Nothing for another scheme or another host.
+std::optional<std::string> path_of_url(llvm::StringRef url, PathStyle style = PathStyle::native);
+
+/// Whether it is the folder or lies below it. Both are normal.
+bool is_within(llvm::StringRef path, llvm::StringRef folder);
 
 /// Whether the path, put after any folder, names something below that folder.
 bool stays_below(llvm::StringRef relative, PathStyle style = PathStyle::native);

@@ -38,7 +38,7 @@ class ThreadPool {
 
   void add_thread() {
     const auto run = [](void* pool) -> void* { static_cast<ThreadPool*>(pool)->serve(); };
-    if (!start_thread(run, this)) llvm::report_bad_alloc_error(out_of_threads);
+    start_lasting_thread(run, this);
     ++idle_;
   }
 
@@ -64,6 +64,10 @@ class ThreadPool {
 };
 
 }  // namespace
+
+void start_lasting_thread(void* (*run)(void*), void* argument) {
+  if (!start_thread(run, argument)) llvm::report_bad_alloc_error(out_of_threads);
+}
 
 void run_together(unsigned count, llvm::function_ref<void(unsigned)> work) {
   // Its threads wait in it until the process ends.

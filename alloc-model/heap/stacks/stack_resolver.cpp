@@ -40,6 +40,12 @@ bool may_allocate_inline(const ir::Instruction& instruction) {
          name.starts_with("copyOf") || name.starts_with("allocate");
 }
 
+/// Code that has only moved to other lines is still found at its offset.
+bool is_guess(const ProfiledFrame& frame, Place found, bool differs) {
+  if (frame.bci != ProfiledFrame::no_bci) return differs && (!found.method || found.bci != frame.bci);
+  return found.method && frame.line != 0 && classfile::line_of(found) != frame.line;
+}
+
 }  // namespace
 
 CodeLine code_line_of(Place place) {
@@ -236,6 +242,7 @@ ResolvedStack StackResolver::resolve(const SampledStack& stack, llvm::ArrayRef<s
       result.site = result.allocation = line_of(frame, found.place);
     }
     result.frames.push_back(number_frame(frame, found.place));
+    frames_[result.frames.back()].is_guessed |= is_guess(frame, found.place, found.differs);
     is_unbroken &= found.instruction != nullptr;
     if (is_unbroken) {
       result.places.push_back(found.place);

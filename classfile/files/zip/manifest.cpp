@@ -25,23 +25,6 @@ std::vector<std::string> main_headers(llvm::StringRef text) {
   return headers;
 }
 
-std::optional<std::string> local_path(llvm::StringRef url) {
-  if (url.consume_front_insensitive("file:")) {
-    if (url.consume_front("//") && !url.starts_with("/") && !url.consume_front("localhost"))
-      return std::nullopt;
-  } else if (url.split('/').first.contains(':')) {
-    return std::nullopt;
-  }
-  std::string path;
-  while (!url.empty()) {
-    std::uint8_t byte = url.front();
-    const bool escaped = byte == '%' && url.size() >= 3 && llvm::tryGetHexFromNibbles(url[1], url[2], byte);
-    path += static_cast<char>(byte);
-    url = url.drop_front(escaped ? 3 : 1);
-  }
-  return path_in_url(path).str();
-}
-
 }  // namespace
 
 Manifest parse_manifest(llvm::StringRef text) {
@@ -54,7 +37,7 @@ Manifest parse_manifest(llvm::StringRef text) {
     llvm::SmallVector<llvm::StringRef> urls;
     llvm::SplitString(value, urls);
     for (const llvm::StringRef url : urls) {
-      if (auto path = local_path(url)) manifest.class_path.push_back(std::move(*path));
+      if (auto path = path_of_url(url)) manifest.class_path.push_back(std::move(*path));
     }
   }
   return manifest;

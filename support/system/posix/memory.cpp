@@ -3,6 +3,10 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
+
 namespace jescape {
 
 std::uint64_t physical_memory() {
@@ -12,6 +16,12 @@ std::uint64_t physical_memory() {
 void prefer_huge_pages([[maybe_unused]] llvm::MutableArrayRef<char> region) {
 #ifdef MADV_HUGEPAGE
   madvise(region.data(), region.size(), MADV_HUGEPAGE);
+#endif
+}
+
+void release_free_memory() {
+#ifdef __GLIBC__
+  malloc_trim(0);
 #endif
 }
 

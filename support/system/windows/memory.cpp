@@ -14,4 +14,6 @@ std::uint64_t physical_memory() {
 /// They take a privilege here.
 void prefer_huge_pages(llvm::MutableArrayRef<char> /*region*/) {}
 
+void release_free_memory() {}
+
 }  // namespace jescape

@@ -1,0 +1,10 @@
+import js from "@eslint/js";
+
+export default [
+  js.configs.recommended,
+  {
+    files: ["*.js"],
+    languageOptions: {sourceType: "commonjs"},
+    rules: {"eqeqeq": "error", "prefer-const": "error"},
+  },
+];

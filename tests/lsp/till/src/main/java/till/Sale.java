@@ -1,0 +1,9 @@
+package till;
+
+final class Sale {
+  final int cents;
+
+  Sale(int cents) {
+    this.cents = cents;
+  }
+}
