@@ -93,13 +93,16 @@ void add_diagnostics(llvm::ArrayRef<Problem> problems, Placer& placer, Diagnosti
   for (const Problem& problem : problems) {
     const std::optional<Placed> placed = placer.place(problem.spot);
     if (!placed) continue;
-    all[placed->uri.str()].push_back(
+    json::Value diagnostic(
         json::Object{{"range", range_of(*placed)},
                      {"severity", static_cast<int>(problem.is_promise ? Severity::Error : Severity::Warning)},
                      {"source", "jescape"},
                      {"code", problem.code},
                      {"message", problem.message},
                      {"relatedInformation", related_information(problem, placer)}});
+    // A module with a jescape.toml of its own is judged alone, and with the project around it.
+    json::Array& of_file = all[placed->uri.str()];
+    if (!llvm::is_contained(of_file, diagnostic)) of_file.push_back(std::move(diagnostic));
   }
 }
 

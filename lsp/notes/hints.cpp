@@ -62,10 +62,16 @@ bool has_figure(const LineFacts& line) {
   return line.costs->is_measured() || (driver::is_likely(*line.cost) && line.cost->line.method != "<clinit>");
 }
 
+bool calls_nothing_costly(const driver::LineCost& cost) {
+  return llvm::all_of(
+      cost.parts, [](const driver::LinePart& part) { return part.kind == driver::LinePart::Kind::Itself; });
+}
+
 std::string bytes_text(const LineFacts& line, llvm::ArrayRef<Finding> costly) {
   if (line.costs->is_measured()) return measured_text(*line.cost, *line.costs);
   const std::optional<std::string> size = costly.empty() ? std::nullopt : size_text(costly);
-  if (!has_figure(line) || (size && !line.has_telling_cost() && llvm::none_of(costly, may_bring_more)))
+  if (!has_figure(line) ||
+      (size && calls_nothing_costly(*line.cost) && llvm::none_of(costly, may_bring_more)))
     return size.value_or("");
   return " ~" + report::format_bytes(line.cost->total.bytes()) + "/call";
 }
@@ -80,17 +86,22 @@ Fate fate_of(const LineFacts& line, llvm::ArrayRef<Finding> costly) {
                                                                                   : Fate::Heap;
 }
 
+/// " [format]": the idiom that has advice, or else what keeps the last of the objects on the heap.
+std::string tag_text(const LineFacts& line, llvm::ArrayRef<Finding> costly) {
+  llvm::StringRef code = costly.empty() ? "" : cause_code(costly.back());
+  if (line.cost && !line.cost->advice.empty()) code = report::name_of(line.cost->advice.front().idiom);
+  return code.empty() ? "" : " [" + code.str() + "]";
+}
+
 }  // namespace
 
 std::string cost_hint(const LineFacts& line) {
   const auto costly = costly_sites(line);
   if (!has_figure(line) && (costly.empty() || line.costs->is_measured())) return "";
-  const llvm::StringRef code = line.cost && !line.cost->advice.empty()
-                                   ? report::name_of(line.cost->advice.front().idiom)
-                               : costly.empty() ? ""
-                                                : cause_code(costly.back());
-  return report::fate_text(fate_of(line, costly)).str() + bytes_text(line, costly) +
-         (code.empty() ? "" : " [" + code.str() + "]");
+  const Fate fate = fate_of(line, costly);
+  // VS Code cuts a line's hints at 43 characters.
+  const llvm::StringRef words = fate == Fate::CouldBeOnStack ? "NoEscape: heap" : report::fate_text(fate);
+  return words.str() + bytes_text(line, costly) + tag_text(line, costly);
 }
 
 std::string verdict_hint(const LineFacts& line) {
@@ -102,7 +113,6 @@ std::string verdict_hint(const LineFacts& line) {
   for (const driver::LockFinding& each : line.locks) counts[report::lock_text(each)] = 1;
 
   std::vector<std::string> parts;
-  if (has_figure(line) && line.has_telling_cost()) parts.push_back(cost_hint(line));
   unsigned left_out = 0;
   for (const auto& [index, entry] : llvm::enumerate(counts)) {
     if (index < listed_verdicts) {
@@ -112,6 +122,8 @@ std::string verdict_hint(const LineFacts& line) {
     }
   }
   if (left_out > 0) parts.push_back(fmt::format("+{} more", left_out));
+  if (has_figure(line) && line.has_telling_cost())
+    parts.push_back((parts.empty() ? "heap" : "line") + bytes_text(line, {}) + tag_text(line, {}));
   return llvm::join(parts, "; ");
 }
 

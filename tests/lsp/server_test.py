@@ -66,7 +66,7 @@ class Showing(ServerTest):
         hints = self.start().hints(self.till)
         self.assertEqual(list(hints), [self.line(code) for code in (SALE, SHARES, RECEIPT)])
         self.assertEqual(hints[self.line(SALE)], SALE_HINT)
-        self.assertRegex(hints[self.line(SHARES)], r"^could be on the stack ~\d+ B/call \[[a-z-]+\]$")
+        self.assertRegex(hints[self.line(SHARES)], r"^NoEscape: heap ~\d+ B/call \[[a-z-]+\]$")
         self.assertRegex(hints[self.line(RECEIPT)], r"^heap ~.+/call \[format\]$")
         some = self.client.request("textDocument/inlayHint", document(self.till) | lines(10, self.line(RECEIPT) - 1))
         self.assertEqual([hint["position"]["line"] for hint in some], [self.line(SHARES)])
