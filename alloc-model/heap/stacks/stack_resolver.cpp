@@ -237,7 +237,7 @@ ResolvedStack StackResolver::resolve(const SampledStack& stack, llvm::ArrayRef<s
     if (index == first) {
       if (!found.instruction && first > 0) found = find_call(frame, stack.frames[index - 1], choice);
       result.instruction = found.instruction;
-      if (found.instruction && !is_lambda_class(stack.type))
+      if (found.instruction && !stack.type.empty() && !is_lambda_class(stack.type))
         result.sighting.type = &functions_.program().find(stack.type);
       result.site = result.allocation = line_of(frame, found.place);
     }
