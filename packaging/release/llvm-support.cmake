@@ -6,5 +6,7 @@ endforeach()
 foreach(feature BACKTRACES BINDINGS CRASH_OVERRIDES LIBEDIT LIBPFM LIBXML2 WARNINGS ZLIB ZSTD)
   set(LLVM_ENABLE_${feature} OFF CACHE BOOL "")
 endforeach()
+# Our classes derive from some of its own, and have type information.
+set(LLVM_ENABLE_RTTI ON CACHE BOOL "")
 set(LLVM_APPEND_VC_REV OFF CACHE BOOL "")
 set(LLVM_DISABLE_ASSEMBLY_FILES ON CACHE BOOL "")
