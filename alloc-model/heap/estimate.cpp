@@ -49,7 +49,7 @@ llvm::Error run_scenarios(const Load& load, bool has_none, HeapAnswer& answer) {
 llvm::Error check_against_recording(const Load& load, Scenario scenario, HeapAnswer& answer) {
   llvm::Expected<HeapRun> run = simulate(load, answer.config, scenario);
   if (!run) return run.takeError();
-  const RecordedRun& recorded = *answer.recorded;
+  const RecordedCollections& recorded = *answer.recorded;
   const auto differ = [](double simulated, double real) {
     return std::abs(simulated - real) > std::max(tolerated_collections, tolerated_share * real);
   };

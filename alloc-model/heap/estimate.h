@@ -69,7 +69,7 @@ struct LockSaving {
 };
 
 /// What the recorded JVM did.
-struct RecordedRun {
+struct RecordedCollections {
   std::uint64_t young_collections = 0;
   std::uint64_t full_collections = 0;
   double pause_ms = 0;
@@ -106,7 +106,7 @@ struct HeapAnswer {
   bool has_calibrated_pauses = false;
 
   /// Nothing unless the source is a recording with stop-the-world collections.
-  std::optional<RecordedRun> recorded;
+  std::optional<RecordedCollections> recorded;
   /// Nothing for a profile made with escape analysis on.
   std::optional<HeapRun> none;
   HeapRun hotspot;

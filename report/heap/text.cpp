@@ -113,7 +113,7 @@ void HeapText::write_setting() {
 void HeapText::write_scenarios() {
   using Totals = const RunTotals&;
   Table table("lrrrr");
-  const RecordedRun recorded = answer_.recorded.value_or(RecordedRun());
+  const RecordedCollections recorded = answer_.recorded.value_or(RecordedCollections());
   const auto add = [&](std::vector<Span> cells, const Span& as_recorded) {
     if (answer_.recorded && knows_all_ && !as_recorded.text.empty()) cells.push_back(as_recorded);
     table.add(std::move(cells));

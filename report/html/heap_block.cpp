@@ -64,7 +64,8 @@ void write_rows(OStream& json, const HeapAnswer& heap, llvm::ArrayRef<Scenario> 
   }
   row("Allocated", [](Totals totals) { return format_bytes(totals.allocated_bytes); });
   if (!heap.has_collections) return;
-  const alloc_model::RecordedRun recorded = heap.recorded.value_or(alloc_model::RecordedRun());
+  const alloc_model::RecordedCollections recorded =
+      heap.recorded.value_or(alloc_model::RecordedCollections());
   row(
       "Young collections", [](Totals totals) { return format_count(totals.young_collections); },
       format_count(recorded.young_collections));

@@ -63,7 +63,7 @@ void write_decimal(OStream& json, llvm::StringRef key, double value, bool is_kno
   json.attributeEnd();
 }
 
-void write_recorded_field(OStream& json, const std::optional<alloc_model::RecordedRun>& run) {
+void write_recorded_field(OStream& json, const std::optional<alloc_model::RecordedCollections>& run) {
   write_object(json, "recorded", run.has_value(), [&] {
     json.attribute("young_collections", run->young_collections);
     json.attribute("full_collections", run->full_collections);

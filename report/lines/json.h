@@ -18,7 +18,8 @@ void write_object(llvm::json::OStream& json, llvm::StringRef key, bool is_known,
 void write_decimal(llvm::json::OStream& json, llvm::StringRef key, double value, bool is_known = true);
 
 /// `recorded`.
-void write_recorded_field(llvm::json::OStream& json, const std::optional<alloc_model::RecordedRun>& run);
+void write_recorded_field(llvm::json::OStream& json,
+                          const std::optional<alloc_model::RecordedCollections>& run);
 /// `class`, `method`, `file` and `line`.
 void write_line_fields(llvm::json::OStream& json, const alloc_model::CodeLine& line);
 /// `samples` and `range`.

@@ -213,7 +213,7 @@ void ProfileSource::check_build(llvm::ArrayRef<Attribution> all, bool may_differ
 
 void ProfileSource::count_collections() {
   if (profile_.collections.empty()) return;
-  RecordedRun& run = answer_.recorded.emplace();
+  RecordedCollections& run = answer_.recorded.emplace();
   for (const RecordedCollection& collection : profile_.collections) {
     ++(collection.is_full ? run.full_collections : run.young_collections);
     run.pause_ms += collection.pause_ms;
