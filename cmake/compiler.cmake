@@ -8,6 +8,8 @@ else()
   add_compile_options(-Wno-deprecated-declarations)
   # Clang's -Wshadow also objects to a parameter that is named like a field. GCC checks the locals.
   add_compile_options(-Wno-shadow)
+  # Boost 1.74 does not know that libc++ has dropped std::unary_function.
+  add_compile_definitions(BOOST_NO_CXX98_FUNCTION_BASE)
 endif()
 if(NOT CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
   # Results must be those of x86-64, where `char` is signed and a product is rounded before it is added.
