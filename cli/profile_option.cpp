@@ -26,12 +26,22 @@ llvm::Expected<driver::Costs> ProfileOption::costs(driver::Session& session,
   auto options = heap_options();
   if (!options) return options.takeError();
   auto costs = driver::collect_costs(session, *options, methods);
-  if (costs && costs->heap) print_warnings(*costs->heap);
+  if (costs && costs->heap) {
+    print_warnings(*costs->heap);
+    note_world(*costs->heap, session);
+  }
   return costs;
 }
 
 void print_warnings(const alloc_model::HeapAnswer& answer) {
   for (const std::string& warning : answer.warnings) print_warning(printable(warning));
+}
+
+void note_world(const alloc_model::HeapAnswer& answer, driver::Session& session) {
+  if (answer.is_closed_world && !session.settings().closed_world)
+    print_note(
+        "the profile's objects are judged in the closed world, as all its classes were found; --open-world "
+        "keeps it open");
 }
 
 }  // namespace jescape::cli

@@ -24,5 +24,7 @@ class ProfileOption {
 };
 
 void print_warnings(const alloc_model::HeapAnswer& answer);
+/// For a command that names the world of its sites, if the profile's objects were judged in another.
+void note_world(const alloc_model::HeapAnswer& answer, driver::Session& session);
 
 }  // namespace jescape::cli

@@ -5,7 +5,7 @@ namespace jescape::driver {
 llvm::Expected<alloc_model::HeapAnswer> estimate_heap(Session& session, alloc_model::HeapOptions options,
                                                       const Findings* of_whole_input) {
   options.jvm = session.settings().jvm;
-  options.may_close_world = !session.settings().open_world;
+  options.may_close_world &= !session.settings().open_world;
   options.judge_input = [&](const alloc_model::C2Rules& rules) -> llvm::Expected<alloc_model::JudgedInput> {
     if (of_whole_input && llvm::cantFail(session.c2_rules()) == rules)
       return alloc_model::JudgedInput{of_whole_input->results, of_whole_input->fates};

@@ -33,6 +33,8 @@ class CompareCommand final : public Command {
     if (llvm::Error error = parse_operations(before.operations, after.operations)) return error;
     auto later = profile_.heap_options();
     if (!later) return later.takeError();
+    // Only bytes are compared, so more proofs would be time lost.
+    later->may_close_world = false;
     alloc_model::HeapOptions earlier = *later;
     earlier.profile = before_;
     earlier.is_of_earlier_build = true;

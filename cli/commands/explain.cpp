@@ -53,7 +53,10 @@ class ExplainCommand final : public Command {
     if (!load) return load.takeError();
     auto explained = driver::explain_target(session, target_, {.caller_levels = caller_levels_}, *load);
     if (!explained) return explained.takeError();
-    if (explained->costs.heap) print_warnings(*explained->costs.heap);
+    if (explained->costs.heap) {
+      print_warnings(*explained->costs.heap);
+      note_world(*explained->costs.heap, session);
+    }
     const report::Frames frames = all_frames_ ? report::Frames::All : report::Frames::Folded;
     return write_output(settings, [&](report::Terminal& out) {
       if (settings.format != "json")
