@@ -35,8 +35,8 @@ class Watcher {
 
   /// The paths of the open sources.
   void watch(llvm::ArrayRef<std::string> sources);
-  /// There is word of a change, so the next call surveys.
-  void hurry() { next_survey_ = {}; }
+  /// There is word of a change, which counts as one to a watched file.
+  void hurry() { is_urgent_ = true; }
   /// True if `current` is now another. A change to other files than the watched counts once it has come to
   /// rest.
   bool find_new_build();

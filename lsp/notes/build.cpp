@@ -107,7 +107,9 @@ llvm::Expected<FileNotes> Build::notes_on(const std::string& path) {
   driver::Selected selected{.classes = unit.classes, .methods = analysis::methods_of(unit.classes)};
   const source::Declarations declarations(unit.source.lexed.code, *source::language_of(path));
   std::erase_if(selected.methods, [&](const Method* method) { return is_unwritten(*method, declarations); });
-  const driver::LineCosts estimates = driver::estimated_costs(*session_, forecaster_, selected.methods);
+  std::vector<const Method*> repeated = selected.methods;
+  std::erase_if(repeated, std::mem_fn(&Method::is_class_initializer));
+  const driver::LineCosts estimates = driver::estimated_costs(*session_, forecaster_, repeated);
   auto findings =
       driver::collect_findings(*session_, selected, {.caller_levels = 0, .forecaster = &forecaster_});
   if (!findings) return findings.takeError();

@@ -33,8 +33,10 @@ bool may_bring_more(const Finding& finding) {
 
 /// What keeps it on the heap.
 llvm::StringRef cause_code(const Finding& finding) {
-  return finding.site->verdict == analysis::Verdict::NoEscape ? name_of(finding.fate->cause.obstacle)
-                                                              : name_of(finding.site->reason);
+  if (finding.site->verdict != analysis::Verdict::NoEscape) return name_of(finding.site->reason);
+  const alloc_model::Obstacle obstacle = finding.fate->cause.obstacle;
+  // That it leaves a callee which C2 compiles apart would read as a verdict.
+  return obstacle == alloc_model::Obstacle::Escapes ? "" : name_of(obstacle);
 }
 
 /// " 24 B", " 48 B+ in a loop"; nothing unless each has a constant size.
@@ -58,8 +60,7 @@ std::string measured_text(const driver::LineCost& cost, const driver::LineCosts&
 
 /// Whether the figure of the whole line is worth showing.
 bool has_figure(const LineFacts& line) {
-  if (!line.cost) return false;
-  return line.costs->is_measured() || (driver::is_likely(*line.cost) && line.cost->line.method != "<clinit>");
+  return line.cost && (line.costs->is_measured() || driver::is_likely(*line.cost));
 }
 
 bool calls_nothing_costly(const driver::LineCost& cost) {
@@ -88,6 +89,7 @@ Fate fate_of(const LineFacts& line, llvm::ArrayRef<Finding> costly) {
 
 /// " [format]": the idiom that has advice, or else what keeps the last of the objects on the heap.
 std::string tag_text(const LineFacts& line, llvm::ArrayRef<Finding> costly) {
+  if (line.costs->is_measured() && line.cost->blamed.bytes() == 0) return "";
   llvm::StringRef code = costly.empty() ? "" : cause_code(costly.back());
   if (line.cost && !line.cost->advice.empty()) code = report::name_of(line.cost->advice.front().idiom);
   return code.empty() ? "" : " [" + code.str() + "]";

@@ -19,6 +19,12 @@ using classfile::Method;
 
 bool is_lambda_body(const Method& method) { return method.name.contains("lambda$"); }
 
+bool has_finally(const ir::Function& function) {
+  return llvm::any_of(function.blocks, [](const ir::Block& block) {
+    return !block.handlers.empty() && !block.handlers.back().caught;
+  });
+}
+
 class Matcher {
  public:
   Matcher(const LexedSource& source, Language language, ir::Functions& functions)
@@ -59,15 +65,18 @@ class Matcher {
     // Since Java 8, compilers give each call the line of its name.
     constexpr std::uint16_t java_8 = 52;
     const bool calls_have_lines = language_ == Language::Java && method.owner->major_version >= java_8;
+    // ecj puts a `return` that passes through a `finally` on the last line of that.
+    const bool returns_stray = has_finally(function);
     std::set<Anchor> anchors;
     for (const ir::Instruction& instruction : function.instructions) {
-      const std::optional<llvm::StringRef> word = word_for(method, instruction);
+      const std::optional<llvm::StringRef> word =
+          returns_stray && instruction.op == ir::Op::Return ? "" : word_for(method, instruction);
       const std::optional<std::uint32_t> line = word ? source_line({&method, instruction.bci}) : std::nullopt;
       if (line) anchors.insert({*line, *word, calls_have_lines && instruction.op == ir::Op::Invoke});
     }
     Votes votes = {};
     for (const auto& [line, word, exact] : anchors) {
-      if (is_misplaced_enum_code(method, line)) {
+      if (is_misplaced_enum_code(method, line) || is_misplaced_reference(method, line)) {
         match_.generated_lines.insert(line);
         continue;
       }
@@ -97,6 +106,13 @@ class Matcher {
         (method.name == "values" && method.descriptor.starts_with("()")) ||
         (method.name == "valueOf" && method.descriptor.starts_with("(Ljava/lang/String;)"));
     return is_generated && !(index_.has_code(line) && index_.has("enum", index_.statements_at(line)));
+  }
+
+  /// ecj makes a lambda of some method references, and puts it on line 1.
+  bool is_misplaced_reference(const Method& method, std::uint32_t line) const {
+    return language_ == Language::Java && line == 1 && is_lambda_body(method) &&
+           (!index_.has_code(line) || index_.has("package", {line, line}) ||
+            index_.has("import", {line, line}));
   }
 
   /// Nothing for an instruction whose line tells nothing.

@@ -102,6 +102,28 @@ class Showing(ServerTest):
         for name, title in zip(("sell", "quote", "spread", "receipt"), lenses.values()):
             self.assertRegex(forecasts.replace("`", ""), rf"#{name}\(.*\): {re.escape(title)}\n")
 
+    def test_lenses_tell_namesakes_apart_and_skip_what_is_not_written(self):
+        (path := self.project.sources / "Kinds.java").write_text("""package till;
+            enum Kinds {
+              ONE;
+              Object kept = new Object();
+              Kinds() {}
+              int size() { return 1; }
+              @Deprecated(since = "1")
+              Object size(int count) throws Exception, Error {
+                Comparable<String> inner = new Comparable<>() {
+                  public int compareTo(String other) { return size(); }
+                };
+                return inner;
+              }
+              record Pair(int left) {}
+            }""")
+        self.project.build()
+        self.start().open(path)
+        self.assertEqual(self.client.lenses(path), {4: "allocates 16 bytes per call", 5: "does not allocate",
+                                                    7: "allocates 16 bytes per call", 9: "does not allocate"})
+        self.assertEqual(list(self.client.hints(path)), [3, 8])
+
     def test_hints_and_hovers_agree_with_explain(self):
         for sample in ("shop", "textbook"):
             shutil.copytree(ROOT / "jars" / sample, self.root / "src/main/java", dirs_exist_ok=True)
@@ -172,6 +194,25 @@ class Showing(ServerTest):
         self.project.build()
         hints = self.client.hints_when(self.till, lambda hints: "/call" in hints.get(self.line(SHARES), ""))
         self.assertIn("(75%)", hints[self.line(SALE)])
+
+    def test_the_shares_of_a_flight_recording_move_with_their_code(self):
+        (self.project.sources / "Main.java").write_text(
+            "package till; class Main { public static void main(String[] none) {"
+            " for (int n = 0; n < 5000; n++) { Till.sell(n, true); Till.spread(50, n); } } }")
+        self.project.build()
+        self.jescape("record", "--exact", "--out", "app.jfr", "--", "java", "-cp", "target/classes", "till.Main")
+        self.configure('[editor]\nprofile = "app.jfr"\n')
+        before = self.start().hints(self.till)
+        self.assertRegex(before[self.line(SHARES)], r"MiB \(\d+%\)")
+        measured = before[self.line(SHARES)]
+
+        self.project.edit(self.till, "    var sale", "    Journal.record(new Sale(cents + 1));\n    // Moved.\n    var sale")
+        self.project.edit(self.till, "    Journal.record(new", "    cents++;\n    Journal.record(new")
+        self.client.change(self.till, self.till.read_text())
+        self.project.build()
+        hints = self.client.hints_when(self.till, lambda hints: hints.get(self.line(SALE)) == SALE_HINT)
+        self.assertEqual(hints[self.line("cents + 1")], SALE_HINT)
+        self.assertEqual(hints[self.line(SHARES)], measured)
 
     def test_without_its_recording_it_says_so_and_estimates(self):
         self.configure('[editor]\nprofile = "gone.jfr"\n')
@@ -260,6 +301,32 @@ class Building(ServerTest):
         self.client.wait_for(lambda: any("Journal.class" in message for message in self.client.shown))
         (self.project.classes / "till/Journal.class").write_bytes(whole)
         self.client.hints_when(self.till, lambda hints: hints.get(self.line(DRAFT)) == SALE_HINT)
+
+    def test_the_classes_of_eclipse_serve_and_those_with_errors_keep_the_hints(self):
+        def build():
+            subprocess.run(["ecj", "-17", "-g", "-proc:none", "-proceedOnError", "-encoding", "UTF-8", "-d",
+                            self.project.classes, *ANNOTATIONS, self.project.sources], capture_output=True)
+        self.project.edit(self.till, "  /** Its", """  static int close(int cents) {
+            try {
+              if (cents < 0) return cents;
+            } finally {
+              Journal.check(null);
+            }
+            return 0;
+          }
+          static java.util.function.IntFunction<int[]> maker() { return int[]::new; }
+          /** Its""")
+        build()
+        before = self.start().hints(self.till)
+        self.assertEqual(before[self.line(SALE)], SALE_HINT)
+
+        self.client.change(self.till, self.project.edit(self.till, "shares[0] = cents", "shares[0] = undeclared"))
+        self.project.edit(self.project.journal, "last = sale", "last = new Sale(0)")
+        build()
+        self.assertIn(b"Unresolved compilation", (self.project.classes / "till/Till.class").read_bytes())
+        self.client.open(self.project.journal)
+        self.client.hints_when(self.project.journal, bool)
+        self.assertEqual(self.client.hints(self.till), before)
 
     def test_a_jar_may_be_cut_short_under_it(self):
         def pack():
