@@ -8,11 +8,10 @@ import argparse
 import os
 import random
 import re
-import statistics
 import sys
 import time
 from pathlib import Path
-from typing import Callable, Iterator, NamedTuple
+from typing import Iterator, NamedTuple
 
 from measure import ROOT, print_table, seconds
 
@@ -40,7 +39,8 @@ def units_of(project: Path) -> list[Unit]:
 
 
 def cpu_of(client: Client) -> float:
-    return sum(int(path.read_text().split()[0]) for path in Path(f"/proc/{client.process.pid}/task").glob("*/schedstat")) / 1e9
+    threads = Path(f"/proc/{client.process.pid}/task").glob("*/schedstat")
+    return sum(int(path.read_text().split()[0]) for path in threads) / 1e9
 
 
 def megabytes_of(client: Client) -> str:
@@ -68,9 +68,8 @@ def rebuild(client: Client, unit: Unit) -> Times:
 
 
 def spread(times: list[Times]) -> list[str]:
-    ninth_decile: Callable[[list[float]], float] = lambda values: statistics.quantiles(values, n=10)[-1]
-    return [f"{seconds(pick([each.wall for each in times]))} / {seconds(pick([each.cpu for each in times]))}"
-            for pick in (statistics.median, ninth_decile, max)]
+    walls, cpus = sorted(each.wall for each in times), sorted(each.cpu for each in times)
+    return [f"{seconds(walls[rank])} / {seconds(cpus[rank])}" for rank in (len(times) // 2, len(times) * 9 // 10, -1)]
 
 
 def latency(jescape: Path, project: Path, units: list[Unit]) -> Iterator[list[str]]:

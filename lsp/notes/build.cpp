@@ -34,27 +34,14 @@ llvm::Expected<std::unique_ptr<Build>> Build::open(const driver::Settings& setti
   auto rules = (*session)->c2_rules();
   if (!rules) return rules.takeError();
   std::unique_ptr<Build> build(new Build(std::move(*session), *rules, saved));
-  if (!settings.editor.profile.empty()) build->read_recording(settings.editor);
+  if (!settings.editor.profile.empty())
+    build->recording_fault_ =
+        llvm::toString(Recording::read(*build->session_, settings.editor).moveInto(build->recording_));
   return build;
 }
 
-void Build::read_recording(const driver::Settings::Editor& named) {
-  alloc_model::HeapOptions options;
-  options.profile = named.profile;
-  options.sample_bytes = named.sample_bytes;
-  auto costs = driver::collect_costs(*session_, options, {});
-  if (!costs) {
-    recording_fault_ = llvm::toString(costs.takeError());
-    return;
-  }
-  measured_ = std::move(*costs);
-  for (const alloc_model::CodeLine& frame : measured_->heap->stacks.frames) {
-    if (frame.is_guessed) changed_.insert({frame.owner, frame.method});
-  }
-}
-
 bool Build::is_measured(const classfile::Class* owner, llvm::StringRef method) const {
-  return measured_ && !changed_.contains({owner, method});
+  return recording_ && !recording_->has_changed(owner, method);
 }
 
 std::map<std::uint32_t, LineFacts> Build::facts_of(const driver::Findings& findings,
@@ -63,7 +50,7 @@ std::map<std::uint32_t, LineFacts> Build::facts_of(const driver::Findings& findi
   std::map<std::uint32_t, LineFacts> lines;
   const auto facts_at = [&](classfile::Place place) -> LineFacts& {
     LineFacts& facts = lines[source::source_line(place).value_or(0)];
-    facts.costs = is_measured(place.method->owner, place.method->name) ? &measured_->lines : &estimates;
+    facts.costs = is_measured(place.method->owner, place.method->name) ? &recording_->costs() : &estimates;
     return facts;
   };
   for (const driver::Finding& each : findings.sites) facts_at(each.site->place).sites.push_back(each);
@@ -71,12 +58,13 @@ std::map<std::uint32_t, LineFacts> Build::facts_of(const driver::Findings& findi
   const auto add_costs = [&](const driver::LineCosts& costs) {
     for (const driver::LineCost* cost : costs.in_file(path)) {
       if (is_measured(cost->line.owner, cost->line.method) != costs.is_measured()) continue;
+      if (costs.is_measured() && !recording_->confirms(*cost)) continue;
       lines[cost->line.line].cost = cost;
       lines[cost->line.line].costs = &costs;
     }
   };
   add_costs(estimates);
-  if (measured_) add_costs(measured_->lines);
+  if (recording_) add_costs(recording_->costs());
   return lines;
 }
 
@@ -107,9 +95,7 @@ llvm::Expected<FileNotes> Build::notes_on(const std::string& path) {
   driver::Selected selected{.classes = unit.classes, .methods = analysis::methods_of(unit.classes)};
   const source::Declarations declarations(unit.source.lexed.code, *source::language_of(path));
   std::erase_if(selected.methods, [&](const Method* method) { return is_unwritten(*method, declarations); });
-  std::vector<const Method*> repeated = selected.methods;
-  std::erase_if(repeated, std::mem_fn(&Method::is_class_initializer));
-  const driver::LineCosts estimates = driver::estimated_costs(*session_, forecaster_, repeated);
+  const driver::LineCosts estimates = driver::estimated_costs(*session_, forecaster_, selected.methods);
   auto findings =
       driver::collect_findings(*session_, selected, {.caller_levels = 0, .forecaster = &forecaster_});
   if (!findings) return findings.takeError();
@@ -136,7 +122,7 @@ std::string Build::damage() const {
 
 std::vector<std::string> Build::warnings() const {
   std::vector<std::string> all = session_->warnings();
-  if (measured_) llvm::append_range(all, measured_->heap->warnings);
+  if (recording_) llvm::append_range(all, recording_->warnings());
   return all;
 }
 

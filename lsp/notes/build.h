@@ -1,12 +1,10 @@
 // One state of a project's classes, and the notes on its files.
 #pragma once
 
-#include <llvm/ADT/DenseSet.h>
-
-#include "driver/costs/costs.h"
 #include "lsp/notes/compiled_texts.h"
 #include "lsp/notes/line_facts.h"
 #include "lsp/notes/notes.h"
+#include "lsp/notes/recording.h"
 #include "source/lexing/declarations.h"
 
 namespace jescape::lsp {
@@ -27,7 +25,7 @@ class Build {
  private:
   Build(std::unique_ptr<driver::Session> session, const alloc_model::C2Rules& rules, SavedTexts& saved);
 
-  void read_recording(const driver::Settings::Editor& named);
+  /// If not, the method gets estimates.
   bool is_measured(const classfile::Class* owner, llvm::StringRef method) const;
   std::map<std::uint32_t, LineFacts> facts_of(const driver::Findings& findings,
                                               const driver::LineCosts& estimates,
@@ -38,9 +36,7 @@ class Build {
   std::unique_ptr<driver::Session> session_;
   alloc_model::Forecaster forecaster_;
   CompiledTexts texts_;
-  std::optional<driver::Costs> measured_;
-  /// By name, the methods that have changed since the recording. They get estimates.
-  llvm::DenseSet<std::pair<const classfile::Class*, llvm::StringRef>> changed_;
+  std::optional<Recording> recording_;
   std::string recording_fault_;
 };
 

@@ -60,7 +60,10 @@ std::string measured_text(const driver::LineCost& cost, const driver::LineCosts&
 
 /// Whether the figure of the whole line is worth showing.
 bool has_figure(const LineFacts& line) {
-  return line.cost && (line.costs->is_measured() || driver::is_likely(*line.cost));
+  if (!line.cost) return false;
+  // A line has the first name among its methods, and an enum's initialiser calls `$values` on its own line.
+  const bool runs_once = line.cost->line.method == "<clinit>" || line.cost->line.method == "$values";
+  return line.costs->is_measured() || (driver::is_likely(*line.cost) && !runs_once);
 }
 
 bool calls_nothing_costly(const driver::LineCost& cost) {

@@ -5,6 +5,7 @@
 #include "alloc-model/heap/stacks/generated_code.h"
 #include "classfile/attributes.h"
 #include "classfile/names.h"
+#include "classfile/opcodes.h"
 
 namespace jescape::alloc_model {
 namespace {
@@ -41,9 +42,13 @@ bool may_allocate_inline(const ir::Instruction& instruction) {
 }
 
 /// Code that has only moved to other lines is still found at its offset.
-bool is_guess(const ProfiledFrame& frame, Place found, bool differs) {
-  if (frame.bci != ProfiledFrame::no_bci) return differs && (!found.method || found.bci != frame.bci);
-  return found.method && frame.line != 0 && classfile::line_of(found) != frame.line;
+bool is_guess(const ProfiledFrame& frame, Place found, bool differs, Place as_recorded) {
+  // No call stands for those that a concatenation makes.
+  if (!found.method)
+    return !as_recorded.method ||
+           as_recorded.method->bytecode[as_recorded.bci] != classfile::opcode::invokedynamic;
+  if (frame.bci != ProfiledFrame::no_bci) return differs && found.bci != frame.bci;
+  return frame.line != 0 && classfile::line_of(found) != frame.line;
 }
 
 }  // namespace
@@ -242,7 +247,8 @@ ResolvedStack StackResolver::resolve(const SampledStack& stack, llvm::ArrayRef<s
       result.site = result.allocation = line_of(frame, found.place);
     }
     result.frames.push_back(number_frame(frame, found.place));
-    frames_[result.frames.back()].is_guessed |= is_guess(frame, found.place, found.differs);
+    CodeLine& line = frames_[result.frames.back()];
+    line.is_guessed |= is_guess(frame, found.place, found.differs, line.place);
     is_unbroken &= found.instruction != nullptr;
     if (is_unbroken) {
       result.places.push_back(found.place);
