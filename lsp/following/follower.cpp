@@ -111,6 +111,7 @@ llvm::Expected<FileNotes> Follower::notes_on(const std::string& path) {
     if (!names_jdk) settings.jdk = jdk_home_;
     if (llvm::Error error = Build::open(settings, saved_).moveInto(build_)) return error;
     if (!names_jdk) jdk_home_ = build_->jdk_home();
+    known_classes_.insert(build_->class_names().begin(), build_->class_names().end());
   }
   return build_->notes_on(path);
 }
@@ -118,7 +119,9 @@ llvm::Expected<FileNotes> Follower::notes_on(const std::string& path) {
 void Follower::deliver(const std::string& path, llvm::Expected<FileNotes> notes, OpenFile& file) {
   const std::string fault = notes ? build_->damage() : llvm::toString(notes.takeError());
   const bool is_matched = notes && notes->file;
-  if (is_patient() && (!fault.empty() || (file.was_matched && !is_matched))) {
+  const bool seems_unfinished =
+      !fault.empty() || (file.was_matched && !is_matched) || build_->lacks_any(known_classes_);
+  if (seems_unfinished && is_patient()) {
     file.state = State::Deferred;
     return listener_.on_notes(path, std::nullopt);
   }

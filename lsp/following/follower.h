@@ -74,6 +74,8 @@ class Follower {
   std::unique_ptr<Build> build_;
   /// Once it is found, since finding it may start a JVM.
   std::string jdk_home_;
+  /// Of all builds so far.
+  llvm::StringSet<> known_classes_;
   bool has_been_built_ = false;
   bool is_judged_ = false;
   Clock::time_point last_work_;

@@ -120,6 +120,11 @@ std::string Build::damage() const {
   return "";
 }
 
+bool Build::lacks_any(const llvm::StringSet<>& names) const {
+  return llvm::any_of(session_->program().missing_classes(),
+                      [&](const classfile::Class* type) { return names.contains(type->name); });
+}
+
 std::vector<std::string> Build::warnings() const {
   std::vector<std::string> all = session_->warnings();
   if (recording_) llvm::append_range(all, recording_->warnings());

@@ -1,6 +1,8 @@
 // One state of a project's classes, and the notes on its files.
 #pragma once
 
+#include <llvm/ADT/StringSet.h>
+
 #include "lsp/notes/compiled_texts.h"
 #include "lsp/notes/line_facts.h"
 #include "lsp/notes/notes.h"
@@ -17,6 +19,9 @@ class Build {
 
   /// A class file of the input that was met so far and cannot be read, as while it is being written.
   std::string damage() const;
+  /// Whether one of these classes was needed so far, and is not there.
+  bool lacks_any(const llvm::StringSet<>& names) const;
+  llvm::ArrayRef<llvm::StringRef> class_names() const { return session_->program().input_names(); }
   /// Why the recording cannot be read; else empty.
   const std::string& recording_fault() const { return recording_fault_; }
   std::vector<std::string> warnings() const;

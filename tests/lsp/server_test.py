@@ -7,6 +7,7 @@ import shutil
 import subprocess
 import sys
 import tempfile
+import time
 import unittest
 import zipfile
 from pathlib import Path
@@ -206,12 +207,12 @@ class Showing(ServerTest):
         self.assertRegex(before[self.line(SHARES)], r"MiB \(\d+%\)")
         measured = before[self.line(SHARES)]
 
-        self.project.edit(self.till, "    var sale", "    Journal.record(new Sale(cents + 1));\n    // Moved.\n    var sale")
-        self.project.edit(self.till, "    Journal.record(new", "    cents++;\n    Journal.record(new")
+        self.project.edit(self.till, "var sale", "cents++;\n    Journal.record(new Sale(cents + 1));\n    var sale")
         self.client.change(self.till, self.till.read_text())
         self.project.build()
         hints = self.client.hints_when(self.till, lambda hints: hints.get(self.line(SALE)) == SALE_HINT)
         self.assertEqual(hints[self.line("cents + 1")], SALE_HINT)
+        self.assertNotIn(self.line("cents++"), hints)
         self.assertEqual(hints[self.line(SHARES)], measured)
 
     def test_without_its_recording_it_says_so_and_estimates(self):
@@ -302,6 +303,14 @@ class Building(ServerTest):
         (self.project.classes / "till/Journal.class").write_bytes(whole)
         self.client.hints_when(self.till, lambda hints: hints.get(self.line(DRAFT)) == SALE_HINT)
 
+    def test_a_class_that_the_build_has_deleted_counts_as_missing_only_after_a_wait(self):
+        self.start().hints(self.till)
+        began = time.monotonic()
+        (self.project.classes / "till/Journal.class").unlink()
+        self.client.notify("workspace/didChangeWatchedFiles", {"changes": []})
+        self.client.hints_when(self.till, lambda hints: "[missing-class]" in hints[self.line(SALE)])
+        self.assertGreaterEqual(time.monotonic() - began, 2)
+
     def test_the_classes_of_eclipse_serve_and_those_with_errors_keep_the_hints(self):
         def build():
             subprocess.run(["ecj", "-17", "-g", "-proc:none", "-proceedOnError", "-encoding", "UTF-8", "-d",
@@ -321,11 +330,10 @@ class Building(ServerTest):
         self.assertEqual(before[self.line(SALE)], SALE_HINT)
 
         self.client.change(self.till, self.project.edit(self.till, "shares[0] = cents", "shares[0] = undeclared"))
-        self.project.edit(self.project.journal, "last = sale", "last = new Sale(0)")
         build()
         self.assertIn(b"Unresolved compilation", (self.project.classes / "till/Till.class").read_bytes())
-        self.client.open(self.project.journal)
-        self.client.hints_when(self.project.journal, bool)
+        # No message says that hints stay, so this outwaits the server's patience with a build.
+        time.sleep(3)
         self.assertEqual(self.client.hints(self.till), before)
 
     def test_a_jar_may_be_cut_short_under_it(self):
