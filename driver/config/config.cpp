@@ -170,12 +170,11 @@ void fill_in(Value& setting, Value& configured) {
 std::string find_config() {
   llvm::SmallString<128> working;
   if (fs::current_path(working)) return "";
-  const std::string name = config_name;
-  if (fs::exists(name)) return name;
+  if (fs::exists(config_name)) return config_name;
   std::string nearest;
   std::string up;
   for (llvm::StringRef folder = working; !folder.empty(); folder = path::parent_path(folder), up += "../") {
-    if (nearest.empty() && fs::exists(up + name)) nearest = up + name;
+    if (nearest.empty() && fs::exists(up + config_name)) nearest = up + config_name;
     if (fs::exists(up + ".git")) return nearest;
   }
   return "";
