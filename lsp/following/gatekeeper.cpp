@@ -46,8 +46,8 @@ void Gatekeeper::judge_build(const std::optional<driver::Settings>& settings, st
                          [&] { return number != build_number_; }))
     return;
   lock.unlock();
-  if (!fault.empty())
-    listener_.on_message(MessageType::Warning, "promises and regressions are not checked: " + fault);
+  // As it stands, since the hints may have met the same fault, and it is told once.
+  if (!fault.empty()) listener_.on_message(MessageType::Warning, fault);
   if (!judgement.baseline_fault.empty())
     listener_.on_message(MessageType::Warning, "regressions are not checked: " + judgement.baseline_fault);
   listener_.on_problems(root_, std::move(judgement.problems));

@@ -364,6 +364,16 @@ class Building(ServerTest):
         self.assertEqual(len(self.client.shown), 1)
         self.assertIn("this project has no classes; run `mvn compile` first", self.client.shown[0])
 
+    def test_so_does_one_whose_folder_of_classes_is_empty(self):
+        shutil.rmtree(self.project.classes)
+        self.project.classes.mkdir()
+        self.configure('inputs = "target/classes"\n')
+        self.assertEqual(self.start().hints(self.till), {})
+        self.assertIn("holds no class files", self.client.wait_for(lambda: self.client.shown)[0])
+        # The gate meets it later.
+        time.sleep(3)
+        self.assertEqual(len(self.client.shown), 1)
+
 
 class Finding(ServerTest):
     def test_a_gradle_project_with_no_workspace(self):
