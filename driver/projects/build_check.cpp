@@ -73,9 +73,8 @@ class BuildChecker {
     };
     if (!module.classes.empty() || !roots.empty() || llvm::any_of(project.modules, is_inside)) return roots;
     for (const std::string& parent : {module.folder, module.folder + "/src"}) {
-      for (const std::filesystem::path& folder : folders_in(parent)) {
-        if (folder.filename() != "src" && !is_for_testing(folder.filename().string()))
-          add_folder(roots, folder);
+      for (const Path& folder : folders_in(parent)) {
+        if (folder.filename() != "src" && !is_for_testing(folder.filename())) add_folder(roots, folder);
       }
     }
     return roots;

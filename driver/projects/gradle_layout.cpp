@@ -14,13 +14,11 @@
 namespace jescape::driver {
 namespace {
 
-namespace fs = std::filesystem;
-
-bool has_script(const fs::path& folder, const std::string& name) {
+bool has_script(const Path& folder, const std::string& name) {
   return is_present(folder / (name + ".gradle")) || is_present(folder / (name + ".gradle.kts"));
 }
 
-GradleScript script_of(const fs::path& folder, llvm::ArrayRef<std::string> names) {
+GradleScript script_of(const Path& folder, llvm::ArrayRef<std::string> names) {
   GradleScript script;
   for (const std::string& name : names) {
     for (const char* ending : {".gradle", ".gradle.kts"}) script.read(folder / (name + ending));
@@ -29,8 +27,8 @@ GradleScript script_of(const fs::path& folder, llvm::ArrayRef<std::string> names
 }
 
 /// Large builds name each script after its module.
-std::vector<std::string> script_names(const fs::path& module) {
-  return {"build", identity_of(module).filename().string()};
+std::vector<std::string> script_names(const Path& module) {
+  return {"build", identity_of(module).filename()};
 }
 
 /// `:a:b` and `$rootDir/a/b` are both `a/b`.
@@ -68,7 +66,7 @@ void add_scripted_sources(Module& module, const GradleScript& script) {
       const std::string folder = as_path(text.value);
       if (!folder.empty() && !folder.starts_with("build") &&
           !llvm::is_contained(module.sources, tidy(module.folder + "/" + folder)))
-        add_folder(module.unsure_sources, fs::path(module.folder) / folder);
+        add_folder(module.unsure_sources, Path(module.folder) / folder);
     }
     may_leave_out |= (statement.contains("exclude") || statement.contains("include")) &&
                      text.value.find_first_of("/*") != std::string::npos;
@@ -77,10 +75,10 @@ void add_scripted_sources(Module& module, const GradleScript& script) {
 }
 
 /// Those that would give classes, in a module that has none.
-std::vector<std::string> expected_source_sets(const fs::path& module, const GradleScript& script) {
+std::vector<std::string> expected_source_sets(const Path& module, const GradleScript& script) {
   std::vector<std::string> sets = {"main"};
-  for (const fs::path& folder : folders_in(module / "src")) {
-    const std::string name = folder.filename().string();
+  for (const Path& folder : folders_in(module / "src")) {
+    const std::string name = folder.filename();
     if (name.ends_with("Main") &&
         (name.starts_with("jvm") || name.starts_with("desktop") || name == "androidMain"))
       sets.push_back(name);
@@ -96,7 +94,7 @@ std::vector<std::string> expected_source_sets(const fs::path& module, const Grad
 
 class GradleReader {
  public:
-  ProjectLayout read(const fs::path& root) && {
+  ProjectLayout read(const Path& root) && {
     layout_.build_command = "gradle assemble";
     start_build(root, false);
     for (; !pending_.empty(); pending_.pop_front()) visit(pending_.front());
@@ -105,12 +103,12 @@ class GradleReader {
 
  private:
   struct Place {
-    fs::path folder;
+    Path folder;
     /// It is part of an included build, which is compiled only as far as it is needed.
     bool is_included = false;
   };
 
-  void start_build(const fs::path& root, bool is_included) {
+  void start_build(const Path& root, bool is_included) {
     if (!builds_.insert(identity_of(root)).second) return;
     pending_.push_back({root, is_included});
     const GradleScript settings = script_of(root, {"settings"});
@@ -125,11 +123,11 @@ class GradleReader {
     });
   }
 
-  void follow(const GradleScript::Text& text, const fs::path& root, bool is_included) {
+  void follow(const GradleScript::Text& text, const Path& root, bool is_included) {
     const llvm::StringRef statement = text.statement;
     const std::string path = as_path(text.value);
     if (path.empty() || llvm::StringRef(text.blocks).contains("pluginManagement")) return;
-    const fs::path folder = root / (statement.contains("includeFlat") ? "../" + path : path);
+    const Path folder = root / (statement.contains("includeFlat") ? "../" + path : path);
     if (statement.contains("includeBuild")) return start_build(folder, true);
     const bool is_listed = statement.empty() || statement == "listOf ";
     const bool names_a_module =
@@ -157,8 +155,8 @@ class GradleReader {
     add_module(place);
     const bool is_source_set =
         place.folder.parent_path().filename() == "src" && !has_script(place.folder, "build");
-    for (const fs::path& folder : folders_in(place.folder)) {
-      const std::string name = folder.filename().string();
+    for (const Path& folder : folders_in(place.folder)) {
+      const std::string name = folder.filename();
       const bool is_another_build = name == "buildSrc" || has_script(folder, "settings");
       const bool holds_no_module =
           name == "build" || name == "node_modules" ||
@@ -168,10 +166,10 @@ class GradleReader {
     }
   }
 
-  static GradleOutputs outputs_of(const fs::path& module, bool has_code) {
+  static GradleOutputs outputs_of(const Path& module, bool has_code) {
     GradleOutputs outputs = gradle_outputs(module / "build");
     // A script may give its build folder another name.
-    for (const fs::path& folder : has_code ? folders_in(module) : std::vector<fs::path>()) {
+    for (const Path& folder : has_code ? folders_in(module) : std::vector<Path>()) {
       if (outputs.classes.empty()) outputs = gradle_outputs(folder);
     }
     return outputs;
@@ -202,13 +200,13 @@ class GradleReader {
   }
 
   std::deque<Place> pending_;
-  std::set<fs::path> builds_;
-  std::set<fs::path> seen_;
-  std::set<fs::path> required_;
+  std::set<Path> builds_;
+  std::set<Path> seen_;
+  std::set<Path> required_;
   /// The names of required modules that do not lie where their paths say.
-  std::set<fs::path> moved_;
+  std::set<std::string> moved_;
   /// The names that the settings hold under a condition.
-  std::set<fs::path> conditional_;
+  std::set<std::string> conditional_;
   bool includes_what_it_finds_ = false;
   /// What the root's script sets for other modules.
   GradleScript shared_;
@@ -217,10 +215,10 @@ class GradleReader {
 
 }  // namespace
 
-bool is_gradle_root(const fs::path& folder) {
+bool is_gradle_root(const Path& folder) {
   return has_script(folder, "settings") || has_script(folder, "build");
 }
 
-ProjectLayout gradle_layout(const fs::path& root) { return GradleReader().read(root); }
+ProjectLayout gradle_layout(const Path& root) { return GradleReader().read(root); }
 
 }  // namespace jescape::driver

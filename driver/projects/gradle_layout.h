@@ -2,14 +2,13 @@
 // or its output, and is optional unless the settings seem to include it on every run.
 #pragma once
 
-#include <filesystem>
-
+#include "driver/projects/path.h"
 #include "driver/projects/project_layout.h"
 
 namespace jescape::driver {
 
-bool is_gradle_root(const std::filesystem::path& folder);
+bool is_gradle_root(const Path& folder);
 
-ProjectLayout gradle_layout(const std::filesystem::path& root);
+ProjectLayout gradle_layout(const Path& root);
 
 }  // namespace jescape::driver

@@ -10,21 +10,19 @@
 namespace jescape::driver {
 namespace {
 
-namespace fs = std::filesystem;
-
 /// Of several versions of a module, the first is taken.
 enum class Platform : std::uint8_t { Plain, Jvm, OtherTarget, Android, OtherRelease };
 
 class OutputFinder {
  public:
-  GradleOutputs find(const fs::path& build) && {
+  GradleOutputs find(const Path& build) && {
     add({Platform::Plain, ""}, "main", build / "classes/main");
     for (const char* language : languages) {
-      for (const fs::path& folder : folders_in(build / "classes" / language)) add_source_set(folder);
+      for (const Path& folder : folders_in(build / "classes" / language)) add_source_set(folder);
     }
     for (const char* compiler : {"intermediates/javac", "intermediates/built_in_kotlinc",
                                  "intermediates/classes", "tmp/kotlin-classes"}) {
-      for (const fs::path& folder : folders_in(build / compiler)) add_variant(folder);
+      for (const Path& folder : folders_in(build / compiler)) add_variant(folder);
     }
     if (versions_.empty()) return {};
     GradleOutputs first = versions_.begin()->second;
@@ -36,7 +34,7 @@ class OutputFinder {
  private:
   using Version = std::pair<Platform, std::string>;
 
-  void add(const Version& version, const std::string& source_set, const fs::path& classes) {
+  void add(const Version& version, const std::string& source_set, const Path& classes) {
     if (!holds_a_class(classes)) return;
     GradleOutputs& outputs = versions_[version];
     add_folder(outputs.classes, classes);
@@ -47,13 +45,13 @@ class OutputFinder {
     outputs.source_sets.push_back(source_set);
   }
 
-  void add_target(const std::string& target, const fs::path& classes) {
+  void add_target(const std::string& target, const Path& classes) {
     add({target == "jvm" ? Platform::Jvm : Platform::OtherTarget, target}, target + "Main", classes);
   }
 
   /// `java/main`, or of Kotlin Multiplatform `kotlin/jvm/main` and `java/jvmMain`.
-  void add_source_set(const fs::path& folder) {
-    const std::string name = folder.filename().string();
+  void add_source_set(const Path& folder) {
+    const std::string name = folder.filename();
     if (is_for_testing(name) || name == "metadata") return;
     if (llvm::StringRef target = name; target.consume_back("Main")) return add_target(target.str(), folder);
     const bool is_target = name != "main" && folder.parent_path().filename() == "kotlin" &&
@@ -65,13 +63,12 @@ class OutputFinder {
   }
 
   /// `debug/compileDebugJavaWithJavac/classes`, `debug/classes` or `debug`, by the plugin's version.
-  void add_variant(const fs::path& folder) {
-    const std::string name = folder.filename().string();
+  void add_variant(const Path& folder) {
+    const std::string name = folder.filename();
     if (is_for_testing(name)) return;
-    fs::path classes = is_present(folder / "classes") ? folder / "classes" : folder;
-    for (const fs::path& task : folders_in(folder)) {
-      if (task.filename().string().starts_with("compile") && is_present(task / "classes"))
-        classes = task / "classes";
+    Path classes = is_present(folder / "classes") ? folder / "classes" : folder;
+    for (const Path& task : folders_in(folder)) {
+      if (task.filename().starts_with("compile") && is_present(task / "classes")) classes = task / "classes";
     }
     add({Platform::Android, name}, name, classes);
   }
@@ -81,6 +78,6 @@ class OutputFinder {
 
 }  // namespace
 
-GradleOutputs gradle_outputs(const fs::path& build_folder) { return OutputFinder().find(build_folder); }
+GradleOutputs gradle_outputs(const Path& build_folder) { return OutputFinder().find(build_folder); }
 
 }  // namespace jescape::driver

@@ -1,9 +1,10 @@
 // Where Gradle's plugins for Java, Kotlin Multiplatform and Android leave a module's classes.
 #pragma once
 
-#include <filesystem>
 #include <string>
 #include <vector>
+
+#include "driver/projects/path.h"
 
 namespace jescape::driver {
 
@@ -17,6 +18,6 @@ struct GradleOutputs {
 };
 
 /// Tests and benchmarks are left out.
-GradleOutputs gradle_outputs(const std::filesystem::path& build_folder);
+GradleOutputs gradle_outputs(const Path& build_folder);
 
 }  // namespace jescape::driver

@@ -8,7 +8,7 @@
 
 namespace jescape::driver {
 
-void GradleScript::read(const std::filesystem::path& file) {
+void GradleScript::read(const Path& file) {
   using source::Token;
   const auto buffer = read_file(file.string());
   if (!buffer) return;

@@ -5,9 +5,10 @@
 #include <llvm/ADT/StringRef.h>
 #include <llvm/ADT/StringSet.h>
 
-#include <filesystem>
 #include <string>
 #include <vector>
+
+#include "driver/projects/path.h"
 
 namespace jescape::driver {
 
@@ -21,7 +22,7 @@ struct GradleScript {
   };
 
   /// Adds a script in Groovy or Kotlin, without its comments.
-  void read(const std::filesystem::path& file);
+  void read(const Path& file);
   /// Whether a name or a string holds one of the parts, in any letter case.
   bool mentions(llvm::ArrayRef<llvm::StringRef> parts) const;
 

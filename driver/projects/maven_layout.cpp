@@ -12,8 +12,6 @@
 namespace jescape::driver {
 namespace {
 
-namespace fs = std::filesystem;
-
 std::string text_or(pugi::xml_node from, const char* path, const char* otherwise) {
   const std::string text = text_at(from, path);
   return text.empty() ? otherwise : text;
@@ -67,7 +65,7 @@ bool add_listed_sources(Module& module, const PomView& view) {
       const std::string language = text_or(source, "lang", "java");
       if (text_or(source, "scope", "main") != "main" || language == "resources") continue;
       has_main = true;
-      const std::string usual = (fs::path("src") / text_at(source, "module") / "main" / language).string();
+      const std::string usual = (Path("src") / text_at(source, "module") / "main" / language).string();
       add_source(filters(source) ? module.unsure_sources : module.sources, view,
                  text_or(source, "directory", usual.c_str()));
     }
@@ -98,7 +96,7 @@ void add_sources(Module& module, const PomView& view) {
       }
     }
   }
-  for (const fs::path& folder : build ? folders_in(*build / "generated-sources") : std::vector<fs::path>())
+  for (const Path& folder : build ? folders_in(*build / "generated-sources") : std::vector<Path>())
     add_folder(module.generated_sources, folder);
   if (llvm::any_of(configurations(view, "compiler-plugin"), filters))
     llvm::append_range(module.unsure_sources, std::exchange(module.sources, {}));
@@ -115,7 +113,7 @@ bool skips_compiling(const PomView& view) {
 
 class MavenReader {
  public:
-  ProjectLayout read(const fs::path& root) && {
+  ProjectLayout read(const Path& root) && {
     layout_.build_command = "mvn compile";
     for (pending_.push_back({root / "pom.xml", false}); !pending_.empty(); pending_.pop_front())
       visit(pending_.front());
@@ -126,7 +124,7 @@ class MavenReader {
 
  private:
   struct Listed {
-    fs::path file;
+    Path file;
     bool is_optional;
   };
 
@@ -145,7 +143,7 @@ class MavenReader {
     for (const pugi::xml_node profile : pom->project().child("profiles").children("profile"))
       list_modules(*pom, profile, listed.is_optional || !is_active_by_default(profile));
     if (!discovers_subprojects(pom->project())) return;
-    for (const fs::path& folder : folders_in(pom->folder())) {
+    for (const Path& folder : folders_in(pom->folder())) {
       if (is_maven_root(folder)) pending_.push_back({folder / "pom.xml", listed.is_optional});
     }
   }
@@ -155,7 +153,7 @@ class MavenReader {
       if (!layer.child(list)) continue;
       const PomView view(poms_.lineage(pom), text_at(layer, "id"));
       for (const pugi::xml_node entry : layer.child(list)) {
-        llvm::Expected<fs::path> path = view.path(text_at(entry));
+        llvm::Expected<Path> path = view.path(text_at(entry));
         if (!path) {
           fail(path.takeError(), is_optional);
         } else {
@@ -208,8 +206,8 @@ class MavenReader {
 
 }  // namespace
 
-bool is_maven_root(const fs::path& folder) { return is_present(folder / "pom.xml"); }
+bool is_maven_root(const Path& folder) { return is_present(folder / "pom.xml"); }
 
-ProjectLayout maven_layout(const fs::path& root) { return MavenReader().read(root); }
+ProjectLayout maven_layout(const Path& root) { return MavenReader().read(root); }
 
 }  // namespace jescape::driver

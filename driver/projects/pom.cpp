@@ -1,6 +1,7 @@
 #include "driver/projects/pom.h"
 
 #include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/SmallString.h>
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/Path.h>
 #include <llvm/Support/Process.h>
@@ -12,13 +13,11 @@
 namespace jescape::driver {
 namespace {
 
-namespace fs = std::filesystem;
-
 /// Properties that name each other in a ring end here.
 constexpr unsigned max_expansions = 200;
 
 /// What a `-D` in the build's own options sets, which overrides any POM.
-std::optional<std::string> configured_property(const fs::path& root, llvm::StringRef name) {
+std::optional<std::string> configured_property(const Path& root, llvm::StringRef name) {
   const auto file = read_file((root / ".mvn/maven.config").string());
   if (!file) return std::nullopt;
   llvm::SmallVector<llvm::StringRef> options;
@@ -31,12 +30,25 @@ std::optional<std::string> configured_property(const fs::path& root, llvm::Strin
 }
 
 /// The nearest folder with `.mvn`, else that of the topmost parent.
-fs::path root_of(llvm::ArrayRef<const Pom*> lineage) {
-  for (fs::path folder = lineage.front()->real_folder; folder.has_relative_path();
+Path root_of(llvm::ArrayRef<const Pom*> lineage) {
+  for (Path folder = lineage.front()->real_folder; llvm::sys::path::has_relative_path(folder.string());
        folder = folder.parent_path()) {
     if (is_present(folder / ".mvn")) return folder;
   }
   return lineage.back()->real_folder;
+}
+
+/// The way from an absolute, normal folder to a path. One that is relative, or on another drive, stays.
+Path seen_from(const Path& folder, const std::string& written) {
+  namespace path = llvm::sys::path;
+  const llvm::StringRef start = folder.string();
+  if (path::root_path(written) != path::root_path(start)) return written;
+  auto [up, down] =
+      std::mismatch(path::begin(start), path::end(start), path::begin(written), path::end(written));
+  llvm::SmallString<128> way(".");
+  for (; up != path::end(start); ++up) path::append(way, "..");
+  path::append(way, down, path::end(written));
+  return way.str().str();
 }
 
 }  // namespace
@@ -52,13 +64,13 @@ bool is_active_by_default(pugi::xml_node profile) {
   return text_at(profile, "activation/activeByDefault") == "true";
 }
 
-llvm::Expected<const Pom&> Poms::read(const fs::path& file) {
-  const fs::path identity = identity_of(file);
+llvm::Expected<const Pom&> Poms::read(const Path& file) {
+  const Path identity = identity_of(file);
   if (const auto known = by_file_.find(identity); known != by_file_.end()) return *known->second;
   const auto buffer = read_file(file.string());
   if (!buffer) return make_error(tidy(file) + ": " + buffer.getError().message());
   auto pom = std::make_unique<Pom>();
-  pom->file = fs::path(tidy(file.parent_path())) / file.filename();
+  pom->file = Path(tidy(file.parent_path())) / file.filename();
   pom->real_folder = identity_of(pom->folder());
   const llvm::StringRef text = (*buffer)->getBuffer();
   if (const pugi::xml_parse_result result = pom->document.load_buffer(text.data(), text.size()); !result) {
@@ -78,7 +90,7 @@ const Pom* Poms::parent_of(const Pom& pom) {
   const auto is_named = [&](const Pom& other) { return text_at(other.project(), "artifactId") == name; };
   if (const std::string place = parent.child("relativePath") ? text_at(parent, "relativePath") : "..";
       !place.empty()) {
-    const fs::path path = pom.folder() / place;
+    const Path path = pom.folder() / place;
     llvm::Expected<const Pom&> near = read(is_present(path / "pom.xml") ? path / "pom.xml" : path);
     if (near && (name.empty() || is_named(*near))) return &*near;
     llvm::consumeError(near.takeError());
@@ -168,15 +180,12 @@ llvm::Expected<std::string> PomView::expand(llvm::StringRef text) const {
   }
 }
 
-llvm::Expected<fs::path> PomView::path(llvm::StringRef text) const {
+llvm::Expected<Path> PomView::path(llvm::StringRef text) const {
   llvm::Expected<std::string> expanded = expand(text);
   if (!expanded) return expanded.takeError();
   std::ranges::replace(*expanded, '\\', '/');
-  const fs::path folder = lineage_.front()->folder();
-  const fs::path written = *expanded;
-  // Nothing leads from one drive to another.
-  const fs::path relative = written.lexically_relative(lineage_.front()->real_folder);
-  return fs::path(tidy(folder / (written.has_root_directory() && !relative.empty() ? relative : written)));
+  const Pom& pom = *lineage_.front();
+  return Path(tidy(pom.folder() / seen_from(pom.real_folder, *expanded)));
 }
 
 }  // namespace jescape::driver

@@ -5,7 +5,6 @@
 #include <llvm/ADT/StringRef.h>
 #include <llvm/Support/Error.h>
 
-#include <filesystem>
 #include <map>
 #include <memory>
 #include <optional>
@@ -13,16 +12,18 @@
 #include <string>
 #include <vector>
 
+#include "driver/projects/path.h"
+
 namespace jescape::driver {
 
 struct Pom {
-  std::filesystem::path file;
+  Path file;
   /// Absolute and without links, as `${basedir}` is.
-  std::filesystem::path real_folder;
+  Path real_folder;
   pugi::xml_document document;
 
   pugi::xml_node project() const { return document.document_element(); }
-  std::filesystem::path folder() const { return file.parent_path(); }
+  Path folder() const { return file.parent_path(); }
 };
 
 /// The text of the element at a path such as `build/directory`, trimmed; empty if there is none.
@@ -32,14 +33,14 @@ bool is_active_by_default(pugi::xml_node profile);
 /// Reads each file once.
 class Poms {
  public:
-  llvm::Expected<const Pom&> read(const std::filesystem::path& file);
+  llvm::Expected<const Pom&> read(const Path& file);
   /// The POM, then its parents, as far as they lie where it says or have been read.
   std::vector<const Pom*> lineage(const Pom& pom);
 
  private:
   const Pom* parent_of(const Pom& pom);
 
-  std::map<std::filesystem::path, std::unique_ptr<Pom>> by_file_;
+  std::map<Path, std::unique_ptr<Pom>> by_file_;
 };
 
 /// A POM as Maven sees it with its default profiles, and one more if that is named.
@@ -54,7 +55,7 @@ class PomView {
   /// The text with its properties filled in. One that is unknown is an error.
   llvm::Expected<std::string> expand(llvm::StringRef text) const;
   /// That, as a path from the POM's folder.
-  llvm::Expected<std::filesystem::path> path(llvm::StringRef text) const;
+  llvm::Expected<Path> path(llvm::StringRef text) const;
 
  private:
   std::optional<std::string> property(llvm::StringRef name) const;

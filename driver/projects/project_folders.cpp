@@ -1,6 +1,7 @@
 #include "driver/projects/project_folders.h"
 
 #include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/FileSystem.h>
 
 #include "source/sources.h"
@@ -10,10 +11,7 @@
 namespace jescape::driver {
 namespace {
 
-// MinGW's std::filesystem knows no links, long paths or network shares, so it only joins and parts names
-// here.
 namespace fs = llvm::sys::fs;
-using Path = std::filesystem::path;
 
 bool holds(const Path& folder, bool (*is_wanted)(llvm::StringRef name)) {
   std::error_code error;
@@ -34,7 +32,7 @@ bool is_present(const Path& path) { return fs::exists(path.string()); }
 std::string tidy(const Path& path) {
   // Behind a link, `..` does not undo the name before it.
   std::string normal = normal_path(path.string());
-  if (llvm::is_contained(path, "..") && identity_of(normal) != identity_of(path))
+  if (llvm::is_contained(llvm::split(path.string(), '/'), "..") && identity_of(normal) != identity_of(path))
     return identity_of(path).string();
   return normal;
 }
@@ -47,7 +45,7 @@ std::vector<Path> folders_in(const Path& folder) {
   for (fs::directory_iterator entry(folder.string(), error), end; !error && entry != end;
        entry.increment(error)) {
     if (!llvm::sys::path::filename(entry->path()).starts_with(".") && fs::is_directory(entry->path()))
-      found.emplace_back(entry->path());
+      found.emplace_back(with_slashes(entry->path()));
   }
   llvm::sort(found);
   return found;

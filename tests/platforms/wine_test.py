@@ -16,6 +16,12 @@ import termios
 import unittest
 import zipfile
 from pathlib import Path
+from types import SimpleNamespace
+from urllib.parse import quote
+
+sys.path.append(str(Path(__file__).resolve().parents[1] / "lsp"))
+from client import Client  # noqa: E402
+from till_project import LEAK, TillProject  # noqa: E402
 
 JESCAPE, SAMPLES, WINDOWS_JDK = (Path(word).resolve() for word in sys.argv[1:4])
 DEVICES = Path(os.environ["WINEPREFIX"]) / "dosdevices"
@@ -91,7 +97,7 @@ class Paths(WineTest):
                       self.output("explain", "shop.jar", "Checkout.java:7", "--source", rf"D:\{FOREIGN}\src"))
         self.assertIn(f"D:/{FOREIGN}/none.jar", self.error("scan", rf"D:\{FOREIGN}\none.jar"))
 
-    def test_a_project_is_judged_wherever_it_lies(self):
+    def test_a_project_is_judged_wherever_it_lies_until_it_is_edited(self):
         self.copy("gate.jar", "base.jar")
         share = self.mount("unc/host/share")
         deep = "/".join(["folder-of-a-long-name"] * 13)
@@ -101,11 +107,10 @@ class Paths(WineTest):
                 found = self.output("diff", r"D:\base.jar", name.replace("/", "\\"), "--format", "json", status=1)
                 self.assertEqual([each["change"] for each in json.loads(found)["regressions"]],
                                  ["escapes", "allocates"])
-
-    def test_a_project_that_was_edited_since_its_build_is_refused(self):
-        self.copy("project", "shop")
-        self.copy("gate/src/main/java/shop/Checkout.java", "shop/src/main/java/shop/Checkout.java")
-        self.assertIn("shop/src/main/java/shop/Checkout.java", self.error("check", r"D:\shop"))
+                # Only a project is refused for this, and not a mere folder of classes.
+                source = "src/main/java/shop/Checkout.java"
+                self.copy(f"gate/{source}", f"{path}/{source}")
+                self.assertIn(source, self.error("diff", r"D:\base.jar", name.replace("/", "\\")))
 
     def test_a_patch_has_slashes(self):
         self.copy("shop", "src/java")
@@ -223,6 +228,26 @@ class Console(WineTest):
     def test_a_console_gets_text_that_is_not_ascii(self):
         self.copy("shop.jar", "Größe-Ω.jar")
         self.assertIn("Größe-Ω.jar".encode(), self.shown("scan", "Größe-Ω.jar"))
+
+
+class LanguageServer(WineTest):
+    def test_it_follows_a_build_under_the_uris_of_vs_code(self):
+        def in_editor(path):
+            return SimpleNamespace(as_uri=lambda: "file:///" + quote(f"d:/{path.relative_to(self.drive)}"))
+
+        project = TillProject(self.drive / FOREIGN)
+        project.build()
+        client = Client(["wine", JESCAPE, "lsp", "--jdk", on_drive_z(SAMPLES / "jdk")], self.drive)
+        self.addCleanup(client.close)
+        client.initialize(in_editor(project.root))
+        till = in_editor(project.till)
+        client.open(till, project.till.read_text().replace("\n", "\r\n"))
+        self.assertEqual(client.hints(till)[project.line("var sale")], "heap 16 B [static-field]")
+
+        project.edit(project.journal, *LEAK)
+        project.build()
+        client.hints_when(till, lambda hints: project.line("Sale draft") in hints)
+        client.wait_for(lambda: client.diagnostics.get(till.as_uri()))
 
 
 @unittest.skipUnless(WINDOWS_JDK.is_dir(), "there is no JDK for Windows")
