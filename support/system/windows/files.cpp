@@ -4,6 +4,7 @@
 #include <llvm/ADT/SmallString.h>
 
 #include <algorithm>
+#include <tuple>
 
 #include "support/system/paths.h"
 #include "support/system/windows/api.h"
@@ -24,7 +25,7 @@ llvm::sys::TimePoint<> time_of(LARGE_INTEGER time) {
 
 std::string resolve_links(llvm::StringRef path) {
   // Windows itself takes `..` out before it looks at any link.
-  const std::string whole = absolute_path(path);
+  std::string whole = absolute_path(path);
   for (llvm::StringRef start = whole; !start.empty(); start = llvm::sys::path::parent_path(start)) {
     if (llvm::SmallString<128> real; !fs::real_path(start, real))
       return normal_path(real.str().rtrim("/\\").str() + "/" + whole.substr(start.size()));
@@ -39,7 +40,7 @@ llvm::Expected<fs::file_t> open_without_waiting(const std::string& path) {
 llvm::sys::TimePoint<> arrival_of(const std::string& path) {
   std::optional<fs::file_t> file = llvm::expectedToOptional(fs::openNativeFileForRead(path));
   if (!file) return {};
-  const auto closer = llvm::make_scope_exit([&] { fs::closeFile(*file); });
+  const auto closer = llvm::make_scope_exit([&] { std::ignore = fs::closeFile(*file); });
   FILE_BASIC_INFO times;
   if (!GetFileInformationByHandleEx(*file, FileBasicInfo, &times, sizeof times)) return {};
   return std::max({time_of(times.CreationTime), time_of(times.ChangeTime), time_of(times.LastWriteTime)});
