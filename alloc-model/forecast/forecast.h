@@ -40,7 +40,8 @@ enum class Obstacle : std::uint8_t {
   CalleeTooLarge,
   CalleeRarelyCalled,
   CalleeCompiledLarge,
-  SeenNotInlined,  ///< A recording shows the call, and the rules give no other reason.
+  SeenNotInlined,     ///< A recording shows the call, and the rules give no other reason.
+  AccessConstructor,  ///< Its signature names a class that is never loaded.
   InliningTooDeep,
   InliningBudget,
   Recursion,
@@ -88,9 +89,9 @@ struct Cause {
   explicit operator bool() const { return obstacle != Obstacle::None; }
   /// That it keeps an object on the heap.
   Certainty certainty() const {
-    return obstacle == Obstacle::CalleeCompiledLarge ? Certainty::Estimated
-           : obstacle == Obstacle::TooComplex        ? Certainty::Likely
-                                                     : Certainty::Known;
+    if (obstacle == Obstacle::CalleeCompiledLarge) return Certainty::Estimated;
+    const bool is_sure = obstacle != Obstacle::TooComplex && obstacle != Obstacle::AccessConstructor;
+    return is_sure ? Certainty::Known : Certainty::Likely;
   }
 };
 

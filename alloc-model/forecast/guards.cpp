@@ -179,8 +179,11 @@ std::optional<std::size_t> Guards::side_of_setting(const Branch& branch) {
   // What a constructor gives an object for life is its data, but for a listener that may be absent.
   const Class* bound = branch.left.bound();
   const bool is_listener = bound && bound->is_interface() && !branch.right.may_be_object();
+  const std::optional<std::size_t> optional = optional_side(branch.frame);
+  // A hook that replaces the ordinary code, as in `return hook == null ? value : hook.apply(value)`.
+  if (is_listener && !optional && field->is_static() && !field->is_final()) return 1 - *branch.equal_side;
   const bool is_level = branch.right.folded && (field->is_static() || !field->is_final());
-  return is_listener || is_level ? optional_side(branch.frame) : std::nullopt;
+  return is_listener || is_level ? optional : std::nullopt;
 }
 
 std::optional<std::size_t> Guards::guarded_side(const Branch& branch, bool rests_on_state) {

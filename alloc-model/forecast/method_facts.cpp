@@ -82,6 +82,15 @@ void find_rejoins(const ir::Function& function, MutableIdArrayRef<BlockId, Block
   }
 }
 
+/// Where javac has an anonymous class at hand it names that one, which may well be loaded.
+bool is_access_constructor(const Method& method, classfile::Program& program) {
+  if (!method.is_constructor() || !method.has(classfile::access::synthetic)) return false;
+  const auto parameters = classfile::parameter_types(method.descriptor);
+  if (parameters.empty() || !parameters.back().starts_with("L")) return false;
+  const Class& marker = *program.type_of(parameters.back());
+  return marker.has(classfile::access::synthetic) && marker.methods.empty();
+}
+
 }  // namespace
 
 MethodFacts* find_facts(const Method& method, ir::Functions& functions, Arena& arena) {
@@ -97,6 +106,7 @@ MethodFacts* find_facts(const Method& method, ir::Functions& functions, Arena& a
     }
   }
   if (!facts.function) return &facts;
+  facts.is_access_constructor = is_access_constructor(method, functions.program());
   const ir::Function& function = *facts.function;
   facts.too_complex = function.is_outline;
   if (facts.too_complex) return &facts;

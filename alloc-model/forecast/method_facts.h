@@ -45,6 +45,8 @@ struct MethodFacts {
   bool is_of_throwable = false;
   bool force_inline = false;
   bool dont_inline = false;
+  /// Before Java 11, javac reaches a private constructor through one with a parameter of an empty class.
+  bool is_access_constructor = false;
   /// Its loops nest too deep to be followed.
   bool too_complex = false;
   /// See jdk::refusal_of.

@@ -26,6 +26,7 @@ llvm::StringRef name_of(Obstacle obstacle) {
                              "callee-rarely-called",
                              "callee-compiled-large",
                              "seen-not-inlined",
+                             "access-constructor",
                              "inlining-too-deep",
                              "inlining-budget",
                              "recursion",

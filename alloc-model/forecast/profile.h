@@ -68,10 +68,14 @@ class Profile {
                                           const Method& /*callee*/) const {
     return std::nullopt;
   }
+  /// The same, at any call of it.
+  virtual std::optional<bool> was_ever_inlined(const Method& /*callee*/) const { return std::nullopt; }
   /// Whether a run has shown the method at work.
   virtual bool has_run(const Method& /*method*/) const { return false; }
-  /// Whether a run would have shown the `new` at `place`, and did not, while `root` was compiled.
-  virtual bool never_allocates(Place /*place*/, const Method& /*root*/) const { return false; }
+  /// Whether a run would have shown the current instruction, a `new`, and did not.
+  virtual bool never_allocates(const Cursor& /*cursor*/, const Method& /*root*/) const { return false; }
+  /// Whether compiled code was seen to make the object of the `new` at `place`.
+  virtual bool allocates_when_compiled(Place /*place*/) const { return false; }
   /// Only the fates of the root's own objects are wanted, for few roots, so a run may take more steps.
   virtual bool is_recorded() const { return false; }
 };

@@ -97,7 +97,7 @@ AttributedProfile attribute_stacks(const Profile& profile, analysis::Analysis& a
     site.frame = stack.places[judged->frame].method;
     // With C2's removals missing from the profile, its forecast is needed only to explain what is proven.
     bool needs_fate = !c2_had_its_chance || judged->verdict == Verdict::NoEscape;
-    SiteFate fate = needs_fate ? replay->fate_under(recorded.frames[index]) : SiteFate();
+    SiteFate fate = needs_fate ? replay->fate_under(recorded.frames[index], result.type) : SiteFate();
     decide(site, fate, c2_had_its_chance, judged->frame > 0 && judged->frame >= stack.first_lasting);
     result.elided_locks = fate.elided_locks;
   });

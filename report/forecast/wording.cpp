@@ -26,7 +26,11 @@ const char* words_for(Obstacle obstacle) {
     case Obstacle::CalleeCompiledLarge:
       return "{callee} compiles to an estimated {amount} bytes of machine code or more; C2 inlines up to "
              "{limit}";
-    case Obstacle::SeenNotInlined: return "the recording shows that {callee} was not inlined at {place}";
+    case Obstacle::SeenNotInlined:
+      return "the recording shows that C2 does not inline {callee}, which is called at {place}";
+    case Obstacle::AccessConstructor:
+      return "{callee} is private, so it is called through a bridge that C2 does not inline; make it "
+             "package-private, or compile for Java 11 or later";
     case Obstacle::InliningTooDeep: return "{callee} is {amount} calls deep; C2 inlines {limit}";
     case Obstacle::InliningBudget:
       return "C2 has inlined its limit of {limit} bytes before it comes to {callee}";

@@ -87,6 +87,20 @@ TEST_F(ForecastCommand, GivesARangeAndWhatItGrowsWith) {
                     HasSubstr(R"("least_bytes":24,"most_bytes":32,"grows_with":[])")));
 }
 
+TEST_F(ForecastCommand, KnowsThatTheBridgeToAPrivateConstructorIsNotInlined) {
+  const harness::Workspace own;
+  const std::filesystem::path source = own.write("Outer.java", R"(public class Outer {
+  private static final class Inner { int size; private Inner() {} }
+  static int size() { return new Inner().size; }
+})");
+  const auto for_release = [&](const std::string& release) {
+    const std::string folder = own.compile_files({source}, release, {"--release", release});
+    return output_of({"forecast", folder, "--method", "Outer#size"});
+  };
+  EXPECT_THAT(for_release("8"), AllOf(HasSubstr("allocates 16 bytes"), HasSubstr("make it package-private")));
+  EXPECT_THAT(for_release("11"), HasSubstr("does not allocate"));
+}
+
 TEST_F(ForecastCommand, CutsLongListsUnlessAskedForAll) {
   EXPECT_EQ(record("many").getArray("allocations")->size(), 8U);
   EXPECT_EQ(record("many").getBoolean("more_allocations"), true);

@@ -13,6 +13,8 @@ constexpr std::uint32_t always_unrolled = 3, unrolled_bytes = 1100, turn_overhea
 /// The estimate of machine code counts paths that a real run never takes. Where a recording shows nearly all
 /// the large callees, one that it does not show has to be this many times over the limit.
 constexpr std::uint32_t replay_slack = 3;
+/// By that estimate. A smaller method that a recording never shows inlined was kept out by its callers.
+constexpr std::uint32_t least_compiled_large = 300;
 
 }  // namespace
 
@@ -73,6 +75,8 @@ Cause Inliner::refusal_to_inline(const Method& callee, const MethodFacts& facts)
   if (run_.cursor.activations(callee, unit.level + 1) > rules.recursive_inline_depth)
     return refuse(Obstacle::Recursion);
   if (facts.force_inline) return {};
+  // Once C2 has compiled one such constructor by itself the class is there, as it mostly is in a long run.
+  if (facts.is_access_constructor && !run_.job.is_replay) return refuse(Obstacle::AccessConstructor);
 
   const std::uint32_t size = callee.bytecode.size();
   if (unit.level > 0 && facts.is_of_throwable && !run_.knowledge.facts(*unit.method->owner).is_throwable)
@@ -98,15 +102,25 @@ bool Inliner::is_slight(const Method& callee) const {
          measure_(callee) <= run_.rules.compiled_size / 2;
 }
 
+/// Its own size is then the likely reason, which holds at every call.
+bool Inliner::is_never_inlined(const Method& callee) const {
+  return !profile_.was_ever_inlined(callee).value_or(true) &&
+         (run_.job.purpose != Purpose::Forecast || measure_(callee) > least_compiled_large);
+}
+
 // What a recording shows overrules the rules, which are left to give the reason. It also corrects the count
 // of what the caller has inlined, for the calls that follow.
 Cause Inliner::refusal_as_recorded(Scope& call, const Cause& by_rules) {
   const std::optional<bool> seen = was_inlined(*call.callee);
+  if (!seen && !by_rules && is_never_inlined(*call.callee))
+    return {Obstacle::SeenNotInlined, run_.here(), call.callee};
   if (!seen || by_rules.obstacle == Obstacle::Disabled) return by_rules;
   call.was_seen_inlined = *seen;
   if (*seen && by_rules.obstacle == Obstacle::InliningBudget) sizes_.back().bytecode /= 2;
   if (*seen) return {};
   if (by_rules) return by_rules;
+  if (run_.knowledge.facts(*call.callee).is_access_constructor)
+    return {Obstacle::AccessConstructor, run_.here(), call.callee};
   if (is_slight(*call.callee)) sizes_.back().bytecode = inlining_budget;
   return {Obstacle::SeenNotInlined, run_.here(), call.callee};
 }
@@ -140,8 +154,8 @@ std::uint32_t Inliner::most_code_bytes() const {
 bool Inliner::review(ScopeId scope, const MethodFacts& facts, std::uint32_t code_before, bool takes_object) {
   Scope& call = run_.trace.scopes[scope];
   const std::uint32_t limit = most_code_bytes();
-  if (call.dissolved && !facts.force_inline && !call.was_seen_inlined &&
-      code_.bytes() - code_before > limit) {
+  if (call.dissolved && !facts.force_inline && code_.bytes() - code_before > limit &&
+      !profile_.was_ever_inlined(*call.callee).value_or(false)) {
     // Its own size matters if an object crosses the call, or may in a later turn. A measurement asks for no
     // other, so none depends on where a cycle of calls is entered.
     const bool decides_fates =

@@ -90,6 +90,7 @@ class Inliner {
 
   Cause refusal_to_inline(const Method& callee, const MethodFacts& facts) const;
   Cause refusal_as_recorded(Scope& call, const Cause& by_rules);
+  bool is_never_inlined(const Method& callee) const;
   bool is_slight(const Method& callee) const;
   std::uint32_t most_code_bytes() const;
   bool is_cold(const Method& callee) const;

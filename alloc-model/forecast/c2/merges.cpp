@@ -1,5 +1,7 @@
 #include "alloc-model/forecast/c2/merges.h"
 
+#include "alloc-model/forecast/jdk/classes.h"
+
 namespace jescape::alloc_model::forecasting {
 namespace {
 
@@ -13,11 +15,20 @@ bool is_merged(const Value& value) {
          });
 }
 
-bool meets_only_constants(const Value& value) {
-  if (value.bound() && !(value.source && value.source->is_static() && value.source->is_final())) return false;
+/// Whether it is one new object, but for a special case that gives `EMPTY` or an argument. That leaves no
+/// sample. Few runs come to one, and C2 leaves out the rest. But all of a program shares the profiles of
+/// `Optional` and `String`, so some part of it will have come to theirs.
+bool meets_only_special_cases(const Value& value) {
+  const bool meets_constant =
+      !value.bound() || (value.source && value.source->is_static() && value.source->is_final());
   llvm::SmallVector<NodeId, 2> allocations;
-  for (const Object* object : value.objects())
-    if (object->is_fresh()) add_once(allocations, object->node);
+  for (const Object* object : value.objects()) {
+    if (!object->is_fresh()) continue;
+    if (jdk::has(*object->type, jdk::Trait::OftenEmpty) ||
+        (!meets_constant && object->type->name == jdk::string_class))
+      return false;
+    add_once(allocations, object->node);
+  }
   return allocations.size() == 1;
 }
 
@@ -93,9 +104,7 @@ void Merges::carry_changed(const Loop& loop, Value& next, const Value& previous)
 
 void Merges::use_several(const Value& value, Use kind) {
   if (!is_merged(value)) return;
-  // A special case such as `""` or `EMPTY` leaves no sample. Few runs come to one, and C2 leaves out the
-  // rest.
-  if (run_.job.is_replay && meets_only_constants(value)) return;
+  if (run_.job.is_replay && meets_only_special_cases(value)) return;
   const bool one_class = has_one_class(value);
   if (one_class && (kind == Use::ClassTest || kind == Use::Dispatch)) return;
   for (const Object* object : value.objects()) {

@@ -41,14 +41,15 @@ SiteFate OwnFates::of(const analysis::Site& site) const {
   return fate;
 }
 
-const Allocation* find_sampled(const Compilation& compilation, llvm::ArrayRef<Place> sample) {
+const Allocation* find_sampled(const Compilation& compilation, llvm::ArrayRef<Place> sample,
+                               const Class* type) {
+  const auto fit_of = [&](const Allocation& allocation) {
+    return std::tuple(allocation.stack.size(), allocation.type == type, allocation.fate);
+  };
   const Allocation* best = nullptr;
-  for (const Allocation& allocation : compilation.forecast.allocations) {
-    const std::size_t size = allocation.stack.size();
-    if (!allocation.stack.is_outer_part_of(sample)) continue;
-    if (!best || std::pair(size, allocation.fate) > std::pair(best->stack.size(), best->fate))
+  for (const Allocation& allocation : compilation.forecast.allocations)
+    if (allocation.stack.is_outer_part_of(sample) && (!best || fit_of(allocation) > fit_of(*best)))
       best = &allocation;
-  }
   return best;
 }
 

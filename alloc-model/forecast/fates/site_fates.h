@@ -32,7 +32,9 @@ class OwnFates {
 };
 
 /// The allocation that a sample stands for. The sample may go on into the method that an intrinsic replaces.
-const Allocation* find_sampled(const Compilation& compilation, llvm::ArrayRef<Place> sample);
+/// Its class, if that is known, tells a string from its array.
+const Allocation* find_sampled(const Compilation& compilation, llvm::ArrayRef<Place> sample,
+                               const Class* type);
 
 /// Whether a proof that the object dies within the call makes its fate CouldBeOnStack.
 inline bool awaits_proof(const SiteFate& fate) {

@@ -216,7 +216,10 @@ Value Calls::try_call(const Method& target, const Method& resolved, Values argum
     result = invoke_unknown(Doubt::Kind::UnknownReceiver, &resolved, arguments, resolved.descriptor);
   }
   run_.paths.release(before);
-  return result;
+  // What a wrong guess gives would mislead all that follows.
+  const bool may_be_argument = llvm::any_of(arguments, std::mem_fn(&Value::has_fresh_object));
+  if (!run_.path.live || (may_be_argument && result.has_fresh_object())) return result;
+  return run_.knowledge.unknown_result(resolved, result_taint(arguments));
 }
 
 Value Calls::call_cases(llvm::ArrayRef<Case> cases, const Method& resolved, Values arguments,

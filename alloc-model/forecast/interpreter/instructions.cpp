@@ -34,9 +34,11 @@ Value Instructions::load_constant(const classfile::Constant& constant, ir::Type 
 Value Instructions::new_instance(ir::ValueId id, const Class& type) {
   Object& object = objects_.heap.new_instance(type, analysis::SiteKind::New);
   const llvm::MutableArrayRef<Value> cells = objects_.heap.cells_of(object);
+  // C2 fuses with or without escape analysis, so a builder that it has left in a recording is not fused.
   object.is_fused = std::ranges::binary_search(run_.cursor.frame().facts->fused_builders, id) &&
                     run_.rules.fuse_string_builders && run_.rules.compiles &&
-                    !c2_.inliner.refusal_to_compile() && object.is_fresh() && !cells.empty();
+                    !c2_.inliner.refusal_to_compile() && object.is_fresh() && !cells.empty() &&
+                    !profile_.allocates_when_compiled(run_.here());
   if (object.is_fused) cells.front() = Value::constant(0);
   return Value::of(object);
 }
@@ -99,7 +101,7 @@ inline Value Instructions::execute(ir::ValueId id, const ir::Instruction& at) {
 
 bool Instructions::is_never_reached(const ir::Instruction& at) {
   return (at.op == Op::New || at.op == Op::NewArray) && !run_.cursor.is_warming_up &&
-         profile_.never_allocates(run_.here(), *run_.job.root) && run_.rare_paths.skip_unseen_path();
+         profile_.never_allocates(run_.cursor, *run_.job.root) && run_.rare_paths.skip_unseen_path();
 }
 
 void Instructions::execute(const ir::Block& block) {

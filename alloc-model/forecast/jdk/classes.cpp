@@ -27,6 +27,7 @@ constexpr ClassRow class_rows[] = {
     {Trait::Builder, "java/lang/StringBuffer"},
     {Trait::KeepsKeys, "java/util/concurrent/ConcurrentHashMap"},
     {Trait::KeepsKeys, "java/util/TreeMap"},
+    {Trait::OftenEmpty, "java/util/Optional*"},
     {Trait::SetByJvm, "jdk/internal/misc/UnsafeConstants"},
     {Trait::Vector, "jdk/incubator/vector/*Vector"},
     {Trait::Vector, "jdk/incubator/vector/VectorMask"},

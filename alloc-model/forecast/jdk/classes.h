@@ -18,10 +18,11 @@ enum class Trait : std::uint8_t {
   Throwable,
   NeverRemoved,  ///< HotSpot keeps each instance on the heap.
   Record,
-  Immutable,  ///< The arrays in its final fields never change.
-  Builder,    ///< C2 fuses a chain of its appends.
-  KeepsKeys,  ///< A map that is used as a cache, whose look-up of a long-lived key may always hit.
-  SetByJvm,   ///< The JVM writes its static finals, after the initialiser has cleared them.
+  Immutable,   ///< The arrays in its final fields never change.
+  Builder,     ///< C2 fuses a chain of its appends.
+  KeepsKeys,   ///< A map that is used as a cache, whose look-up of a long-lived key may always hit.
+  OftenEmpty,  ///< Its constant is no special case.
+  SetByJvm,    ///< The JVM writes its static finals, after the initialiser has cleared them.
   Vector,
   VectorSelector,  ///< A species, shape or operator of the Vector API.
   CatchAll,        ///< A handler of it expects no failure in particular.

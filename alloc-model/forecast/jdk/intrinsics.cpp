@@ -256,6 +256,7 @@ std::optional<Value> Intrinsics::run(const Method& method, Intrinsic intrinsic, 
       if (is_on_temporary) return std::nullopt;
       [[fallthrough]];
     case Rare:
+      if (profile_.has_run(method)) return std::nullopt;
       c2_.code.pass_trap();
       return run_.rare_paths.skip_rare_path() ? std::optional(run_.abandon()) : std::nullopt;
     case CapacityCheck: return is_on_temporary ? std::nullopt : std::optional(Value());
@@ -288,7 +289,7 @@ std::optional<Value> Intrinsics::run(const Method& method, Intrinsic intrinsic, 
     case Superclass:
       return reflect(intrinsic, arguments.front())
           .value_or(run_.knowledge.unknown_result(method, taint_of(arguments)));
-    case NewEntry: return new_entry(method, arguments);
+    case NewEntry: return profile_.has_run(method) ? std::nullopt : new_entry(method, arguments);
     case Removal:
       if (!is_on_temporary) run_.rare_paths.note_removal();
       return std::nullopt;

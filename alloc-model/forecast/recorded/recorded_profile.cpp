@@ -36,6 +36,13 @@ bool would_show(const Frame& frame, std::size_t side) {
          side_has(frame, side, [](const ir::Instruction& at) { return at.op == ir::Op::Invoke; });
 }
 
+/// Every call of the frame's method that returns comes to its current block.
+bool is_unavoidable(const Frame& frame) {
+  ir::BlockId block = ir::BlockId::Entry;
+  while (block < frame.block) block = frame.facts->blocks[block].rejoins_at;
+  return block == frame.block;
+}
+
 bool may_run_as(const Method& callee, const Method& resolved, const Class& bound) {
   return callee.name == resolved.name && callee.descriptor == resolved.descriptor && !callee.is_static() &&
          classfile::may_overlap(*callee.owner, bound);
@@ -89,6 +96,21 @@ Odds RecordedProfile::odds(const Branch& branch) const {
            !was_taken(branch.frame, *guess.guarded_side))
     odds.untaken_side = guess.guarded_side;
   return odds;
+}
+
+// C2 compiles a path that any caller has taken. So that this caller has no sample counts only where it would
+// have come to the allocation in every call.
+bool RecordedProfile::never_allocates(const Cursor& cursor, const Method& root) const {
+  if (!run_.has_run(cursor.here())) return run_.shows_allocations_of(root);
+  if (!run_.has_every_object()) return false;
+  for (const std::size_t above : llvm::seq(cursor.depth() - 1)) {
+    const Frame &callee = cursor.caller(above), &caller = cursor.caller(above + 1);
+    if (!is_unavoidable(callee) || callee.method->owner->lambda || caller.method->owner->lambda ||
+        caller.current().op != ir::Op::Invoke)
+      return false;
+    if (!llvm::is_contained(run_.callees_at({caller.method, caller.bci}), callee.method)) return true;
+  }
+  return false;
 }
 
 std::optional<bool> RecordedProfile::was_inlined(const Cursor& cursor, std::uint32_t level,

@@ -15,10 +15,12 @@ class RecordedProfile : public Profile {
   Odds odds(const Branch& branch) const override;
   std::optional<bool> was_inlined(const Cursor& cursor, std::uint32_t level,
                                   const Method& callee) const override;
-  bool has_run(const Method& method) const override { return run_.has_run(method); }
-  bool never_allocates(Place place, const Method& root) const override {
-    return !run_.has_run(place) && run_.shows_allocations_of(root);
+  std::optional<bool> was_ever_inlined(const Method& callee) const override {
+    return run_.was_ever_inlined(callee);
   }
+  bool has_run(const Method& method) const override { return run_.has_run(method); }
+  bool never_allocates(const Cursor& cursor, const Method& root) const override;
+  bool allocates_when_compiled(Place place) const override { return run_.allocates_when_compiled(place); }
   bool is_recorded() const override { return true; }
 
  private:

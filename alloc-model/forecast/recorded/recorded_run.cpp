@@ -34,6 +34,7 @@ void RecordedRun::add_compiled(llvm::ArrayRef<RecordedFrame> frames, std::uint64
     if (is_first) call->second = add_call();
     caller = call->second;
     (callee.is_inlined ? tree_[caller].samples_inlined : tree_[caller].samples_called) += samples;
+    ever_inlined_[callee.place.method] |= callee.is_inlined;
     if (!callee.is_inlined) return;
     root.is_optimized |= callee.place.method->bytecode.size() > c1_inline_size;
   }
@@ -66,6 +67,14 @@ bool RecordedRun::shows_allocations_of(const Method& root) const {
 llvm::ArrayRef<const Method*> RecordedRun::callees_at(Place place) const {
   const auto found = calls_.find({place.method, place.bci});
   if (found == calls_.end()) return {};
+  return found->second;
+}
+
+std::optional<bool> RecordedRun::was_ever_inlined(const Method& callee) const {
+  const auto found = ever_inlined_.find(&callee);
+  // Where it was inlined, C2 may have removed all that would show it.
+  if (found == ever_inlined_.end() || (!found->second && coverage_ == Coverage::WhatC2Left))
+    return std::nullopt;
   return found->second;
 }
 

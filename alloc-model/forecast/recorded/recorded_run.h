@@ -41,10 +41,18 @@ class RecordedRun {
   void add_stack(llvm::ArrayRef<RecordedFrame> frames, std::uint64_t samples);
   /// An instruction that ran, though no frame stands for it.
   void add_place(classfile::Place place) { calls_.try_emplace({place.method, place.bci}); }
+  /// A `new` whose own object was sampled in compiled code.
+  void add_compiled_allocation(classfile::Place place) {
+    compiled_allocations_.insert({place.method, place.bci});
+  }
   void add_instance(const classfile::Class& type, std::uint64_t samples) { classes_[&type] += samples; }
 
   bool has_run(const classfile::Method& method) const { return methods_.contains(&method); }
   bool has_run(classfile::Place place) const { return calls_.contains({place.method, place.bci}); }
+  bool allocates_when_compiled(classfile::Place place) const {
+    return compiled_allocations_.contains({place.method, place.bci});
+  }
+  bool has_every_object() const { return coverage_ == Coverage::EveryObject; }
   /// Whether an allocation in the compiled code of `root` would have a sample if it ran with any frequency.
   bool shows_allocations_of(const classfile::Method& root) const;
   /// What the instruction was seen to call. For a lambda, those are the methods of its class.
@@ -54,6 +62,8 @@ class RecordedRun {
   /// `calls` leads from the root to the call of `callee`, with no frames of lambdas' classes.
   std::optional<bool> was_inlined(llvm::ArrayRef<classfile::Place> calls,
                                   const classfile::Method& callee) const;
+  /// At any call of it from compiled code. Nothing if the run does not tell.
+  std::optional<bool> was_ever_inlined(const classfile::Method& callee) const;
 
  private:
   /// A method within the compiled code of a root, or called from it.
@@ -77,11 +87,13 @@ class RecordedRun {
   llvm::DenseMap<std::pair<const classfile::Method*, std::uint32_t>,
                  llvm::SmallVector<const classfile::Method*, 2>>
       calls_;
+  llvm::DenseSet<std::pair<const classfile::Method*, std::uint32_t>> compiled_allocations_;
   llvm::DenseSet<const classfile::Method*> methods_;
   llvm::MapVector<const classfile::Class*, std::uint64_t> classes_;
   llvm::DenseMap<const classfile::Method*, Root> roots_;
   llvm::DenseMap<CallKey, std::uint32_t> tree_index_;
   std::vector<Call> tree_;
+  llvm::DenseMap<const classfile::Method*, bool> ever_inlined_;
 };
 
 }  // namespace jescape::alloc_model

@@ -28,7 +28,8 @@ const Compilation& Replay::compilation_of(const classfile::Method& root) {
 
 // An object that goes in the compilation of one root goes in those of its callers too, which either inline
 // that root or call it. So they are tried from the inside out. Any frame may be a root unless it was inlined.
-std::optional<SiteFate> Replay::try_roots(llvm::ArrayRef<RecordedFrame> frames, bool tries_inlined) {
+std::optional<SiteFate> Replay::try_roots(llvm::ArrayRef<RecordedFrame> frames, const classfile::Class* type,
+                                          bool tries_inlined) {
   std::optional<SiteFate> fate;
   llvm::SmallVector<Place, 32> sample;
   std::uint32_t roots_left = compiler_.knowledge().rules.inline_depth + 2;
@@ -36,16 +37,20 @@ std::optional<SiteFate> Replay::try_roots(llvm::ArrayRef<RecordedFrame> frames, 
     sample.push_back(frame.place);
     if (frame.is_inlined && !tries_inlined && &frame != &frames.back()) continue;
     const Compilation& compilation = compilation_of(*frame.place.method);
-    if (const Allocation* allocation = forecasting::find_sampled(compilation, sample)) {
+    const Allocation* allocation = forecasting::find_sampled(compilation, sample, type);
+    if (allocation) {
       fate = forecasting::fate_of(*allocation);
       // Only a caller can keep it from escaping, or tell the class of a receiver.
       const Obstacle obstacle = fate->cause.obstacle;
       if (obstacle != Obstacle::Escapes && obstacle != Obstacle::UnknownReceiver) break;
     }
     if (const forecasting::OpenCall* call = find_open_call(compilation, sample)) {
-      if (fate && fate->cause.callee && call->refusal) fate = {Fate::Heap, call->refusal};
+      if (fate && fate->cause.obstacle == Obstacle::Escapes && fate->cause.callee && call->refusal)
+        fate = {Fate::Heap, call->refusal};
       break;
     }
+    // It was returned to this root, whose run did not come to it.
+    if (!allocation && fate && fate->cause.obstacle == Obstacle::Escapes && fate->cause.callee) fate.reset();
     if (--roots_left == 0) break;
   }
   return fate;
@@ -53,9 +58,9 @@ std::optional<SiteFate> Replay::try_roots(llvm::ArrayRef<RecordedFrame> frames, 
 
 // A wrong guess on the way from a large root may end the path before the object is made. A method further in
 // has fewer guesses before it.
-SiteFate Replay::fate_under(llvm::ArrayRef<RecordedFrame> frames) {
-  std::optional<SiteFate> fate = try_roots(frames, false);
-  if (!fate || fate->cause.obstacle == Obstacle::TooComplex) fate = try_roots(frames, true);
+SiteFate Replay::fate_under(llvm::ArrayRef<RecordedFrame> frames, const classfile::Class* type) {
+  std::optional<SiteFate> fate = try_roots(frames, type, false);
+  if (!fate || fate->cause.obstacle == Obstacle::TooComplex) fate = try_roots(frames, type, true);
   return fate.value_or(
       SiteFate{Fate::Heap, {Obstacle::TooComplex, frames.empty() ? Place() : frames.front().place}});
 }

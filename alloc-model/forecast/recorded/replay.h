@@ -17,11 +17,12 @@ class Replay {
 
   /// Of an object that was allocated under `frames`, all of which are in the program, once they are hot:
   /// ScalarReplaced if C2 removes it when it compiles one of them, else Heap with the cause.
-  SiteFate fate_under(llvm::ArrayRef<RecordedFrame> frames);
+  SiteFate fate_under(llvm::ArrayRef<RecordedFrame> frames, const classfile::Class* type = nullptr);
 
  private:
   const forecasting::Compilation& compilation_of(const classfile::Method& root);
-  std::optional<SiteFate> try_roots(llvm::ArrayRef<RecordedFrame> frames, bool tries_inlined);
+  std::optional<SiteFate> try_roots(llvm::ArrayRef<RecordedFrame> frames, const classfile::Class* type,
+                                    bool tries_inlined);
 
   forecasting::RecordedProfile profile_;
   forecasting::Compiler compiler_;

@@ -92,8 +92,11 @@ void add_executed(RecordedRun& run, const Profile& profile, FrameReader& reader,
 void add_allocation(RecordedRun& run, const SampledStack& stack, const ResolvedStack& resolved,
                     std::uint64_t samples) {
   if (!resolved.instruction || resolved.places.empty()) return;
-  if (resolved.instruction->op == ir::Op::New)
+  if (resolved.instruction->op == ir::Op::New) {
     run.add_instance(*resolved.instruction->class_operand, samples);
+    if (!stack.executions.empty() && stack.executions.front() != Execution::Interpreted)
+      run.add_compiled_allocation(resolved.places.front());
+  }
   if (resolved.instruction->op == ir::Op::Invoke && stack.frames.front().bci < resolved.instruction->bci)
     run.add_place({resolved.places.front().method, stack.frames.front().bci});
 }

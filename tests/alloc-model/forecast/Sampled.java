@@ -40,6 +40,22 @@ public class Sampled {
     return 0;
   }
 
+  static Made orMade(Made given) { return given != null ? given : new Made(); }
+  static int meetsArgument(Made given) { return orMade(given).size; }
+  static Report report() { return new Report(); }
+  static int reportsByCall(int size) {
+    Made made = new Made();
+    if (size > 9) { Report report = report(); report.subject = made; kept = report; }
+    return made.size;
+  }
+  static void alsoReports() { kept = report(); }
+  static int handsToBusy(boolean wanted) { return busy(new Made(), wanted); }
+  static int busy(Made made, boolean wanted) { kept = "a"; kept = "b"; kept = "c"; return wanted ? report().hashCode() : made.size; }
+  static int alsoHandsToBusy(Made made) { return busy(made, true); }
+  static int concatenates(int size) { return ("n" + size).length(); }
+
+  static String builds(int size) { return new StringBuilder().append(size).toString(); }
+
   static int reports(int size) {
     Made made = new Made();
     if (size > 9) { Report report = new Report(); report.subject = made; kept = report; }

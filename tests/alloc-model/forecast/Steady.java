@@ -130,6 +130,11 @@ public class Steady {
   static Made madeAgain() { if (dropped == null) { dropped = new Made(); } return dropped; }
   static void drop() { dropped = null; }
 
+  private static Shape hook;
+
+  static void install(Shape given) { hook = given; }
+  static int hooked() { Shape given = hook; if (given != null) { return given.area(); } return 0; }
+
   static char lastOf(CharSequence text) { return text.charAt(text.length() - 1); }
   static int lengthOf(CharSequence text) { return text.length(); }
 

@@ -104,7 +104,7 @@ TEST(KnownAllocations, AnExceptionThatIsReportedOrNotFollowedIsADoubt) {
 
 TEST(KnownAllocations, WhatASteadyStateAvoidsIsGuarded) {
   for (const char* name :
-       {"behindLevel", "behindJdkLevel", "behindSetting", "lazily", "grows", "cached", "sampled"})
+       {"behindLevel", "behindJdkLevel", "behindSetting", "hooked", "lazily", "grows", "cached", "sampled"})
     EXPECT_EQ(certainty(name), "guarded") << name;
   EXPECT_TRUE(forecast("lazily").known_allocations().empty());
 }

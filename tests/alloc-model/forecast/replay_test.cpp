@@ -21,7 +21,7 @@ analysis::Analysed& code() {
 
 const classfile::Class& nested(const std::string& name) { return code().program->find("Sampled$" + name); }
 
-/// In `method` or `Nested#method`, at the `new` of the nested class `what` or at the call of the method
+/// In `method` or `Nested#method`, at the `new` of the class `what` or at the call of the method
 /// `what`.
 Place place(llvm::StringRef name, const std::string& what) {
   const auto [owner, member] = name.split('#');
@@ -29,7 +29,8 @@ Place place(llvm::StringRef name, const std::string& what) {
       member.empty() ? *code()[name].method
                      : *std::ranges::find(nested(owner.str()).methods, member, &classfile::Method::name);
   const auto at = llvm::find_if(code().functions.of(method)->instructions, [&](const ir::Instruction& each) {
-    return each.op == ir::Op::New ? each.class_operand->name == "Sampled$" + what
+    if (each.op == ir::Op::InvokeDynamic) return each.dynamic->name == what;
+    return each.op == ir::Op::New ? each.class_operand->name.ends_with(what)
                                   : each.op == ir::Op::Invoke && each.member->name == what;
   });
   return {&method, at->bci};
@@ -43,9 +44,9 @@ RecordedFrame root(llvm::StringRef name, const std::string& what) {
 }
 
 /// `scalar-replaced`, or the cause.
-std::string fate(const RecordedRun& run, const Frames& sample) {
+std::string fate(const RecordedRun& run, const Frames& sample, const classfile::Class* type = nullptr) {
   Forecaster forecaster(code().analysis, C2Rules::of(17));
-  const SiteFate found = forecaster.replay(run)->fate_under(sample);
+  const SiteFate found = forecaster.replay(run)->fate_under(sample, type);
   return (found.cause ? name_of(found.cause.obstacle) : name_of(found.fate)).str();
 }
 
@@ -120,9 +121,44 @@ TEST(Replay, LeavesOutAGuardedCallUnlessAStackShowsIt) {
   EXPECT_EQ(fate({made, {root("logs", "keep")}}), "escapes");
 }
 
-TEST(Replay, ExpectsNoSpecialCaseThatGivesAConstant) {
+TEST(Replay, ExpectsNoSpecialCaseThatGivesAnOlderObject) {
   EXPECT_EQ(fate({{inlined("makeUnlessEmpty", "Made"), root("meetsConstant", "makeUnlessEmpty")}}),
             "scalar-replaced");
+  EXPECT_EQ(fate({{inlined("orMade", "Made"), root("meetsArgument", "orMade")}}), "scalar-replaced");
+}
+
+TEST(Replay, LeavesOutACallThatWouldHaveAllocatedEachTime) {
+  const Frames made{root("reportsByCall", "Made")};
+  const Frames elsewhere{inlined("report", "Report"), root("alsoReports", "report")};
+  EXPECT_EQ(fate({made, elsewhere}), "scalar-replaced");
+  EXPECT_EQ(fate({made, {inlined("report", "Report"), root("reportsByCall", "report")}}), "escapes");
+  EXPECT_EQ(fate({made, elsewhere}, Coverage::Sampled, 1000), "escapes");
+}
+
+TEST(Replay, TakesFromOtherCallsWhetherACalleeIsInlined) {
+  const auto beside = [](const RecordedFrame& busy) {
+    return fate({{root("handsToBusy", "Made")},
+                 {inlined("report", "Report"), busy, root("alsoHandsToBusy", "busy")}});
+  };
+  EXPECT_EQ(beside(inlined("busy", "report")), "scalar-replaced");
+  EXPECT_EQ(beside(root("busy", "report")), "seen-not-inlined");
+}
+
+TEST(Replay, DoesNotFuseABuilderThatCompiledCodeHasMade) {
+  const Frames sample{root("builds", "StringBuilder")};
+  RecordedRun run(Coverage::EveryObject);
+  run.add_stack(sample, 1);
+  EXPECT_EQ(fate(run, sample), "scalar-replaced");
+  run.add_compiled_allocation(sample.front().place);
+  EXPECT_EQ(fate(run, sample), "string-contents");
+}
+
+TEST(Replay, TellsAStringFromItsArray) {
+  const Frames sample{root("concatenates", "makeConcatWithConstants")};
+  RecordedRun run(Coverage::EveryObject);
+  run.add_stack(sample, 1);
+  EXPECT_EQ(fate(run, sample, &code().program->find("java/lang/String")), "scalar-replaced");
+  EXPECT_EQ(fate(run, sample, &code().program->find("[B")), "string-contents");
 }
 
 }  // namespace
