@@ -140,8 +140,11 @@ class FateFinder {
   bool obstruct(NodeId node, const Cause& cause, DoubtId doubt) {
     NodeState& state = nodes_[node];
     state.is_shared |= escapes_for_locks(cause.obstacle);
-    if (!cause || gravity(cause, doubt_of(doubt)) <= gravity(state.cause, doubt_of(state.doubt)))
-      return false;
+    // In the first turn of a loop a length may seem a constant, so that only the index is blamed.
+    const bool is_deeper =
+        cause.obstacle == Obstacle::VariableLength && state.cause.obstacle == Obstacle::VariableIndex;
+    const auto order = gravity(cause, doubt_of(doubt)) <=> gravity(state.cause, doubt_of(state.doubt));
+    if (!cause || std::is_lt(order) || (std::is_eq(order) && !is_deeper)) return false;
     state.cause = cause;
     state.doubt = doubt;
     return true;
