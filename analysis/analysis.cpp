@@ -9,6 +9,7 @@
 #include "analysis/stacks/stack_verdicts.h"
 #include "analysis/verdicts/captors.h"
 #include "analysis/verdicts/graphviz.h"
+#include "analysis/verdicts/second_look.h"
 #include "analysis/verdicts/verifier.h"
 #include "classfile/names.h"
 #include "support/error.h"
@@ -74,6 +75,7 @@ ClassFlow& Analysis::class_flow() const { return state_->environment.class_flow;
 llvm::Expected<std::vector<MethodResult>> Analysis::scan(llvm::ArrayRef<const Method*> methods,
                                                          const Progress& progress) {
   std::vector<MethodVerdicts> verdicts = state_->judge_all(methods, progress);
+  take_second_look(state_->environment, state_->summaries, verdicts);
   find_captors(state_->environment, verdicts);
   std::vector<MethodResult> results;
   results.reserve(verdicts.size());

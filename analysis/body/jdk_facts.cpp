@@ -52,6 +52,11 @@ bool is_trusted(const classfile::Class& type) {
   return type.name.starts_with("sun/") || type.name.starts_with("java/util/stream/");
 }
 
+bool adapts_container(const classfile::Class& type) {
+  return extends(type, "java/util/HashMap") || extends(type, "java/io/ByteArrayOutputStream") ||
+         extends(type, "java/io/ByteArrayInputStream");
+}
+
 bool names_own_charset(const classfile::Constant& constant) {
   static constexpr llvm::StringLiteral names[] = {"UTF-8",  "UTF8",     "US-ASCII", "ISO-8859-1",
                                                   "UTF-16", "UTF-16BE", "UTF-16LE"};
@@ -59,9 +64,8 @@ bool names_own_charset(const classfile::Constant& constant) {
          llvm::any_of(names, [&](llvm::StringRef name) { return constant.text.equals_insensitive(name); });
 }
 
-bool is_foreign_checked_exception(const classfile::Class& type) {
-  return !is_jdk(type) && !type.incomplete && extends(type, "java/lang/Exception") &&
-         !extends(type, "java/lang/RuntimeException");
+bool is_foreign_exception(const classfile::Class& type) {
+  return !is_jdk(type) && !type.incomplete && extends(type, "java/lang/Exception");
 }
 
 bool overrides_stack_trace(const classfile::Class& type) {
@@ -74,6 +78,11 @@ bool overrides_stack_trace(const classfile::Class& type) {
 bool calls_nothing_back(const classfile::Method& method) {
   const classfile::Class& owner = *method.owner;
   if (!takes_only_text(method.descriptor)) return false;
+  // These ask the providers of charsets and of locale data.
+  if (owner.name == string_class)
+    return !llvm::is_contained({"getBytes", "toLowerCase", "toUpperCase"}, method.name);
+  // `Integer.getInteger` and its siblings read a property, and so ask a security manager.
+  if (ir::find_box(owner.name)) return !method.name.starts_with("get");
   return owner.name == "java/lang/StringBuilder" || owner.name == "java/lang/Math" ||
          (method.is_constructor() &&
           llvm::is_contained({"java/lang/Throwable", "java/lang/Exception", "java/lang/RuntimeException",

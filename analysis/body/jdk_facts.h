@@ -30,14 +30,16 @@ bool is_set_natively(const classfile::Field& field);
 /// Of charsets and streams: one of the JDK's own, which the models describe. Narrower than `is_jdk_internal`,
 /// as this lowers verdicts.
 bool is_trusted(const classfile::Class& type);
+/// A small variation on a map or a buffer. Each call on its superclass may reach it, so it has to be read.
+bool adapts_container(const classfile::Class& type);
 /// It is the name of a charset that each JDK has, and so no provider is asked for.
 bool names_own_charset(const classfile::Constant& constant);
 
-/// It is outside the JDK, and neither an Error nor a RuntimeException.
-bool is_foreign_checked_exception(const classfile::Class& type);
+/// It is outside the JDK, and no Error.
+bool is_foreign_exception(const classfile::Class& type);
 /// Whether the constructor of Throwable may run code outside the JDK for an object of exactly this class.
 bool overrides_stack_trace(const classfile::Class& type);
-/// It only builds text, computes, or constructs an exception from a message. The last runs
+/// It only handles text or numbers, or constructs an exception from a message. The last runs
 /// `fillInStackTrace`.
 bool calls_nothing_back(const classfile::Method& method);
 bool calls_nothing_back(const classfile::DynamicCall& call);

@@ -23,7 +23,7 @@ class Search {
       const ir::Block& block = function.blocks[id];
       for (const ir::Handler& entry : block.handlers) {
         if (entry.block != handler) continue;
-        if (!entry.caught || !jdk::is_foreign_checked_exception(*entry.caught)) return false;
+        if (!entry.caught || !jdk::is_foreign_exception(*entry.caught)) return false;
         caught_.insert(entry.caught);
       }
       const auto is_followed = [&](const ir::Instruction& it) { return follow_call(function, it); };

@@ -1,7 +1,7 @@
 // What the callees in a `try` can throw to a handler. A summary leaves out an exception that carries nothing
 // of the caller's, so without this a handler has to expect any shared object.
 //
-// It is sound for a handler of the program's own checked exceptions alone: the JVM makes none, and wraps
+// It is sound for a handler of the program's own exceptions alone: the JVM makes none, and wraps
 // those of a class initialiser. So one can only come from an `athrow`, and all code that the calls can run is
 // read.
 #pragma once

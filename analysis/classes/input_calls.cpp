@@ -80,9 +80,17 @@ llvm::ArrayRef<const Method*> InputCalls::callees_of(const Method& method) {
 }
 
 bool InputCalls::may_reach(llvm::ArrayRef<const Method*> starts, const Method& goal) {
+  const auto leads_too_far = [&](const Method* start) {
+    return *too_far_.get_or_make(start->id, [&] { return arena_.make<bool>(search(start, nullptr)); });
+  };
+  return llvm::any_of(starts, leads_too_far) || search(starts, &goal);
+}
+
+bool InputCalls::search(llvm::ArrayRef<const Method*> starts, const Method* goal) {
   llvm::SmallSetVector<const Method*, 32> reached(starts.begin(), starts.end());
   for (std::size_t next = 0; next < reached.size(); ++next) {
-    if (reached[next] == &goal || reached.size() > max_searched) return true;
+    const bool* is_too_far = too_far_[reached[next]->id].load(std::memory_order_acquire);
+    if (reached[next] == goal || reached.size() > max_searched || (is_too_far && *is_too_far)) return true;
     if (const ir::Function* code = functions_.of(*reached[next]); code && code->is_outline) return true;
     const auto callees = callees_of(*reached[next]);
     reached.insert(callees.begin(), callees.end());

@@ -26,12 +26,15 @@ class InputCalls {
  private:
   void add_targets(const classfile::MemberRef& ref, bool is_virtual, Methods& callees);
   llvm::ArrayRef<const classfile::Method*> callees_of(const classfile::Method& method);
+  bool search(llvm::ArrayRef<const classfile::Method*> starts, const classfile::Method* goal);
   void index_input();
 
   ir::Functions& functions_;
   classfile::Program& program_;
   Arena arena_;
   SideTable<const llvm::ArrayRef<const classfile::Method*>> callees_;
+  /// Whether a search from that method alone gives up. So does any other that comes to it.
+  SideTable<const bool> too_far_;
   std::once_flag indexed_;
   /// The instance methods of the input and of its lambdas, by name.
   llvm::DenseMap<llvm::StringRef, llvm::SmallVector<const classfile::Method*, 1>> by_name_;

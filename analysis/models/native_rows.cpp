@@ -52,6 +52,7 @@ const ModelRow rows[] = {
     {"java/io/UnixFileSystem",
      "getBooleanAttributes0 checkAccess* getLastModifiedTime* getLength* delete0 createDirectory* rename0",
      harmless, native},
+    {"java/io/UnixFileSystem", "list*", "r = shared result, return r", native},
     {"java/util/zip/CRC32 java/util/zip/Adler32", "updateBytes updateBytes0", harmless, native},
     {"java/util/zip/Inflater java/util/zip/Deflater", "*flateBytes* *flateBufferBytes setDictionary",
      harmless, native},

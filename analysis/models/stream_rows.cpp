@@ -28,13 +28,18 @@ constexpr Word lazily = "thrown = catch, escape unknown-callee thrown";
 constexpr Word first_stage =
     "r = stage, r.source = a0, sink.parts = r, return r, "
     "call java/util/Spliterator.characteristics()I a0, "
-    "call java/util/Spliterator.getExactSizeIfKnown()J a0, "
+    "call java/util/Spliterator.getExactSizeIfKnown()J a0, call java/util/Spliterator.estimateSize()J a0, "
+    "call java/util/Spliterator.tryAdvance(Ljava/util/function/Consumer;)Z a0 sink, "
     "call java/util/Spliterator.getComparator()Ljava/util/Comparator; a0, "
     "call java/util/Spliterator.forEachRemaining(Ljava/util/function/Consumer;)V a0 sink";
 constexpr Word next_stage = "a0.parts = rest, r = stage, r.parts = a0, a0.parts = r, return r";
 constexpr Word same_items = "e = a0.items, r.items = e";
 /// A stream that other code can reach may have been made parallel there.
 constexpr Word terminal = "a0.parts = rest, others = a0.foreign, expose others a0 java/lang/Object";
+/// Another stream feeds the stages from `r` on, and its spliterator gets to see them.
+constexpr Word inner_stream =
+    "trust inner r, inner.parts = r, r.parts = inner, others = inner.foreign, "
+    "expose others inner java/lang/Object, inner_items = inner.items, r.items = inner_items";
 /// Only a parallel run calls the combiner, whose result is then `others`.
 constexpr Word combined = "sum = others, a0.parts = sum";
 constexpr Word optional_of_sum =
@@ -50,28 +55,36 @@ const ModelRow rows[] = {
     {support,
      "stream(Ljava/util/Spliterator;Z)*",
      {lazily, "sink = new java/util/stream/FindOps$FindSink$OfRef", first_stage,
-      "call java/util/Spliterator.tryAdvance(Ljava/util/function/Consumer;)Z a0 sink, "
       "e = sink.java/util/stream/FindOps$FindSink#value, r.items = e"},
      always,
      1},
     {support,
      "intStream(Ljava/util/Spliterator$OfInt;Z)*",
      {lazily, "sink = new java/util/stream/ForEachOps$ForEachOp$OfInt", first_stage,
-      "call java/util/Spliterator$OfInt.tryAdvance(Ljava/util/function/IntConsumer;)Z a0 sink"},
+      "call java/util/Spliterator$OfInt.tryAdvance(Ljava/util/function/IntConsumer;)Z a0 sink, "
+      "call java/util/Spliterator$OfInt.forEachRemaining(Ljava/util/function/IntConsumer;)V a0 sink"},
      always,
      1},
     {support,
      "longStream(Ljava/util/Spliterator$OfLong;Z)*",
      {lazily, "sink = new java/util/stream/ForEachOps$ForEachOp$OfLong", first_stage,
-      "call java/util/Spliterator$OfLong.tryAdvance(Ljava/util/function/LongConsumer;)Z a0 sink"},
+      "call java/util/Spliterator$OfLong.tryAdvance(Ljava/util/function/LongConsumer;)Z a0 sink, "
+      "call java/util/Spliterator$OfLong.forEachRemaining(Ljava/util/function/LongConsumer;)V a0 sink"},
      always,
      1},
     {support,
      "doubleStream(Ljava/util/Spliterator$OfDouble;Z)*",
      {lazily, "sink = new java/util/stream/ForEachOps$ForEachOp$OfDouble", first_stage,
-      "call java/util/Spliterator$OfDouble.tryAdvance(Ljava/util/function/DoubleConsumer;)Z a0 sink"},
+      "call java/util/Spliterator$OfDouble.tryAdvance(Ljava/util/function/DoubleConsumer;)Z a0 sink, "
+      "call java/util/Spliterator$OfDouble.forEachRemaining(Ljava/util/function/DoubleConsumer;)V a0 sink"},
      always,
      1},
+
+    // It is parallel if either part is, and its spliterator passes each request on to theirs.
+    {"java/util/stream/Stream java/util/stream/IntStream java/util/stream/LongStream "
+     "java/util/stream/DoubleStream",
+     "concat",
+     {"r = stage, inner = a0, inner = a1, source = inner.source, r.source = source, return r", inner_stream}},
 
     {pipelines_and_stages, "parallel", "escape thread a0, return a0"},
     {pipelines_and_stages, "sequential", "return a0"},
@@ -93,12 +106,7 @@ const ModelRow rows[] = {
     {pipelines,
      "map mapToInt mapToLong mapToDouble mapToObj(Ljava/util/function/*Function;)*",
      {lazily, next_stage, "e = a0.items, mapped = apply a1 e, r.items = mapped"}},
-    // An inner stream feeds the stages after this one, and its spliterator gets to see them.
-    {pipelines,
-     "flatMap*",
-     {lazily, next_stage, "e = a0.items, inner = apply a1 e, trust inner r, inner.parts = r, r.parts = inner",
-      "others = inner.foreign, expose others inner java/lang/Object, mapped = inner.items, r.items = "
-      "mapped"}},
+    {pipelines, "flatMap*", {lazily, next_stage, "e = a0.items, inner = apply a1 e", inner_stream}},
     {"java/util/stream/IntPipeline",
      "boxed",
      {next_stage, "box = call java/lang/Integer.valueOf(I)Ljava/lang/Integer; _, r.items = box"}},

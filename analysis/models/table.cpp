@@ -4,6 +4,7 @@
 #include <llvm/ADT/SmallString.h>
 #include <llvm/ADT/StringExtras.h>
 
+#include "analysis/body/jdk_facts.h"
 #include "support/glob.h"
 
 namespace jescape::analysis {
@@ -32,10 +33,11 @@ bool names_method(llvm::StringRef patterns, const classfile::Method& method) {
 
 llvm::SmallVector<const ModelRow*, 4> rows_for(const classfile::Class& type) {
   llvm::SmallVector<const ModelRow*, 4> rows;
+  const bool is_read = type.origin != classfile::Origin::Jdk || jdk::adapts_container(type);
   const char* tried = nullptr;
   bool is_named = false;
   for (const ModelRow* row : model_table()) {
-    if (row->holds == ModelRow::Holds::IfNotInput && type.origin != classfile::Origin::Jdk) continue;
+    if (row->holds == ModelRow::Holds::IfNotInput && is_read) continue;
     if (std::exchange(tried, row->classes.data()) != row->classes.data())
       is_named = names_class(row->classes, type);
     if (is_named) rows.push_back(row);

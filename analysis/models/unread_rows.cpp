@@ -15,7 +15,7 @@ const ModelRow rows[] = {
      "*", "unknown reflection", ModelRow::Holds::IfNotInput},
     {"sun/security/* java/lang/SecurityManager java/security/Security java/security/Provider* "
      "javax/crypto/JceSecurity* sun/util/locale/provider/* sun/util/resources/* "
-     "java/util/logging/LogManager* sun/net/* jdk/nio/* jdk/internal/jrtfs/*",
+     "java/util/logging/LogManager* sun/net/*",
      "*", "unknown unknown-callee", ModelRow::Holds::IfNotInput},
 };
 

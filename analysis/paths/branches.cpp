@@ -117,10 +117,11 @@ std::optional<Branch> Branches::branch_of_holder(const Exit& exit, unsigned hold
 /// In `return c ? object : null` the object leaves from the arm that picks it.
 void Branches::add_blocks(const Exit& exit, llvm::SmallVectorImpl<ir::BlockId>& blocks) const {
   const ir::Function& function = *function_;
-  const ir::Instruction& instruction = function[solution_.root_flow(exit.op).value];
-  for (const auto& [first, repeat] : solution_.repeats) {
-    if (&function[first] == &instruction) blocks.push_back(function[repeat].block);
-  }
+  const ir::ValueId at = solution_.root_flow(exit.op).value;
+  const ir::Instruction& instruction = function[at];
+  for (const auto& [first, repeat] :
+       std::ranges::equal_range(solution_.repeats, at, {}, &std::pair<ir::ValueId, ir::ValueId>::first))
+    blocks.push_back(function[repeat].block);
   const auto holds = [&](ir::ValueId value) { return solution_.holds(value, exit.node); };
   const auto operands = function.operands(instruction);
   const auto* operand = llvm::find_if(operands, holds);

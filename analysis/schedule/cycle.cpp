@@ -9,7 +9,7 @@ namespace jescape::analysis {
 namespace {
 
 constexpr unsigned changes_until_coarser = 2;
-constexpr unsigned changes_until_coarsest = 3;
+constexpr unsigned changes_until_coarse = 3;
 constexpr unsigned changes_until_joined = 7;
 constexpr unsigned max_changes = 12;
 
@@ -49,7 +49,7 @@ void Cycle::update(const SummaryEntry& entry, const Solution& solution) {
   Member& member = (*this)[entry];
   Environment& environment = solution.environment;
   const std::size_t changes = member.fingerprints.size() - 1;
-  const Grain grain = changes >= changes_until_coarsest  ? Grain::Coarse
+  const Grain grain = changes >= changes_until_coarse    ? Grain::Coarse
                       : changes >= changes_until_coarser ? Grain::OneLoadDeep
                                                          : Grain::FreshByClass;
   const Body* summary = &summarize(solution, grain);

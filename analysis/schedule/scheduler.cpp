@@ -23,7 +23,7 @@ struct Job {
 
   void start() const {
     if (entry) return solver->start(entry->key, Goal::Summary);
-    if (question.stack) return solver->start_along(*question.stack, question.reads_callees);
+    if (question.stack) return solver->start_along(*question.stack, question.scrutiny);
     solver->start({question.method}, Goal::Verdicts);
   }
 };

@@ -15,7 +15,7 @@ namespace jescape::analysis {
 struct Question {
   const Method* method = nullptr;
   const Body* stack = nullptr;
-  bool reads_callees = false;
+  Scrutiny scrutiny = Scrutiny::Summaries;
 };
 
 /// Solves `question_at(index)` for each index below `count`, and hands the solution to `use`, on any thread.

@@ -56,7 +56,7 @@ void Graph::clear() {
   notices_.clear();
   shared_nodes_.fill(none);
   loaded_nodes_.clear();
-  first_fresh_root_ = none;
+  first_fresh_root_ = any_shared_ = none;
   steps_ = shared_mask_ = 0;
   exposes_fresh_objects_ = false;
 }
@@ -104,6 +104,9 @@ NodeId Graph::shared_node(const Objects& objects, NodeId anchor) {
   const NodeId node = new_node(Node::Kind::Shared, shared);
   nodes_[node].next_shared = std::exchange(first, node);
   if (has_bit(node)) shared_mask_ |= bit_of(node);
+  if (shared.type == &environment_.types.object && !shared.exact && shared.may_be_recent && !shared.field &&
+      !shared.static_root && anchor == none)
+    any_shared_ = node;
   nodes_[node].parent = anchor;
   if (anchor != none) nodes_[anchor].children.push(memory_, {&any_field, node});
   return node;
@@ -129,6 +132,7 @@ void Graph::insert(Var var, NodeId node) {
   Set& set = sets_[var];
   if (has_bit(node) ? (shared_mask_ & bit_of(node)) != 0 : nodes_[node].kind == Node::Kind::Shared) {
     if (set.shared_count >= max_shared_nodes) {
+      if (any_shared_ != none && holds(var, any_shared_)) return;
       node = shared_node(blurred(nodes_[node], set.shared_count < max_shared_classes));
       if (holds(var, node)) return;
     }

@@ -241,6 +241,8 @@ class Graph {
   std::vector<NodeId> loaded_nodes_;
   /// Which of the first 64 nodes are Shared.
   std::uint64_t shared_mask_ = 0;
+  /// The Shared node of which nothing is known. It stands for any other.
+  NodeId any_shared_ = none;
   NodeId first_fresh_root_ = none;
   std::uint64_t steps_ = 0;
   bool exposes_fresh_objects_ = false;

@@ -41,16 +41,18 @@ class Writes {
   Writes(Environment& environment, const Class& type, const Field& field)
       : environment_(environment), type_(type), field_(field) {}
 
-  /// The instructions that have written the field of `object` whenever they complete, in order.
-  llvm::SmallVector<ValueId, 4> in(const ir::Function& function, ValueId object, unsigned depth = 0) const {
+  /// The instructions from `first` on that have written the field of `object` whenever they complete, in
+  /// order.
+  llvm::SmallVector<ValueId, 4> in(const ir::Function& function, ValueId object, ValueId first,
+                                   unsigned depth = 0) const {
     llvm::SmallVector<ValueId, 4> found;
-    for (const auto& [value, instruction] : function.instructions.entries()) {
-      const auto operands = function.operands(instruction);
-      const bool writes =
-          instruction.op == ir::Op::PutField
-              ? operands[0] == object && environment_.program.resolve_field(*instruction.member) == &field_
-              : instruction.op == ir::Op::Invoke && depth < max_call_depth &&
-                    is_written_by(function, instruction, object, depth);
+    for (const ValueId value : llvm::drop_begin(function.instructions.ids(), index_of(first))) {
+      const ir::Instruction& instruction = function[value];
+      const bool writes = instruction.op == ir::Op::PutField
+                              ? function.operands(instruction)[0] == object &&
+                                    environment_.program.resolve_field(*instruction.member) == &field_
+                              : instruction.op == ir::Op::Invoke && depth < max_call_depth &&
+                                    is_written_by(function, instruction, object, depth);
       if (writes) found.push_back(value);
     }
     return found;
@@ -67,9 +69,11 @@ class Writes {
                            : link.kind == ir::Link::Kind::Virtual && index == 0
                                ? classfile::select_method(type_, *link.method)
                                : nullptr;
-    const ir::Function* callee = target ? environment_.functions.of(*target) : nullptr;
+    // A model may leave out a store that only puts the old value back.
+    const bool is_read = target && !environment_.models.of(*target, {.one = UINT16_MAX});
+    const ir::Function* callee = is_read ? environment_.functions.of(*target) : nullptr;
     return callee && !callee->is_outline && index < callee->parameter_count &&
-           always_passes(*callee, ValueId{}, in(*callee, ir::parameter_value(index), depth + 1));
+           always_passes(*callee, ValueId{}, in(*callee, ir::parameter_value(index), ValueId{}, depth + 1));
   }
 
   Environment& environment_;
@@ -96,20 +100,33 @@ llvm::SmallSetVector<NodeId, 8> reached_by(const Solution& solution, Step::Kind 
   return reached;
 }
 
+/// The last instruction that might write a field of the object.
+ValueId last_use(const ir::Function& function, ValueId object) {
+  for (const ValueId value : llvm::reverse(function.instructions.ids())) {
+    const ir::Op op = function[value].op;
+    if (value == object || ((op == ir::Op::PutField || op == ir::Op::Invoke) &&
+                            llvm::is_contained(function.operands(value), object)))
+      return value;
+  }
+  return object;
+}
+
 void forget_in(Solution& solution, NodeId node, ValueId made_at) {
   Graph& graph = solution.graph;
   const ir::Function& function = *solution.body().function;
+  const ValueId used_until = last_use(function, made_at);
   llvm::SmallDenseMap<const Field*, llvm::SmallVector<ValueId, 4>, 4> writes;
   graph.forget_stores(node, [&](const Store& store) {
     // A made-up field is no one place, nor is a link, which may stand for others.
     const Field& field = *store.field;
-    if (!field.owner || field.is_final() || Types::is_link(field)) return false;
+    const ValueId stored_at = solution.root_flow(store.op).value;
+    if (!field.owner || field.is_final() || Types::is_link(field) || stored_at >= used_until) return false;
     const auto [known, is_new] = writes.try_emplace(&field);
-    if (is_new) known->second = Writes(solution.environment, *graph[node].type, field).in(function, made_at);
+    if (is_new)
+      known->second = Writes(solution.environment, *graph[node].type, field).in(function, made_at, made_at);
     const auto is_overwritten_after = [&](ValueId value) {
       return always_passes(function, value + 1, known->second);
     };
-    const ValueId stored_at = solution.root_flow(store.op).value;
     const auto holds_for_repeat = [&](const std::pair<ValueId, ValueId>& repeat) {
       return repeat.first != stored_at || is_overwritten_after(repeat.second);
     };
@@ -130,7 +147,8 @@ void forget_overwritten_stores(Solution& solution) {
   for (const Made& made : solution.made) {
     if (!solution.is_own(made.op) || !returned.contains(made.node) || thrown.contains(made.node)) continue;
     const ValueId made_at = solution.flow_of(made.op).value;
-    if ((*function)[made_at].op == ir::Op::New && solution.graph[made.node].stores.size() <= max_stores)
+    const std::size_t stores = solution.graph[made.node].stores.size();
+    if ((*function)[made_at].op == ir::Op::New && stores > 0 && stores <= max_stores)
       forget_in(solution, made.node, made_at);
   }
 }

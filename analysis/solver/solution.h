@@ -135,7 +135,8 @@ struct Solution {
   std::vector<DeferredCall> deferred;
   /// Calls of the method's own, once for each target, and whether that is `synchronized`.
   std::vector<std::pair<ir::ValueId, bool>> dispatched;
-  /// A call of the method's own, and a later one that does the same and has no instance.
+  /// A call of the method's own, and a later one that does the same and has no instance. Sorted once the
+  /// solution is complete.
   std::vector<std::pair<ir::ValueId, ir::ValueId>> repeats;
   /// Calls that were not followed because their arguments, listed here, had escaped already.
   std::vector<std::pair<OpId, llvm::ArrayRef<Var>>> passed_over;

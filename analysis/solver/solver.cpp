@@ -9,7 +9,9 @@
 namespace jescape::analysis {
 namespace {
 
-constexpr std::uint64_t base_steps = 20000;
+constexpr std::uint64_t base_steps = 200000;
+/// For Scrutiny::Brief.
+constexpr std::uint64_t brief_base_steps = 40000;
 constexpr std::uint64_t steps_per_flow = 50;
 constexpr std::uint64_t overrun_factor = 3;
 /// With more nodes than this, all that callees make is told apart by class alone.
@@ -21,18 +23,18 @@ constexpr std::size_t crowd_of_instances = 12;
 }  // namespace
 
 void Solver::start(const SummaryKey& key, Goal goal) {
-  reset(goal);
+  reset(goal, Scrutiny::Summaries);
   apply_own(body_of(key, goal), key);
 }
 
-void Solver::start_along(const Body& stack, bool reads_callees) {
-  reset(Goal::Verdicts);
+void Solver::start_along(const Body& stack, Scrutiny scrutiny) {
+  reset(Goal::Verdicts, scrutiny);
   solution_.followed = graph_.new_vars();
-  if (reads_callees) holders_.emplace(graph_, solution_.followed);
+  if (reads_callees()) holders_.emplace(graph_, solution_.followed);
   apply_own(stack, {stack.method});
 }
 
-void Solver::reset(Goal goal) {
+void Solver::reset(Goal goal, Scrutiny scrutiny) {
   solution_.clear();
   holders_.reset();
   calls_.clear();
@@ -48,13 +50,15 @@ void Solver::reset(Goal goal) {
   read_in_place_.clear();
   next_call_ = next_binding_ = 0;
   goal_ = goal;
+  scrutiny_ = scrutiny;
   has_looked_at_extent_ = false;
   deferred_exceptions_ = none;
   follows_externals_ = goal == Goal::Summary;
 }
 
 void Solver::apply_own(const Body& body, const SummaryKey& key) {
-  step_budget_ = base_steps + steps_per_flow * body.flows.size();
+  step_budget_ =
+      (scrutiny_ == Scrutiny::Brief ? brief_base_steps : base_steps) + steps_per_flow * body.flows.size();
   const auto parameters = new_var_list(body.parameter_count);
   solution_.instances.push_back({.body = &body,
                                  .is_in_place = true,
@@ -65,7 +69,8 @@ void Solver::apply_own(const Body& body, const SummaryKey& key) {
   for (const auto [index, declared] : llvm::enumerate(environment_.types.of_parameters(*key.method))) {
     if (!declared || (body.function && body.var_of[ir::parameter_value(index)] == none)) continue;
     const Class* exact = index < SummaryKey::max_classes ? key.classes[index] : nullptr;
-    const Class* type = exact ? exact : index == 0 && key.bound ? key.bound : declared;
+    const Class* narrowed = index > 0 ? nullptr : key.receiver_type ? key.receiver_type : key.bound;
+    const Class* type = exact ? exact : narrowed ? narrowed : declared;
     graph_.add(parameters[index], graph_.new_node(Node::Kind::Parameter, {type, exact != nullptr}, index));
   }
   apply_flows(own_instance);
@@ -107,6 +112,7 @@ SummaryEntry* Solver::run() {
       ++next_binding_;
     } else if (!resume_postponed() && !settle_sleepers() &&
                !(goal_ == Goal::Summary && expose_what_streams_read(solution_))) {
+      llvm::sort(solution_.repeats);
       forget_overwritten_stores(solution_);
       return nullptr;
     }

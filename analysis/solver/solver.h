@@ -13,6 +13,7 @@
 #include "analysis/classes/class_flow.h"
 #include "analysis/solver/holders.h"
 #include "analysis/solver/solution.h"
+#include "analysis/stacks/sighting.h"
 #include "support/keyed_map.h"
 
 namespace jescape::analysis {
@@ -25,7 +26,7 @@ class Solver {
   /// The method must have a function.
   void start(const SummaryKey& key, Goal goal);
   /// For a Body whose calls lead, by Call::code, to objects that are followed. It stops once they escape.
-  void start_along(const Body& stack, bool reads_callees);
+  void start_along(const Body& stack, Scrutiny scrutiny);
   /// The summary that it needs next; null when the solution is complete.
   SummaryEntry* run();
   /// Lets it go on with a provisional summary; null is one with no flows.
@@ -102,7 +103,7 @@ class Solver {
   };
 
   // In solver.cpp.
-  void reset(Goal goal);
+  void reset(Goal goal, Scrutiny scrutiny);
   void apply_own(const Body& body, const SummaryKey& key);
   const Body& body_of(const SummaryKey& key, Goal goal);
   void apply_flows(InstanceId id);
@@ -144,12 +145,14 @@ class Solver {
 
   // In solver_contexts.cpp.
   const Class* exact_class(Var var) const;
+  const Class* receiver_type(const Binding& binding) const;
   SummaryEntry* apply_binding(BindingId id);
   SummaryKey specialize(const Binding& binding, SummaryKey key, std::uint16_t wanted);
   bool still_fits(const Binding& binding) const;
 
   // In solver_in_place.cpp.
-  bool reads_callees() const { return holders_.has_value(); }
+  bool reads_callees() const { return scrutiny_ != Scrutiny::Summaries; }
+  std::size_t max_read_in_place() const;
   bool has_lost_followed() const;
   void enter_frame(const CallState& call);
   bool postpone(BindingId id, const Body& summary);
@@ -161,6 +164,7 @@ class Solver {
   Solution solution_;
   Graph& graph_;
   Goal goal_ = Goal::Summary;
+  Scrutiny scrutiny_ = Scrutiny::Summaries;
   /// Past this many steps no further callee is followed; at several times as many, the solver gives up.
   std::uint64_t step_budget_ = 0;
   bool follows_externals_ = false;

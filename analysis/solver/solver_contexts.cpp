@@ -34,7 +34,7 @@ SummaryEntry* Solver::apply_binding(BindingId id) {
     SummaryEntry& entry = summaries_[key];
     body = entry.summary.load(std::memory_order_acquire);
     // A plain summary that is still provisional is not specialised: each class would get a copy of its cycle.
-    const bool is_settled = body || key.classes != SummaryKey().classes;
+    const bool is_settled = body || key.classes != SummaryKey().classes || key.receiver_type;
     if (!body) body = assumed_.lookup(&entry);
     if (!body) return &entry;
     const SummaryKey special = body->wants_class && (call.result != none || has_argument(call, true))
@@ -70,6 +70,25 @@ const Class* Solver::exact_class(Var var) const {
   return found;
 }
 
+/// The one type of the JDK that all receivers have so far, if it says more than the class of the target; else
+/// null. `addAll` on a HashSet then calls the `add` of a few sets, not that of every collection. In the open
+/// world even those few are unknown code.
+const Class* Solver::receiver_type(const Binding& binding) const {
+  if (environment_.hierarchy.world() == classfile::World::Open || binding.method->is_static() ||
+      binding.method->is_constructor() || binding.bound)
+    return nullptr;
+  const Call& call = call_of(calls_[binding.call]);
+  const Class* found = nullptr;
+  for (const NodeId id : graph_.nodes_of(arguments_of(binding).front())) {
+    const Class* type = graph_[id].type;
+    if (call.kind == Call::Kind::Virtual && classfile::is_subtype(*call.bound, *type)) type = call.bound;
+    if (found && found != type) return nullptr;
+    found = type;
+  }
+  const Class& owner = *binding.method->owner;
+  return found && is_jdk(*found) && found != &owner && classfile::is_subtype(*found, owner) ? found : nullptr;
+}
+
 SummaryKey Solver::specialize(const Binding& binding, SummaryKey key, std::uint16_t wanted) {
   for (const auto [index, argument] : llvm::enumerate(calls_[binding.call].arguments)) {
     if (index >= SummaryKey::max_classes || !(wanted >> index & 1) || key.classes[index]) continue;
@@ -82,15 +101,17 @@ SummaryKey Solver::specialize(const Binding& binding, SummaryKey key, std::uint1
       key.classes[index] =
           is_empty ? likely_class(environment_.types.of_parameters(*key.method)[index]) : exact_class(var);
     }
-    if (!key.classes[index]) {
-      for (const NodeId node : graph_.nodes_of(var)) want_class(node);
-    }
+    if (key.classes[index]) continue;
+    for (const NodeId node : graph_.nodes_of(var)) want_class(node);
+    if (index == 0 && binding.may_specialize) key.receiver_type = receiver_type(binding);
   }
   return key;
 }
 
 bool Solver::still_fits(const Binding& binding) const {
   if (!binding.applied_key) return true;
+  if (binding.applied_key->receiver_type && binding.applied_key->receiver_type != receiver_type(binding))
+    return false;
   const auto arguments = calls_[binding.call].arguments;
   for (const auto [index, type] : llvm::enumerate(binding.applied_key->classes)) {
     if (!type || (index == 0 && binding.receiver_class)) continue;

@@ -12,25 +12,41 @@ constexpr std::size_t max_separate_targets = 4;
 constexpr std::size_t max_targets = 6;
 constexpr std::size_t max_hidden_targets = 64;
 constexpr std::size_t max_targets_of_jdk_method = 16;
+constexpr std::size_t max_targets_of_concrete_class = 24;
 constexpr std::size_t max_closed_world_targets = 400;
 constexpr std::size_t max_deferred_calls = 8;
 constexpr unsigned max_deferred_depth = 4;
 
 /// In the open world a call with many known targets seldom proves anything, unless they are the workings of
 /// one package, as the nodes of a regular expression are. In the closed world the program's own are followed,
-/// but not the JDK's hundreds of `toString` and `next`.
-bool has_too_many(const Method& called, llvm::ArrayRef<const Method*> targets, classfile::World world) {
+/// as are the few subclasses of an ArrayList, but not the JDK's hundreds of `toString` and `next`.
+bool has_too_many(const Class& bound, const Method& called, llvm::ArrayRef<const Method*> targets,
+                  classfile::World world) {
   if (targets.size() <= max_targets) return false;
   const bool is_hidden = !called.owner->is_public() || called.is_package_private();
   if (is_hidden && targets.size() <= max_hidden_targets) return false;
+  if (world == classfile::World::Open) return true;
+  if (!bound.is_abstract() && bound.super && targets.size() <= max_targets_of_concrete_class) return false;
   const auto is_of_jdk = [](const Method* target) { return target->owner->origin == classfile::Origin::Jdk; };
-  return world == classfile::World::Open ||
-         targets.size() > (is_of_jdk(&called) ? max_targets_of_jdk_method : max_closed_world_targets) ||
+  return targets.size() > (is_of_jdk(&called) ? max_targets_of_jdk_method : max_closed_world_targets) ||
          static_cast<std::size_t>(llvm::count_if(targets, is_of_jdk)) > max_targets;
 }
 
 const Class& narrower(const Class& bound, const Class* other) {
   return other && classfile::is_subtype(*other, bound) ? *other : bound;
+}
+
+/// In the closed world a key that is no Comparable has no subclass that is one, unless the program shows it.
+/// A framework's subclass may add interfaces, but then it overrides `toString` too.
+bool never_implements(Environment& environment, const Class& type, const Class& bound, const Method& method) {
+  classfile::Hierarchy& hierarchy = environment.hierarchy;
+  if (hierarchy.world() == classfile::World::Open || !bound.is_interface() || !is_jdk(bound) ||
+      !method.is_abstract() || type.is_interface() || type.is_array() || !type.super ||
+      !environment.types.to_string)
+    return false;
+  const classfile::Targets& targets = hierarchy.targets(type, method);
+  return targets.methods.empty() && !targets.missing &&
+         !hierarchy.targets(type, *environment.types.to_string).open;
 }
 
 }  // namespace
@@ -61,6 +77,7 @@ void Solver::dispatch(CallId id, NodeId receiver) {
   if (node.exact) return bind(id, classfile::select_method(*node.type, method), receiver, node.type);
 
   const Class& bound = narrower(narrower(named, node.type), graph_.cast_type(call.arguments[0]));
+  if (never_implements(environment_, *node.type, bound, method)) return;
   if (bound.is_array() || method.is_final()) return bind(id, &method, receiver, nullptr);
   if (bound.is_final()) return bind(id, classfile::select_method(bound, method), receiver, &bound);
 
@@ -81,7 +98,7 @@ void Solver::dispatch(CallId id, NodeId receiver) {
   if (targets.open) {
     call_unknown_code(call, receiver, targets.missing ? Reason::MissingClass : Reason::UnknownCallee,
                       targets.by_proxy);
-  } else if (has_too_many(method, targets.methods, environment_.hierarchy.world())) {
+  } else if (has_too_many(bound, method, targets.methods, environment_.hierarchy.world())) {
     call_unknown_code(call, receiver, Reason::ManyCallees);
   } else if (targets.methods.size() > max_separate_targets) {
     bind(id, &method, receiver, nullptr, &bound, true);

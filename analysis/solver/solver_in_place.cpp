@@ -10,7 +10,8 @@
 namespace jescape::analysis {
 namespace {
 
-constexpr std::size_t max_read_in_place = 300;
+constexpr std::size_t max_read_closely = 300;
+constexpr std::size_t max_read_briefly = 96;
 
 bool loses_something(const Flow& flow) {
   const bool mixes_fields =
@@ -20,6 +21,10 @@ bool loses_something(const Flow& flow) {
 }
 
 }  // namespace
+
+std::size_t Solver::max_read_in_place() const {
+  return scrutiny_ == Scrutiny::Brief ? max_read_briefly : max_read_closely;
+}
 
 bool Solver::has_lost_followed() const {
   return llvm::any_of(graph_.nodes_of(solution_.followed), [&](NodeId node) {
@@ -42,7 +47,7 @@ void Solver::enter_frame(const CallState& call) {
 bool Solver::postpone(BindingId id, const Body& summary) {
   if (!reads_callees()) return false;
   const ir::Function* code = environment_.functions.of(*bindings_[id].method);
-  if ((code && code->is_outline) || read_in_place_.size() >= max_read_in_place ||
+  if ((code && code->is_outline) || read_in_place_.size() >= max_read_in_place() ||
       llvm::none_of(summary.flows, loses_something) || std::exchange(bindings_[id].was_postponed, true)) {
     return false;
   }
@@ -58,7 +63,7 @@ bool Solver::resume_postponed() {
   std::erase_if(postponed_, [&](BindingId id) {
     const Binding& binding = bindings_[id];
     const auto arguments = calls_[binding.call].arguments.drop_front(binding.receiver != none);
-    if (read_in_place_.size() + with_holder.size() >= max_read_in_place ||
+    if (read_in_place_.size() + with_holder.size() >= max_read_in_place() ||
         !(holders_->are_in(binding.receiver) ||
           llvm::any_of(arguments, [&](Var var) { return holders_->are_in(var); })))
       return false;

@@ -23,6 +23,8 @@ struct Sighting {
 enum class Scrutiny : std::uint8_t {
   /// Callees count by their summaries, as in a scan.
   Summaries,
+  /// As Close, but it soon gives up.
+  Brief,
   /// The code of the callees that handle the object is read too. It proves more, and is slower.
   Close,
 };

@@ -105,7 +105,7 @@ std::vector<std::optional<StackVerdict>> judge_parts(Environment& environment, S
   std::vector<std::unique_ptr<StackCode>> codes(parts.size());
   const auto question_at = [&](std::size_t index) {
     codes[index] = std::make_unique<StackCode>(environment, parts[index]);
-    return Question{.stack = &codes[index]->entry(), .reads_callees = scrutiny == Scrutiny::Close};
+    return Question{.stack = &codes[index]->entry(), .scrutiny = scrutiny};
   };
   const auto use = [&](std::size_t index, const Solution& solution) {
     verdicts[index] = StackJudge(solution, *codes[index]).judge();

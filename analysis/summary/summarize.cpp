@@ -17,6 +17,8 @@ namespace {
 using Edge = SummaryGraph::Edge;
 
 constexpr std::size_t max_edges = 48;
+/// Of a method that is in no cycle. Where more callees are followed, each brings its own edges.
+constexpr std::size_t max_edges_in_closed_world = 128;
 constexpr std::size_t max_result_classes = 4;
 constexpr std::size_t max_fresh_classes = 12;
 constexpr std::size_t few_fresh_classes = 6;
@@ -73,28 +75,30 @@ class Summarizer {
     count_fresh_classes();
     for (Grain grain = finest_;; grain = Grain(static_cast<int>(grain) + 1)) {
       // Merging fresh nodes alone does little for a graph this dense.
-      if (grain < Grain::OneLoadDeep && part_.stores.size() > 4 * max_edges) continue;
+      if (grain < Grain::OneLoadDeep && part_.stores.size() > 4 * edge_limit()) continue;
       merge_nodes(grain);
       // Fields are given up last. But in a cycle, each that came to light would cost another round.
       const bool is_in_cycle = finest_ != Grain::Fine;
       if (!is_in_cycle && edges_fit(Fields::Named)) break;
-      if (!is_in_cycle && grain != Grain::Coarse) continue;
-      if (edges_fit(Fields::AnyIfMixed) || grain == Grain::Coarse) break;
+      if (!is_in_cycle && grain < Grain::Coarse) continue;
+      if (edges_fit(Fields::AnyIfMixed) || grain == Grain::Coarsest) break;
     }
     write_nodes();
     write_escapes();
     for (const Edge& load : loads_) out_.load(vars_[load.value], vars_[load.base], *load.field);
     write_stores();
     for (const DeferredCall* call : part_.calls) write_call(*call);
-    out_.give_back(var_for(part_.returned));
+    write_result();
     write_throws();
     Body body = out_.finish();
     body.guesses_result = guesses_result();
-    // Knowing a class can only help where something is lost.
+    // Knowing a class can only help where something is lost or mixed up.
     const auto loses = [](const Flow& flow) {
       return flow.kind == Flow::Kind::Escape || flow.kind == Flow::Kind::Shared;
     };
-    if (llvm::any_of(body.flows, loses)) body.wants_class = solution_.wants_class;
+    const auto mixes = [](const Merged& group) { return group.is_mixed && group.has_followers; };
+    if (llvm::any_of(body.flows, loses) || llvm::any_of(merged_, mixes))
+      body.wants_class = solution_.wants_class;
     return body;
   }
 
@@ -116,10 +120,15 @@ class Summarizer {
            solution_.body().method->owner->origin != classfile::Origin::Jdk;
   }
 
+  std::size_t edge_limit() const {
+    const bool is_closed = solution_.environment.hierarchy.world() == classfile::World::Closed;
+    return is_closed && finest_ == Grain::Fine ? max_edges_in_closed_world : max_edges;
+  }
+
   bool edges_fit(Fields fields) {
     loads_ = merge_edges(part_.loads, fields);
     stores_ = merge_edges(part_.stores, fields);
-    return loads_.size() + stores_.size() <= max_edges;
+    return loads_.size() + stores_.size() <= edge_limit();
   }
 
   bool guesses_result() const {
@@ -204,7 +213,8 @@ class Summarizer {
       const NodeId leader = merged_[node].leader = key ? leaders.try_emplace(*key, node).first->second : node;
       merged_[leader].has_followers |= leader != node;
       merged_[leader].is_mixed |= leader != node && !key->type;
-      merged_[node].is_mixed |= grain == Grain::Coarse && graph_[node].is_external();
+      const Grain first_blind = graph_[node].kind == Node::Kind::Parameter ? Grain::Coarsest : Grain::Coarse;
+      merged_[node].is_mixed |= grain >= first_blind && graph_[node].is_external();
     }
   }
 
@@ -363,6 +373,20 @@ class Summarizer {
     Flow& flow = out_.call(var_if_kept(deferred.result), call);
     flow.cold = solution_.is_cold(part.op);
     flow.trace = solution_.approach(part.op, travellers.size() == 1 ? travellers[0] : none, original.trace);
+  }
+
+  /// A node of many objects would bring them all to the caller's result, whatever their classes.
+  void write_result() {
+    const Var result = var_for(part_.returned);
+    const auto is_vague = [&](NodeId node) {
+      return graph_[node].kind == Node::Kind::Loaded && part_.marks[node].kept &&
+             (graph_[node].type == &types_.object || merged_[merged_[node].leader].is_mixed);
+    };
+    const Class* type = types_.of_result(*solution_.body().method);
+    if (type == &types_.object || llvm::none_of(part_.returned, is_vague)) return out_.give_back(result);
+    const Var narrowed = out_.new_var();
+    out_.cast(narrowed, result, *type);
+    out_.give_back(narrowed);
   }
 
   void write_throws() {

@@ -12,6 +12,7 @@ enum class Grain : std::uint8_t {
   FewClasses,    ///< All fresh objects but the result, if they are of more than a few classes.
   OneLoadDeep,   ///< All that lies below a field of a parameter.
   Coarse,        ///< All that lies below a parameter, and all fresh objects but the result.
+  Coarsest,      ///< Likewise, and the fields of a parameter are not told apart.
 };
 
 /// A summary that would be large is coarsened, by merging nodes, until it is small.

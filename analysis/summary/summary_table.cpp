@@ -10,7 +10,8 @@ bool name_less(const SummaryKey& left, const SummaryKey& right) {
     const auto name = [](const Class* type) { return type ? type->name : llvm::StringRef(); };
     std::array<llvm::StringRef, SummaryKey::max_classes> classes;
     llvm::transform(key.classes, classes.begin(), name);
-    return std::tuple(std::string_view(name(key.bound)), key.constants.zero, key.constants.one, classes);
+    return std::tuple(std::string_view(name(key.bound)), key.constants.zero, key.constants.one, classes,
+                      std::string_view(name(key.receiver_type)));
   };
   return context(left) < context(right);
 }

@@ -20,6 +20,8 @@ struct SummaryKey {
   Constants constants = {};
   /// The exact class of each parameter, or null.
   std::array<const Class*, max_classes> classes = {};
+  /// Failing its exact class: a type of `this` that is narrower than the method's class.
+  const Class* receiver_type = nullptr;
 
   bool operator==(const SummaryKey&) const = default;
 };

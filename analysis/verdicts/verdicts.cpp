@@ -74,7 +74,7 @@ class Judge {
     llvm::sort(sites, by_bytecode);
     llvm::sort(locks, by_bytecode);
     Arena& arena = environment_.arena;
-    return {function_.method, arena.copy(sites), arena.copy(locks), arena.copy(deliveries())};
+    return {function_.method, arena.copy(sites), arena.copy(locks), arena.copy(deliveries()), graph_.steps()};
   }
 
  private:

@@ -25,6 +25,8 @@ struct MethodVerdicts {
   llvm::MutableArrayRef<Site> sites = {};
   llvm::ArrayRef<Lock> locks = {};
   llvm::ArrayRef<Delivery> deliveries = {};
+  /// What its graph cost.
+  std::uint64_t steps = 0;
 };
 
 MethodVerdicts judge(const Solution& solution);

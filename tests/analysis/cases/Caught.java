@@ -43,6 +43,28 @@ public final class Caught {
     }
   }
 
+  static final class Unchecked extends RuntimeException {
+    Object detail;
+  }
+
+  static void parse(String text) { if (Integer.parseInt(text.trim()) < 0) throw new Unchecked(); }
+
+  static void uncheckedAfterParsing(String text) {
+    try {
+      parse(text);
+    } catch (Unchecked failure) {
+      failure.detail = new int[1]; // expect NoEscape int[]
+    }
+  }
+
+  static void afterAskingProviders(String text, String charset) throws Exception {
+    try {
+      parse(text + text.getBytes(charset).length);
+    } catch (Unchecked failure) {
+      failure.detail = new int[1]; // expect GlobalEscape int[]
+    }
+  }
+
   static void rethrown(int code) throws Failure {
     try {
       fresh(code);

@@ -1,5 +1,7 @@
 package cases;
 
+import java.io.PrintWriter;
+import java.io.StringWriter;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.util.*;
@@ -70,6 +72,69 @@ public final class Everyday {
     Map<Integer, List<int[]>> lists = new HashMap<>();
     lists.computeIfAbsent(word.length(), length -> new ArrayList<>()).add(new int[1]); // expect NoEscape int[]
     return lists.values().stream().flatMap(List::stream).count();
+  }
+
+  static long concatenated(int id) {
+    Key key = new Key(id); // expect NoEscape Key
+    return Stream.concat(Stream.of(key), Stream.empty()).count();
+  }
+
+  static long concatenatedWithAny(int id, Stream<Key> any) {
+    Key key = new Key(id); // expect GlobalEscape Key
+    return Stream.concat(Stream.of(key), any).count();
+  }
+
+  // The summaries that these two use give up on a call whose receiver the method knows.
+  static String printed(int id) {
+    StringWriter page = new StringWriter(); // expect NoEscape StringWriter
+    new PrintWriter(page).format("%d", id);
+    return page.toString();
+  }
+
+  static int sortedTwice(int id) {
+    Key key = new Key(id); // expect NoEscape Key
+    Comparator<Key> order = Comparator.comparing(Key::id).thenComparing(Key::id).reversed();
+    return Stream.of(key, key).sorted(order).toList().size();
+  }
+
+  static int sortedAndKept(int id) {
+    Key key = new Key(id); // expect GlobalEscape Key
+    Comparator<Key> order = Comparator.comparing(Key::id).thenComparing(each -> (sink = each) == null).reversed();
+    return Stream.of(key, key).sorted(order).toList().size();
+  }
+
+  // The JDK has many subclasses of these, and an inherited method calls back the receiver's own.
+  public static void putInAnyContainer(ArrayList<int[]> list, HashMap<String, int[]> map) {
+    list.add(new int[1]); // expect GlobalEscape int[] closed=ArgEscape
+    map.put("", new int[1]); // expect GlobalEscape int[] closed=ArgEscape
+  }
+
+  public static void addedToAnySet(HashSet<String> set) {
+    List<String> more = new ArrayList<>(); // expect GlobalEscape ArrayList closed=NoEscape
+    set.addAll(more);
+  }
+
+  static int valueBesideAnyKey(Object key) {
+    Map<Object, int[]> map = new HashMap<>();
+    map.put(key, new int[1]); // expect NoEscape int[]
+    return map.size();
+  }
+
+  public static class Plain {}
+
+  public static class Base {}
+
+  static final class Ordered extends Base implements Comparable<Object> {
+    @Override public int compareTo(Object other) { sink = other; return 0; }
+  }
+
+  @SuppressWarnings("unchecked")
+  public static void comparedIfPossible(Plain plain, Base base) {
+    Object first = plain, second = base;
+    if (first instanceof Comparable)
+      ((Comparable<Object>) first).compareTo(new int[1]); // expect GlobalEscape int[] closed=NoEscape
+    if (second instanceof Comparable)
+      ((Comparable<Object>) second).compareTo(new int[1]); // expect GlobalEscape int[]
   }
 
   static String ownCharset() throws Exception {

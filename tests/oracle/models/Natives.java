@@ -209,6 +209,11 @@ final class Natives {
     }
 
     @Case(NoEscape)
+    static boolean listKeepsNothing() {
+        return new File(FILE + unique()).list() == null & new File(".").list() == null;
+    }
+
+    @Case(NoEscape)
     static void writeBytesKeepsNothing() throws IOException {
         writeAndRead(new byte[8]);
     }

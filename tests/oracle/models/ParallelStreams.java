@@ -32,6 +32,12 @@ final class ParallelStreams {
     }
 
     @Case(GlobalEscape)
+    static void concatIsParallelIfEitherPartIs() {
+        Object captured = new Object();
+        Stream.concat(Stream.of(new Object(), ""), objects()).forEach(item -> captured.equals(work()));
+    }
+
+    @Case(GlobalEscape)
     static void streamIsParallelFromTheStart() {
         StreamSupport.stream(Arrays.spliterator(new Object[] {new Object(), "", ""}), true).forEach(item -> work());
         StreamSupport.intStream(Arrays.spliterator(new int[8]), true).forEach(item -> work());

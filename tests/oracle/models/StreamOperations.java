@@ -361,6 +361,48 @@ final class StreamOperations {
     }
 
     @Case(GlobalEscape)
+    static void concatPassesItemsOnAndHoldsBothParts() {
+        Stream.concat(Stream.of(new Object()), Stream.of(new Object()).filter(item -> true)).forEach(Support::keep);
+        Object captured = new Object();
+        keep(IntStream.concat(IntStream.of(1), IntStream.of(2).filter(captured::equals)));
+        Object closed = new Object();
+        Stream.concat(Stream.empty(), Stream.empty().onClose(() -> keep(closed))).close();
+    }
+
+    @Case(GlobalEscape)
+    static void concatShowsActionToSources() {
+        Stream.concat(Stream.empty(), StreamSupport.stream(new StreamSources.Objects() {
+            @Override public void forEachRemaining(Consumer<? super Object> action) {
+                StreamSources.Batch.recognize(action);
+            }
+        }, false)).forEach(new StreamSources.Batch());
+        Stream.concat(Stream.empty(), StreamSupport.stream(new StreamSources.Objects() {
+            @Override public long estimateSize() { keep(this); return 0; }
+        }, false));
+    }
+
+    @Case(GlobalEscape)
+    static void flatMapCallsEitherOverloadOfSource() {
+        IntStream inner = StreamSupport.intStream(new StreamSources.Ints() {
+            @Override public void forEachRemaining(Consumer<? super Integer> action) {}
+            @Override public void forEachRemaining(java.util.function.IntConsumer action) { keep(this); }
+        }, false);
+        IntStream.of(1).flatMap(number -> inner).sum();
+    }
+
+    @Case(NoEscape)
+    static long concatKeepsNothing() {
+        return Stream.concat(Stream.of(new Object()), Stream.of(new Object())).filter(item -> item != null).count();
+    }
+
+    @Case(GlobalEscape)
+    static void iteratorCallsEitherOverloadOfSource() {
+        StreamSupport.intStream(new StreamSources.Ints() {
+            @Override public boolean tryAdvance(Consumer<? super Integer> action) { return keep(this) == null; }
+        }, false).boxed().iterator().hasNext();
+    }
+
+    @Case(GlobalEscape)
     static void iteratorGivesItemsAndHoldsStream() {
         keep(Stream.of(new Object()).iterator().next());
         keep(Stream.of(1).map(item -> new Object()).iterator().next());
