@@ -95,6 +95,8 @@ void Solver::read_in_place(Binding& binding) {
   Instance instance = instance_for(call, body_of(key, Goal::Summary), binding.is_guess);
   instance.is_in_place = true;
   instance.parameters = new_var_list(arguments.size());
+  // Its objects may be known only as what a merged node holds, and a clone of any Object has a finalizer.
+  if (!key.method->is_static()) graph_.set_cast_type(instance.parameters.front(), *key.method->owner);
   instance.result = graph_.new_vars();
   instance.thrown = graph_.new_vars();
   read_in_place_[solution_.instances.next_id()] = key;
