@@ -29,8 +29,9 @@ bool always_passes(const ir::Function& function, ValueId start, llvm::ArrayRef<V
     return function[block.terminator()].op != ir::Op::Return;
   };
   if (instructions.empty() || !is_safe_from(start)) return false;
-  for (std::size_t next = 0; next < reached.size(); ++next) {
-    if (!is_safe_from(function.blocks[reached[next]].begin)) return false;
+  // The list grows as it is read.
+  for (std::size_t next = 0; next < reached.size();) {
+    if (!is_safe_from(function.blocks[reached[next++]].begin)) return false;
   }
   return true;
 }
@@ -94,8 +95,8 @@ llvm::SmallSetVector<NodeId, 8> reached_by(const Solution& solution, Step::Kind 
   for (const Sink& sink : solution.sinks) {
     if (sink.kind == kind) add(sink.var);
   }
-  for (std::size_t next = 0; next < reached.size(); ++next) {
-    for (const std::uint32_t store : graph[reached[next]].stores.items()) add(graph.stores()[store].value);
+  for (std::size_t next = 0; next < reached.size();) {
+    for (const std::uint32_t store : graph[reached[next++]].stores.items()) add(graph.stores()[store].value);
   }
   return reached;
 }

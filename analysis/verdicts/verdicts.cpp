@@ -118,15 +118,18 @@ class Judge {
     const auto may_be_recent = [&](NodeId node) {
       return graph_[node].may_be_recent || (graph_[node].kind == Node::Kind::Loaded && global_.reaches(node));
     };
-    if (site->kind == SiteKind::Call && site->verdict != Verdict::GlobalEscape &&
-        llvm::any_of(graph_.nodes_of(var_of(value)), may_be_recent)) {
-      return give_up(*site, Reason::SharedObject);
-    }
+    const bool may_be_shared =
+        site->kind == SiteKind::Call && llvm::any_of(graph_.nodes_of(var_of(value)), may_be_recent);
+    if (may_be_shared && site->verdict != Verdict::GlobalEscape) return give_up(*site, Reason::SharedObject);
     if (site->verdict == Verdict::NoEscape) return site;
     site->reason = leaks_of(worst).reason(worst);
     site->trace = trace_of(worst, value);
     site->guess = site->trace->guess;
     // The objects of one call may differ, and the extent has to hold for them all.
+    if (may_be_shared && !function_.blocks[instruction.block].never_returns) {
+      site->extent = Extent::EveryPath;
+      return site;
+    }
     llvm::erase_if(nodes, [&](NodeId node) { return !is_warm(node); });
     set_extent(*site, nodes, instruction.block);
     return site;

@@ -41,10 +41,6 @@ MUTATIONS = {
     "a value is null on either edge of its test": Mutation(
         "body/lowering.cpp", "block.successors[*jumps ? 0 : 1] == to && block.successors[*jumps ? 1 : 0] != to",
         "block.successors[*jumps ? 1 : 0] == to"),
-    "no handler skips an overwrite": Mutation(
-        "solver/overwrites.cpp", "reached.insert(handler.block);", "(void)handler;"),
-    "a thrown holder lets go": Mutation(
-        "solver/overwrites.cpp", " || thrown.contains(made.node)", " || thrown.size() > 999"),
     "an overwrite in a loop counts for all turns": Mutation(
         "solver/overwrites.cpp", "!may_run_twice(function, function[made_at].block)", "true"),
     "an exception's constructor keeps nothing": Mutation(

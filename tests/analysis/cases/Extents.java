@@ -181,4 +181,20 @@ public final class Extents {
       sink = value;
     }
   }
+
+  static int[] latest;
+
+  static int[] freshOrPublished(boolean publishes) {
+    if (!publishes) return new int[1];
+    latest = new int[1];
+    return latest;
+  }
+
+  static void someResultsAreOutAlready(boolean publishes, boolean fails) {
+    int[] result = freshOrPublished(publishes); // expect GlobalEscape int[] every-path
+    if (fails) {
+      latest = result;
+      throw new IllegalStateException();
+    }
+  }
 }
