@@ -56,8 +56,9 @@ class HandlerScan {
 
   Handling handling_of(const ir::Handler& handler) const {
     const ValueId caught = function_.caught_in(handler.block);
-    if (!handler.caught || function_.blocks[handler.block].ends_in_throw ||
-        (caught != none && is_thrown_[caught]))
+    if (!handler.caught || function_.blocks[handler.block].ends_in_throw) return Handling::Throws;
+    // That of a try-with-resources throws into the handlers around it.
+    if (caught != none && is_thrown_[caught] && jdk::has(*handler.caught, jdk::Trait::CatchAll))
       return Handling::Throws;
     return is_jdk(*handler.caught) && caught != none && is_used_[caught] ? Handling::Reports
                                                                          : Handling::CarriesOn;

@@ -25,7 +25,7 @@ bool is_survived(const Cursor& cursor, const Class& exception) {
     const Frame& frame = cursor.caller(above);
     for (const ir::Handler& handler : frame.current_block().handlers) {
       if (frame.facts->is_jdk || !handler.caught || !classfile::is_subtype(exception, *handler.caught) ||
-          frame.function->blocks[handler.block].ends_in_throw)
+          frame.facts->blocks[handler.block].handling == Handling::Throws)
         continue;
       return !jdk::has(*handler.caught, jdk::Trait::CatchAll) || jdk::has(exception, jdk::Trait::BadNumber);
     }
@@ -52,7 +52,7 @@ Value Calls::hand_over(Values arguments, const Method* callee, llvm::StringRef d
   for (const Value& argument : arguments)
     run_.recorder.obstruct(argument, may_be_inlined ? Obstacle::UnknownReceiver : Obstacle::NotInlinable,
                            callee);
-  // Most calls see one class. A replay gives no word to doubts, so it takes the likelier case.
+  // Most calls see one class. A replay reports no doubts, so it takes the likelier case.
   if (!may_be_inlined || !run_.job.is_replay) c2_.pass_call();
   run_.path.doubt = before;
   c2_.code.pass_safepoint();

@@ -57,6 +57,8 @@ public class Steady {
     public CharSequence subSequence(int from, int to) { return this; }
   }
 
+  static final class Door implements AutoCloseable { public void close() {} }
+
   static final class Tracer {
     private final boolean on = verbose;
 
@@ -111,6 +113,12 @@ public class Steady {
     try { return Integer.parseInt(text); } catch (Exception e) { kept = e; return -1; }
   }
 
+  static int swallowsUnlessStrict(String text, boolean strict) {
+    try { return Integer.parseInt(text); } catch (NumberFormatException e) { if (strict) { throw e; } return -1; }
+  }
+  static int swallowsAroundResource(String text, Door door) {
+    try (door) { return Integer.parseInt(text); } catch (NumberFormatException e) { return -1; }
+  }
   static int reportsAnything(int n) { try { return checked(n); } catch (Exception e) { kept = e; return -1; } }
   static int reportsBadState(int n) { try { return checked(n); } catch (IllegalStateException e) { kept = e; return -1; } }
   static int addsOrSaturates(int n) {

@@ -93,6 +93,11 @@ TEST(KnownAllocations, AHandlerOfEveryExceptionIsNeverTakenForFree) {
   EXPECT_EQ(forecast("swallowsNothing").allocates, Allocates::No);
 }
 
+TEST(KnownAllocations, AnExceptionIsFollowedThroughAHandlerThatMayThrowIt) {
+  EXPECT_EQ(certainty("swallowsUnlessStrict"), "known");
+  EXPECT_EQ(certainty("swallowsAroundResource"), "known");
+}
+
 TEST(KnownAllocations, AnExceptionThatIsReportedOrNotFollowedIsADoubt) {
   for (const char* name : {"reportsBadNumber", "reportsBadState", "addsOrSaturates", "copiesIfItFits"}) {
     EXPECT_EQ(forecast(name).doubt.kind, Doubt::Kind::CaughtException) << name;
