@@ -6,8 +6,6 @@ function(oracle_test name script)
 endfunction()
 
 oracle_test(generated-programs generated.py --programs 200)
-# In program 847, one node of a summary stands for more calls than it can list.
-oracle_test(generated-many-origins generated.py --first 800 --programs 100)
 oracle_test(witness witness.py --only known --only traps --again)
 oracle_test(models models.py)
 

@@ -109,4 +109,31 @@ public class Captors {
       sink = null;
     }
   }
+
+  /** One node of a summary stands for more calls than it can list, and another lists the last of them. */
+  static final class Crowded {
+    static Object published;
+    Object held;
+
+    static int[] make() {
+      return new int[1]; // expect ArgEscape int[] captors=
+    }
+
+    int[] keepOneReturnOne() {
+      held = make();
+      return make();
+    }
+
+    int[] afterEightOthers() {
+      held = new int[1]; held = new int[2]; held = new int[3]; held = new int[4];
+      held = new int[5]; held = new int[6]; held = new int[7]; held = new int[8];
+      return keepOneReturnOne();
+    }
+
+    static void dropsOnlyTheResult() {
+      Crowded crowded = new Crowded();
+      crowded.afterEightOthers();
+      published = crowded;
+    }
+  }
 }
