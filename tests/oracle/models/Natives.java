@@ -209,7 +209,7 @@ final class Natives {
     }
 
     @Case(NoEscape)
-    static boolean listKeepsNothing() {
+    static boolean list0KeepsNothing() {
         return new File(FILE + unique()).list() == null & new File(".").list() == null;
     }
 
