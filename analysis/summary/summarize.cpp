@@ -244,6 +244,20 @@ class Summarizer {
     return distinct;
   }
 
+  /// Whether the method's own call may also give an object that a deferred call under it makes. That is one
+  /// of its site too, and no origin tells the caller so.
+  bool may_give_deferred_object(OpId root) const {
+    const auto is_under_it = [&](const DeferredCall& call) {
+      return llvm::any_of(call.parts.items(),
+                          [&](const DeferredCall::Part& part) { return solution_.root_of(part.op) == root; });
+    };
+    const auto may_be_new = [&](NodeId node) {
+      return graph_[node].kind == Node::Kind::Result || graph_[node].kind == Node::Kind::Loaded;
+    };
+    return llvm::any_of(solution_.deferred, is_under_it) &&
+           llvm::any_of(graph_.nodes_of(solution_.var_of(solution_.flow_of(root).value)), may_be_new);
+  }
+
   /// The method of a lambda's class, and a group of targets, have no frame of their own in a stack.
   Origins origins_by_leader() const {
     Origins origins;
@@ -269,7 +283,8 @@ class Summarizer {
       if (!solution_.is_followed_whole(made.op) || has_lost_twin(made)) {
         origins.add(leader, Place{});
       } else if (function && !function->method->owner->lambda) {
-        origins.add(leader, Place{function->method, (*function)[solution_.root_flow(made.op).value].bci});
+        const Place place{function->method, (*function)[solution_.root_flow(made.op).value].bci};
+        origins.add(leader, may_give_deferred_object(solution_.root_of(made.op)) ? Place{} : place);
       } else if (flow.kind == Flow::Kind::New) {
         for (const Place& place : flow.objects->origins) origins.add(leader, place);
       }

@@ -136,4 +136,27 @@ public class Captors {
       published = crowded;
     }
   }
+
+  /** A call's site also has the objects that a callback makes under it, which only a caller further up sees. */
+  public static final class CalledBack {
+    static Object published;
+
+    public interface Maker {
+      Object make(Object seed);
+    }
+
+    private static Object ownOrMade(Maker maker, boolean own) {
+      return own ? new int[1] : maker.make(null);
+    }
+
+    private static Object passUp(Maker maker, boolean own) {
+      return ownOrMade(maker, own); // expect ArgEscape Object captors=
+    }
+
+    static void keepsWhatTheCallbackMakes(boolean own) {
+      Object[] kept = new Object[1];
+      passUp(seed -> kept[0] = new long[1], own);
+      published = kept;
+    }
+  }
 }
