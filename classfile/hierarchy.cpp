@@ -156,7 +156,7 @@ class TargetSearch {
 struct Hierarchy::State {
   explicit State(Program& program)
       : arena(program.catalog().arena()),
-        subtypes(program),
+        subtypes(program.subtypes()),
         answers(calls_per_class * program.input_names().size() + usual_jdk_calls, arena) {}
 
   Targets search(World world, const Class& bound, const Method& resolved) {
@@ -170,7 +170,7 @@ struct Hierarchy::State {
   }
 
   Arena& arena;
-  Subtypes subtypes;
+  Subtypes& subtypes;
   PublishedSet<Answer> answers;
   SideTable<const llvm::ArrayRef<const Class*>> concrete;
 };

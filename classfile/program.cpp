@@ -9,6 +9,7 @@
 #include "classfile/files/collector.h"
 #include "classfile/files/jdk/jdk_home.h"
 #include "classfile/linking/resolution.h"
+#include "classfile/linking/subtypes.h"
 #include "classfile/loading/class_loader.h"
 #include "classfile/loading/class_parser.h"
 #include "classfile/names.h"
@@ -67,12 +68,13 @@ struct Program::State {
   Catalog catalog;
   JdkInfo jdk;
   std::optional<ClassLoader> loader;
+  std::optional<Subtypes> subtypes;
   std::mutex packages_mutex;
   llvm::StringMap<ClassList> packages;
   std::array<ClassList, 3> origins;
 };
 
-Program::Program(std::unique_ptr<State> state) : state_(std::move(state)) {}
+Program::Program(std::unique_ptr<State> state) : state_(std::move(state)) { state_->subtypes.emplace(*this); }
 Program::~Program() = default;
 
 llvm::Expected<std::unique_ptr<Program>> Program::open(const ProgramOptions& options) {
@@ -93,6 +95,7 @@ llvm::Expected<std::unique_ptr<Program>> Program::open(const ProgramOptions& opt
 
 const JdkInfo& Program::jdk() const { return state_->jdk; }
 const Catalog& Program::catalog() const { return state_->catalog; }
+Subtypes& Program::subtypes() { return *state_->subtypes; }
 llvm::ArrayRef<llvm::StringRef> Program::input_names() const { return state_->catalog.input_names(); }
 std::vector<std::string> Program::warnings() const { return state_->catalog.warnings(); }
 

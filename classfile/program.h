@@ -16,6 +16,7 @@
 namespace jescape::classfile {
 
 class Catalog;
+class Subtypes;
 
 struct ProgramOptions {
   std::vector<std::string> inputs;
@@ -74,8 +75,10 @@ class Program {
   /// What did not stop the work, sorted: absent class-path entries, damaged libraries, unknown versions.
   std::vector<std::string> warnings() const;
 
-  /// The class files behind all this, for the rest of classfile/.
+  /// For the rest of classfile/: the class files behind all this, and what the hierarchies of both worlds
+  /// share.
   const Catalog& catalog() const;
+  Subtypes& subtypes();
 
  private:
   struct State;

@@ -13,12 +13,20 @@ void Holders::update() {
     if (llvm::any_of(unseen, [&](NodeId node) { return nodes_[node].is_holder; })) add_bases(state);
   }
   while (!unvisited_.empty()) {
-    const NodeId holder = unvisited_.pop_back_val();
-    for (const NodeId base : nodes_[holder].bases) add(base);
+    for (std::size_t next = 0; next < unvisited_.size(); ++next) {
+      for (const NodeId base : nodes_[unvisited_[next]].bases) add(base);
+    }
+    const auto found = std::exchange(unvisited_, {});
     for (auto [state, store] : llvm::zip_equal(stores_, graph_.stores())) {
-      if (!state.stores_holder && graph_.holds(store.value, holder)) add_bases(state);
+      if (!state.stores_holder && has_any(store.value, found)) add_bases(state);
     }
   }
+}
+
+/// Goes through the shorter list, so it may also be true for a holder that is not among those.
+bool Holders::has_any(Var var, llvm::ArrayRef<NodeId> holders) const {
+  if (graph_.nodes_of(var).size() <= holders.size()) return are_in(var);
+  return llvm::any_of(holders, [&](NodeId holder) { return graph_.holds(var, holder); });
 }
 
 void Holders::add(NodeId node) {

@@ -31,6 +31,7 @@ class Holders {
     llvm::SmallVector<NodeId, 2> bases;
   };
 
+  bool has_any(Var var, llvm::ArrayRef<NodeId> holders) const;
   void add(NodeId node);
   void add_bases(StoreState& store);
   void read_new_edges(NodeId node);

@@ -20,6 +20,15 @@ constexpr std::size_t crowd_in_verdicts = 400;
 constexpr std::size_t crowd_along_stack = 2000;
 constexpr std::size_t crowd_of_instances = 12;
 
+/// Whether an instance of the type or of a subtype may be. For Object the search would load all of the JDK,
+/// only to find that it has such classes.
+bool may_be_finalized(Environment& environment, const Class& type) {
+  if (&type == &environment.types.object) return true;
+  const classfile::Targets& finalizers = environment.hierarchy.targets(type, *environment.types.finalize);
+  return finalizers.open ||
+         llvm::any_of(finalizers.methods, [](const Method* method) { return method->owner->has_finalizer; });
+}
+
 }  // namespace
 
 void Solver::start(const SummaryKey& key, Goal goal) {
@@ -344,9 +353,7 @@ void Solver::clone(CallState& call) {
     Reason reason = types.escape_at_birth(type);
     if (reason == Reason::None && !graph_[copy].exact && !type.is_array() && types.finalize) {
       want_class(id);
-      const classfile::Targets& finalizers = environment_.hierarchy.targets(type, *types.finalize);
-      const auto does_something = [](const Method* method) { return method->owner->has_finalizer; };
-      if (finalizers.open || llvm::any_of(finalizers.methods, does_something)) reason = Reason::Finalizer;
+      if (may_be_finalized(environment_, type)) reason = Reason::Finalizer;
     }
     if (reason == Reason::None) continue;
     const Var finalized = graph_.new_vars();

@@ -31,12 +31,7 @@ class StackJudge {
     if (solution_.exhausted) return StackVerdict{Verdict::GlobalEscape, Reason::Budget};
     if (!frames_.front()) return std::nullopt;
     const auto nodes = graph_.nodes_of(solution_.followed);
-    const Holders holders(graph_, solution_.followed);
-    const auto stays_in = [&](const Instance* frame) {
-      const auto holds = [&](Var var) { return holders.are_in(var); };
-      return !holds(frame->result) && !holds(frame->thrown) && llvm::none_of(frame->parameters, holds);
-    };
-    const std::size_t frame = std::find_if(frames_.begin(), frames_.end() - 1, stays_in) - frames_.begin();
+    const std::size_t frame = last_frame();
 
     Leaks global(solution_, Verdict::GlobalEscape);
     for (const NodeId node : nodes) {
@@ -63,6 +58,17 @@ class StackJudge {
 
  private:
   bool is_fresh(NodeId node) const { return graph_[node].kind == Node::Kind::Fresh; }
+
+  /// The innermost that the objects do not leave for its caller.
+  std::size_t last_frame() const {
+    if (frames_.size() == 1) return 0;
+    const Holders holders(graph_, solution_.followed);
+    const auto stays_in = [&](const Instance* frame) {
+      const auto holds = [&](Var var) { return holders.are_in(var); };
+      return !holds(frame->result) && !holds(frame->thrown) && llvm::none_of(frame->parameters, holds);
+    };
+    return std::find_if(frames_.begin(), frames_.end() - 1, stays_in) - frames_.begin();
+  }
 
   /// If no object of the graph can be the frame's `this`, the stack is not what it seems.
   bool has_its_receiver(const Instance& frame) const {
