@@ -91,6 +91,16 @@ bool is_access_constructor(const Method& method, classfile::Program& program) {
   return marker.has(classfile::access::synthetic) && marker.methods.empty();
 }
 
+bool is_inert(const ir::Function& function) {
+  const auto may_allocate = [](const ir::Instruction& at) {
+    return at.op == Op::New || at.op == Op::NewArray || at.op == Op::Invoke || at.op == Op::InvokeDynamic;
+  };
+  return llvm::all_of(function.blocks, [&](const ir::Block& block) {
+    return block.handlers.empty() &&
+           (block.ends_in_throw || llvm::none_of(function.instructions_of(block), may_allocate));
+  });
+}
+
 }  // namespace
 
 MethodFacts* find_facts(const Method& method, ir::Functions& functions, Arena& arena) {
@@ -110,6 +120,7 @@ MethodFacts* find_facts(const Method& method, ir::Functions& functions, Arena& a
   const ir::Function& function = *facts.function;
   facts.too_complex = function.is_outline;
   if (facts.too_complex) return &facts;
+  facts.is_inert = is_inert(function);
   if (const std::vector<ValueId> fused = find_fused_builders(function); !fused.empty())
     facts.fused_builders = arena.copy(fused);
   if (function.blocks.size() == 1) return &facts;

@@ -49,6 +49,8 @@ struct MethodFacts {
   bool is_access_constructor = false;
   /// Its loops nest too deep to be followed.
   bool too_complex = false;
+  /// It neither allocates nor calls, but on the way to a throw that it does not catch.
+  bool is_inert = false;
   /// See jdk::refusal_of.
   const Class* refusal = nullptr;
   /// Empty for a method of one block.

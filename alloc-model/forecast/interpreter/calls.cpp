@@ -326,7 +326,10 @@ Value Calls::pass_over(const Method& target, Values arguments, ScopeId scope) {
   Scope& call = run_.trace.scopes[scope];
   call.is_on_argument = !target.is_static() && arguments.front().taint != from_state;
   for (auto [taint, argument] : llvm::zip(call.arguments, arguments)) taint |= argument.taint;
-  run_.recorder.record({.kind = Event::Kind::Call, .scope = scope});
+  if (run_.knowledge.facts(target).is_inert)
+    run_.budget.charge(1);
+  else
+    run_.recorder.record({.kind = Event::Kind::Call, .scope = scope});
   heap_.forget(arguments, target.is_constructor());
   return run_.knowledge.unknown_result(target, result_taint(arguments));
 }
