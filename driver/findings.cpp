@@ -66,21 +66,35 @@ llvm::Expected<std::vector<MethodResult>> scan_selected(Session& session, const 
   return wider;
 }
 
-void list_findings(llvm::ArrayRef<MethodResult> results, alloc_model::Layout& layout, const CallRates& rates,
-                   Findings& findings) {
+bool is_asked_for(const analysis::Site& site, Fates fates) {
+  return fates == Fates::All || (fates == Fates::OfNoEscape && site.verdict == analysis::Verdict::NoEscape);
+}
+
+/// Those with nothing that is asked for are left empty.
+std::vector<MethodResult> to_forecast(std::vector<MethodResult> results, Fates fates) {
+  if (fates == Fates::All) return results;
+  for (MethodResult& result : results) {
+    result.locks = {};
+    if (llvm::none_of(result.sites, [&](const analysis::Site& site) { return is_asked_for(site, fates); }))
+      result.sites = {};
+  }
+  return results;
+}
+
+void list_findings(llvm::ArrayRef<MethodResult> results, Fates fates, alloc_model::Layout& layout,
+                   const CallRates& rates, Findings& findings) {
   std::vector<std::size_t> first_site = {0};
   for (const auto& [index, result] : llvm::enumerate(results)) {
     first_site.push_back(first_site.back() + result.sites.size());
     for (const auto& [position, lock] : llvm::enumerate(result.locks)) {
       findings.locks.push_back({&lock, std::nullopt});
-      if (!findings.fates.empty())
-        findings.locks.back().elided = findings.fates[index].locks_elided[position];
+      if (fates == Fates::All) findings.locks.back().elided = findings.fates[index].locks_elided[position];
     }
   }
   findings.sites.resize(first_site.back());
   parallel_for(results.size(), [&](std::size_t index) {
     for (const auto& [position, site] : llvm::enumerate(results[index].sites)) {
-      const auto* fate = findings.fates.empty() ? nullptr : &findings.fates[index].sites[position];
+      const auto* fate = is_asked_for(site, fates) ? &findings.fates[index].sites[position] : nullptr;
       findings.sites[first_site[index] + position] = {&site, fate, layout.bytes_of(site),
                                                       rates.of(*site.place.method)};
     }
@@ -102,12 +116,14 @@ llvm::Expected<Findings> collect_findings(Session& session, const Selected& sele
   findings.jdk_version = session.program().jdk().version;
   findings.has_all_captors = levels == all_levels;
   findings.classes = selected.classes;
-  if (wanted.fates)
-    findings.fates =
-        wanted.forecaster ? wanted.forecaster->fates_of(*results) : session.fates_of(*results, *rules);
+  CallRates rates;
+  if (wanted.fates != Fates::None) {
+    const std::vector<MethodResult> open = to_forecast(*results, wanted.fates);
+    findings.fates = wanted.forecaster ? wanted.forecaster->fates_of(open) : session.fates_of(open, *rules);
+    rates = CallRates(selected.methods, session.functions());
+  }
   alloc_model::Layout layout(rules->layout);
-  list_findings(*results, layout,
-                wanted.fates ? CallRates(selected.methods, session.functions()) : CallRates(), findings);
+  list_findings(*results, wanted.fates, layout, rates, findings);
   findings.results = std::move(*results);
   findings.missing = session.program().missing_classes();
   return findings;

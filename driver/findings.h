@@ -12,7 +12,7 @@ namespace jescape::driver {
 
 struct Finding {
   const analysis::Site* site = nullptr;
-  /// Null unless fates were asked for.
+  /// Null unless it was asked for.
   const alloc_model::SiteFate* fate = nullptr;
   /// The shallow size, where it is a constant.
   std::optional<std::uint64_t> bytes;
@@ -22,7 +22,7 @@ struct Finding {
 
 struct LockFinding {
   const analysis::Lock* lock = nullptr;
-  /// By C2. Nothing unless fates were asked for.
+  /// By C2. Nothing unless all fates were asked for.
   std::optional<bool> elided;
 };
 
@@ -46,9 +46,12 @@ struct Findings {
 
 inline constexpr unsigned by_size_of_input = std::numeric_limits<unsigned>::max();
 
+/// Most methods have no NoEscape site, and then need no forecast.
+enum class Fates : std::uint8_t { None, OfNoEscape, All };
+
 /// What costs extra work.
 struct Wanted {
-  bool fates = true;
+  Fates fates = Fates::All;
   /// How many calls above the selection to look for `captured_by`.
   unsigned caller_levels = by_size_of_input;
   /// If given, the fates come from this one, which may have compiled the methods already.

@@ -2,6 +2,8 @@
 
 #include <llvm/ADT/DenseSet.h>
 
+#include "alloc-model/forecast/fates/proofs.h"
+
 namespace jescape::driver {
 namespace {
 
@@ -11,6 +13,9 @@ using classfile::Place;
 
 /// An array whose length varies is taken to be large, and any other object of unknown size small.
 constexpr std::uint64_t bytes_of_unknown_array = UINT16_MAX;
+
+/// How many allocations are put to the analysis at first.
+constexpr std::size_t first_batch = 32;
 
 /// The greater is the more urgent; each field decides before the next.
 struct Urgency {
@@ -42,12 +47,13 @@ Urgency urgency_of(const Finding& finding) {
           *site.type,         finding.bytes};
 }
 
-/// The loops of a library are not the reader's, and are often short.
+/// Once it is proven not to escape. The loops of a library are not the reader's, and are often short.
 Urgency urgency_of(const Allocation& allocation, const CallRates& rates) {
   const bool is_own = allocation.stack.innermost() == own_place(allocation.stack);
   const double rate =
       rates.of(*allocation.stack.outermost().method) * assumed_turns(is_own ? allocation.loop_depth : 0);
-  return {allocation.fate, allocation.cause, !allocation.doubt, rate, *allocation.type, allocation.bytes};
+  return {Fate::CouldBeOnStack, allocation.cause, !allocation.doubt, rate,
+          *allocation.type,     allocation.bytes};
 }
 
 }  // namespace
@@ -59,28 +65,36 @@ void sort_by_urgency(std::vector<Finding>& findings) {
 std::vector<Finding> avoidable_sites(llvm::ArrayRef<Finding> findings) {
   std::vector<Finding> avoidable;
   llvm::copy_if(findings, std::back_inserter(avoidable),
-                [](const Finding& each) { return urgency_of(each).deserves_a_look(); });
+                [](const Finding& each) { return each.fate && urgency_of(each).deserves_a_look(); });
   sort_by_urgency(avoidable);
   return avoidable;
 }
 
-std::vector<const Allocation*> avoidable_allocations(llvm::ArrayRef<alloc_model::MethodForecast> methods,
-                                                     const CallRates& rates) {
-  std::vector<std::pair<Urgency, const Allocation*>> ranked;
-  for (const alloc_model::MethodForecast& method : methods) {
-    for (const Allocation& allocation : method.allocations) {
-      if (allocation.fate != Fate::CouldBeOnStack || !allocation.is_known()) continue;
-      if (const Urgency urgency = urgency_of(allocation, rates); urgency.deserves_a_look())
-        ranked.emplace_back(urgency, &allocation);
-    }
+std::vector<const Allocation*> avoidable_allocations(
+    llvm::MutableArrayRef<alloc_model::MethodForecast> methods, const CallRates& rates,
+    analysis::Analysis& analysis, std::size_t count) {
+  std::vector<std::pair<Urgency, Allocation*>> ranked;
+  for (Allocation* allocation : alloc_model::awaiting_proof(methods)) {
+    if (!allocation->is_known()) continue;
+    if (const Urgency urgency = urgency_of(*allocation, rates); urgency.deserves_a_look())
+      ranked.emplace_back(urgency, allocation);
   }
   std::ranges::stable_sort(ranked, std::greater(), [](const auto& each) { return each.first; });
+  const auto candidates = llvm::to_vector(llvm::make_second_range(ranked));
   std::vector<const Allocation*> avoidable;
   llvm::DenseSet<std::pair<const classfile::Method*, std::uint32_t>> seen;
-  for (const Allocation* allocation : llvm::make_second_range(ranked)) {
-    const Place place = own_place(allocation->stack);
-    if (seen.insert({place.method, place.bci}).second) avoidable.push_back(allocation);
+  llvm::ArrayRef<Allocation*> rest = candidates;
+  for (std::size_t size = first_batch; !rest.empty() && avoidable.size() < count; size *= 2) {
+    const llvm::ArrayRef<Allocation*> batch = rest.take_front(size);
+    rest = rest.drop_front(batch.size());
+    alloc_model::add_proofs(batch, analysis);
+    for (const Allocation* allocation : batch) {
+      const Place place = own_place(allocation->stack);
+      if (allocation->fate == Fate::CouldBeOnStack && seen.insert({place.method, place.bci}).second)
+        avoidable.push_back(allocation);
+    }
   }
+  avoidable.resize(std::min(avoidable.size(), count));
   return avoidable;
 }
 

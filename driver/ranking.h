@@ -17,9 +17,10 @@ void sort_by_urgency(std::vector<Finding>& findings);
 
 /// Those that could be on the stack and do not just run once, the most urgent first.
 std::vector<Finding> avoidable_sites(llvm::ArrayRef<Finding> findings);
-/// Likewise, with each `own_place` once.
+/// Likewise the first `count`, with each `own_place` once. It judges only as many as it takes to find them.
 std::vector<const alloc_model::Allocation*> avoidable_allocations(
-    llvm::ArrayRef<alloc_model::MethodForecast> methods, const CallRates& rates);
+    llvm::MutableArrayRef<alloc_model::MethodForecast> methods, const CallRates& rates,
+    analysis::Analysis& analysis, std::size_t count);
 
 /// Where the reader can act: the innermost frame in the input.
 classfile::Place own_place(const alloc_model::CallStack& stack);

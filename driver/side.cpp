@@ -67,11 +67,21 @@ llvm::Error Side::analyse_as_built(gate::Scope scope) {
   if (scope == gate::Scope::Everything)
     costs_ = forecaster_->costs_of(methods, progress_for_ ? progress_for_("forecasting") : Progress());
   const gate::Conditions conditions = snapshot_.conditions;
+  // Of each list the gate needs only the culprit, which is the first to be kept.
   snapshot_ = gate::take_snapshot(session_->functions(), *forecaster_, *classes, *results,
-                                  forecaster_->forecast(methods));
+                                  forecaster_->forecast(methods, {}, 1));
   if (costs_) gate::record_costs(*costs_, snapshot_);
   snapshot_.conditions = conditions;
   return llvm::Error::success();
+}
+
+void Side::forget_costs() {
+  for (gate::ClassRecord& type : snapshot_.classes)
+    for (gate::MethodRecord& method : type.methods)
+      for (gate::CostRecord& cost : method.costs) cost.live.clear();
+  snapshot_.live_costs = nullptr;
+  costs_.reset();
+  forecaster_.reset();
 }
 
 std::vector<std::string> Side::warnings() const {

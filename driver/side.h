@@ -27,6 +27,8 @@ class Side {
   llvm::Error analyse(gate::Scope scope);
   /// Takes the classes as they are. Not for a baseline, and nor is `session`.
   llvm::Error analyse_as_built(gate::Scope scope);
+  /// Frees the half of its memory that only a head needs, to place its findings. It cannot be analysed again.
+  void forget_costs();
   Session& session() { return *session_; }
   const gate::Snapshot& snapshot() const { return snapshot_; }
   source::Sources& sources() { return session_ ? session_->sources() : *no_sources_; }

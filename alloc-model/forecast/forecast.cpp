@@ -139,6 +139,8 @@ std::vector<MethodForecast> Forecaster::forecast(llvm::ArrayRef<const Method*> m
     forecasts[index] = known.is_abridged
                            ? forecasting::follow_calls(state_->compiler.compile(*methods[index]), compile)
                            : forecasting::follow_calls(known, compile);
+    forecasts[index].costly_count =
+        llvm::count_if(forecasts[index].allocations, std::mem_fn(&Allocation::costs_heap));
     forecasts[index].has_more_allocations |= keep_nearest(forecasts[index].allocations, most_listed);
     keep_nearest(forecasts[index].locks, most_listed);
     if (progress) progress(++done, methods.size());
@@ -170,7 +172,7 @@ const Compilation& Forecaster::compilation_of(const Method& method) { return sta
 const MethodForecast& Forecaster::with_callees(const Method& method) { return state_->with_callees(method); }
 
 void Forecaster::judge(llvm::MutableArrayRef<MethodForecast> forecasts) {
-  forecasting::add_proofs(forecasts, state_->analysis);
+  add_proofs(awaiting_proof(forecasts), state_->analysis);
 }
 
 MethodFates Forecaster::fates_of(const analysis::MethodResult& result) {

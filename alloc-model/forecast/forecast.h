@@ -204,6 +204,8 @@ struct MethodForecast {
   std::vector<Allocation> allocations;
   /// The list was cut short, or some callees were not explored.
   bool has_more_allocations = false;
+  /// How many of them cost heap, before `most_listed` cut the list.
+  std::uint32_t costly_count = 0;
   std::vector<LockForecast> locks;
 
   /// What it and its callees leave on the heap on the steady path. A doubt elsewhere hides none of them.

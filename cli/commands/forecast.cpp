@@ -2,6 +2,7 @@
 #include "cli/output.h"
 #include "cli/session.h"
 #include "driver/costs/costs.h"
+#include "driver/ranking.h"
 #include "report/forecast/report.h"
 
 namespace jescape::cli {
@@ -33,19 +34,24 @@ class ForecastCommand final : public Command {
     if (!selected) return selected.takeError();
 
     const bool is_detailed = list_ || !selection_.empty();
+    const bool is_summary = settings.format == "text" && !is_detailed;
     report::ForecastReport report{
         *rules, session->program().jdk().version, session->world(),
         session->forecast(selected->methods, *rules,
-                          {.most_listed = is_detailed ? SIZE_MAX : most_listed, .is_judged = true})};
+                          {.most_listed = is_detailed ? SIZE_MAX : most_listed, .is_judged = !is_summary})};
     for (const classfile::Method* method : selected->methods)
       if (llvm::Error error = session->functions().check(*method)) return error;
 
-    if (settings.format == "text" && !is_detailed) {
+    if (is_summary) {
       auto hot = driver::hot_costs(*session);
       if (!hot) return hot.takeError();
       print_warnings(hot->warnings);
       report.hot = std::move(hot->lines);
-      if (!report.hot) report.rates = driver::CallRates(selected->methods, session->functions());
+      // One more than are shown tells whether there are more.
+      if (!report.hot)
+        report.avoidable = driver::avoidable_allocations(
+            report.methods, driver::CallRates(selected->methods, session->functions()), session->analysis(),
+            std::size_t{top_} + 1);
     }
 
     llvm::Error error = write_output(settings, [&](report::Terminal& out) {

@@ -82,14 +82,15 @@ class ScanCommand final : public Command {
     auto selected = selection_.apply(*session);
     if (!selected) return selected.takeError();
     const bool is_text = settings.format == "text";
-    auto findings = driver::collect_findings(
-        *session, *selected,
-        {.fates = is_text || with_fates_ || !fates_.empty(), .caller_levels = caller_levels_});
+    const bool is_list = list_ || filters_sites() || !selection_.empty();
+    driver::Wanted wanted{.fates = driver::Fates::All, .caller_levels = caller_levels_};
+    if (is_text && !is_list) wanted.fates = driver::Fates::OfNoEscape;
+    if (!is_text && !with_fates_ && fates_.empty()) wanted.fates = driver::Fates::None;
+    auto findings = driver::collect_findings(*session, *selected, wanted);
     if (!findings) return findings.takeError();
     if (is_text) driver::sort_by_file_and_line(*findings);
     if (filters_sites()) filter(*findings);
 
-    const bool is_list = list_ || filters_sites() || !selection_.empty();
     auto hot =
         (is_text ? !is_list : settings.format == "json") ? driver::hot_costs(*session) : driver::HotCosts();
     if (!hot) return hot.takeError();

@@ -89,9 +89,7 @@ bool has_cost(const MethodRecord& method, const CostRecord& cost) {
 Difference without_costs(const MethodRecord& base, const MethodRecord& head, const CostBook& book,
                          Novelty& novelty) {
   const bool has_more_objects =
-      head.live_forecast &&
-      llvm::count_if(head.live_forecast->allocations, std::mem_fn(&alloc_model::Allocation::costs_heap)) >
-          base.allocation_count;
+      head.live_forecast && head.live_forecast->costly_count > base.allocation_count;
   const auto is_gain = [&](const Cost* cost) {
     return novelty.is_new(*cost) &&
            (!base.allocated_types.may_contain(type_token(cost->example)) || has_more_objects);

@@ -7,7 +7,6 @@
 #include "alloc-model/forecast/forecast.h"
 #include "classfile/hierarchy.h"
 #include "driver/costs/line_costs.h"
-#include "driver/repetition.h"
 #include "report/terminal.h"
 #include "source/sources.h"
 
@@ -17,11 +16,11 @@ struct ForecastReport {
   alloc_model::C2Rules rules;
   std::string jdk_version;
   classfile::World world = classfile::World::Open;
-  /// Judged, and sorted by name.
+  /// Sorted by name. Judged, but for the summary.
   std::vector<alloc_model::MethodForecast> methods;
-  /// For the summary: the lines of the hot paths, or if none are named, how often the methods run.
+  /// For the summary: the lines of the hot paths, or if none are named, the first allocations to look at.
   std::optional<driver::LineCosts> hot = std::nullopt;
-  driver::CallRates rates = {};
+  std::vector<const alloc_model::Allocation*> avoidable = {};
 };
 
 void write_forecast_json(llvm::raw_ostream& out, const ForecastReport& report);

@@ -87,22 +87,21 @@ void write_assumptions(Terminal& out, const ForecastReport& report) {
 }
 
 void write_avoidable(Terminal& out, const ForecastReport& report, source::Sources& sources, std::size_t top) {
-  const std::vector<const Allocation*> avoidable =
-      driver::avoidable_allocations(report.methods, report.rates);
+  const llvm::ArrayRef<const Allocation*> avoidable = report.avoidable;
   if (avoidable.empty())
     out.line("Nothing that runs again and again is proven not to escape and still costs heap.");
   else
     out.line(
         Span("Proven not to escape and still on the heap, the most used first; --hot ranks by your paths",
              Style::Strong));
-  for (const Allocation* allocation : llvm::ArrayRef(avoidable).take_front(top)) {
+  for (const Allocation* allocation : avoidable.take_front(top)) {
     const Place place = driver::own_place(allocation->stack);
     out.line(Span(sources.location_of(place) + ": ", Style::Accent), "in `",
              member_label(*allocation->stack.outermost().method), "`, ",
              subject_text(*allocation, *allocation->stack.outermost().method));
     write_reasons(out, *allocation);
   }
-  if (avoidable.size() > top) out.line(format_count(avoidable.size() - top), " more; --top shows them.");
+  if (avoidable.size() > top) out.line("There are more; --top shows them.");
 }
 
 }  // namespace

@@ -45,16 +45,16 @@ void write_verdict_table(Terminal& out, llvm::ArrayRef<Finding> sites) {
 void write_totals(Terminal& out, const Findings& findings) {
   const auto count = [](const auto& items, auto test) { return format_count(llvm::count_if(items, test)); };
   const auto with_fate = [&](Fate fate) {
-    return count(findings.sites, [&](const Finding& each) { return each.fate->fate == fate; }) + " " +
-           fate_text(fate).str();
+    return count(findings.sites, [&](const Finding& each) { return each.fate && each.fate->fate == fate; }) +
+           " " + fate_text(fate).str();
   };
   const auto with_extent = [&](Extent extent) {
     return count(findings.sites, [&](const Finding& each) { return each.site->extent == extent; });
   };
   Table table("ll");
-  table.add({"Under C2",
-             fmt::format("{}, {}, {}, {}", with_fate(Fate::ScalarReplaced), with_fate(Fate::CouldBeOnStack),
-                         with_fate(Fate::Heap), with_fate(Fate::NotReached))});
+  table.add({"Under C2", fmt::format("of the NoEscape, {}, {}, {}, {}", with_fate(Fate::ScalarReplaced),
+                                     with_fate(Fate::CouldBeOnStack), with_fate(Fate::Heap),
+                                     with_fate(Fate::NotReached))});
   table.add(
       {"Escapes", fmt::format("{} on some paths only, {} only on the way to a throw, {} captured by a caller",
                               with_extent(Extent::SomePaths), with_extent(Extent::ThrowOnly),

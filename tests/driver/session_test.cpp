@@ -77,13 +77,27 @@ TEST_F(SessionTest, SitesAndAllocationsAreRankedAlike) {
     by_site.push_back(finding.site->place.method->name);
   EXPECT_THAT(by_site, ElementsAre("looped", "sized", "large"));
 
-  const auto forecasts =
-      session->forecast(all.methods, llvm::cantFail(session->c2_rules()), {.is_judged = true});
+  auto forecasts = session->forecast(all.methods, llvm::cantFail(session->c2_rules()), {});
+  const CallRates rates(all.methods, session->functions());
   std::vector<llvm::StringRef> by_allocation;
   for (const alloc_model::Allocation* allocation :
-       avoidable_allocations(forecasts, CallRates(all.methods, session->functions())))
+       avoidable_allocations(forecasts, rates, session->analysis(), 10))
     by_allocation.push_back(own_place(allocation->stack).method->name);
   EXPECT_EQ(by_allocation, by_site);
+}
+
+TEST_F(SessionTest, TheFatesOfNoEscapeSitesAloneAreTheSame) {
+  const std::unique_ptr<Session> session = open();
+  const Selected all = llvm::cantFail(Selection{}.apply(*session));
+  const Findings whole = llvm::cantFail(collect_findings(*session, all));
+  const Findings part = llvm::cantFail(collect_findings(*session, all, {.fates = Fates::OfNoEscape}));
+  ASSERT_EQ(avoidable_sites(part.sites).size(), 3U);
+  for (const auto [in_whole, in_part] : llvm::zip_equal(whole.sites, part.sites)) {
+    ASSERT_EQ(in_part.fate != nullptr, in_whole.site->verdict == analysis::Verdict::NoEscape);
+    if (in_part.fate) {
+      EXPECT_EQ(in_part.fate->fate, in_whole.fate->fate);
+    }
+  }
 }
 
 }  // namespace

@@ -5,7 +5,7 @@
 #include "alloc-model/forecast/fates/site_fates.h"
 #include "analysis/analysis.h"
 
-namespace jescape::alloc_model::forecasting {
+namespace jescape::alloc_model {
 namespace {
 
 using analysis::Verdict;
@@ -49,15 +49,20 @@ void settle_along_stacks(llvm::ArrayRef<Allocation*> open, analysis::Analysis& a
 
 }  // namespace
 
-void add_proofs(llvm::MutableArrayRef<MethodForecast> forecasts, analysis::Analysis& analysis) {
+std::vector<Allocation*> awaiting_proof(llvm::MutableArrayRef<MethodForecast> forecasts) {
   std::vector<Allocation*> open;
   for (MethodForecast& forecast : forecasts) {
     for (Allocation& allocation : forecast.allocations) {
-      if (awaits_proof(fate_of(allocation))) open.push_back(&allocation);
+      if (forecasting::awaits_proof(forecasting::fate_of(allocation))) open.push_back(&allocation);
     }
   }
+  return open;
+}
+
+void add_proofs(llvm::ArrayRef<Allocation*> awaiting, analysis::Analysis& analysis) {
+  std::vector<Allocation*> open = awaiting;
   settle_own_sites(open, analysis);
   settle_along_stacks(open, analysis);
 }
 
-}  // namespace jescape::alloc_model::forecasting
+}  // namespace jescape::alloc_model

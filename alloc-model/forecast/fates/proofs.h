@@ -1,12 +1,14 @@
-// Which of the objects that C2 leaves on the heap are proven to die within the call.
+// Asks the escape analysis which of the objects that C2 leaves on the heap could be on the stack.
 #pragma once
 
 #include "alloc-model/forecast/forecast.h"
 
-namespace jescape::alloc_model::forecasting {
+namespace jescape::alloc_model {
 
-/// Gives those the fate CouldBeOnStack. A method's own sites get the verdicts of a scan, so that the two
-/// agree.
-void add_proofs(llvm::MutableArrayRef<MethodForecast> forecasts, analysis::Analysis& analysis);
+/// Those whose fate a proof would change.
+std::vector<Allocation*> awaiting_proof(llvm::MutableArrayRef<MethodForecast> forecasts);
 
-}  // namespace jescape::alloc_model::forecasting
+/// Makes CouldBeOnStack the fate of those that are proven to die within the call.
+void add_proofs(llvm::ArrayRef<Allocation*> awaiting, analysis::Analysis& analysis);
+
+}  // namespace jescape::alloc_model
