@@ -118,8 +118,7 @@ llvm::Expected<Findings> collect_findings(Session& session, const Selected& sele
   findings.classes = selected.classes;
   CallRates rates;
   if (wanted.fates != Fates::None) {
-    const std::vector<MethodResult> open = to_forecast(*results, wanted.fates);
-    findings.fates = wanted.forecaster ? wanted.forecaster->fates_of(open) : session.fates_of(open, *rules);
+    findings.fates = session.fates_of(to_forecast(*results, wanted.fates), *rules);
     rates = CallRates(selected.methods, session.functions());
   }
   alloc_model::Layout layout(rules->layout);

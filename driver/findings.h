@@ -54,8 +54,6 @@ struct Wanted {
   Fates fates = Fates::All;
   /// How many calls above the selection to look for `captured_by`.
   unsigned caller_levels = by_size_of_input;
-  /// If given, the fates come from this one, which may have compiled the methods already.
-  alloc_model::Forecaster* forecaster = nullptr;
 };
 
 llvm::Expected<Findings> collect_findings(Session& session, const Selected& selected, Wanted wanted = {});

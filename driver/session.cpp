@@ -75,17 +75,21 @@ llvm::Expected<alloc_model::C2Rules> Session::c2_rules() const {
   return alloc_model::C2Rules::of(program_->jdk().feature, *flags);
 }
 
+alloc_model::Forecaster& Session::forecaster(const alloc_model::C2Rules& rules) {
+  const auto known = std::ranges::find(forecasters_, rules, &alloc_model::Forecaster::rules);
+  return known != forecasters_.end() ? *known : forecasters_.emplace_back(analysis_, rules);
+}
+
 std::vector<alloc_model::MethodFates> Session::fates_of(llvm::ArrayRef<analysis::MethodResult> results,
                                                         const alloc_model::C2Rules& rules) {
-  return alloc_model::Forecaster(analysis_, rules).fates_of(results, progress("forecasting"));
+  return forecaster(rules).fates_of(results, progress("forecasting"));
 }
 
 std::vector<alloc_model::MethodForecast> Session::forecast(llvm::ArrayRef<const classfile::Method*> methods,
                                                            const alloc_model::C2Rules& rules, Detail detail) {
-  alloc_model::Forecaster forecaster(analysis_, rules);
   std::vector<alloc_model::MethodForecast> forecasts =
-      forecaster.forecast(methods, progress("forecasting"), detail.most_listed);
-  if (detail.is_judged) forecaster.judge(forecasts);
+      forecaster(rules).forecast(methods, progress("forecasting"), detail.most_listed);
+  if (detail.is_judged) forecaster(rules).judge(forecasts);
   return forecasts;
 }
 

@@ -7,6 +7,7 @@
 #include <llvm/Support/Error.h>
 
 #include <functional>
+#include <list>
 #include <memory>
 #include <vector>
 
@@ -42,6 +43,11 @@ class Session {
   /// For the session's JDK and its JVM flags.
   llvm::Expected<alloc_model::C2Rules> c2_rules() const;
 
+  /// One for each set of rules, so that what it has compiled serves later questions too.
+  alloc_model::Forecaster& forecaster(const alloc_model::C2Rules& rules);
+  /// Frees them. Forecasts and fates stay valid; a CostGraph does not.
+  void drop_forecasters() { forecasters_.clear(); }
+
   /// All classes of the input, sorted by name.
   llvm::Expected<std::vector<const classfile::Class*>> load_classes();
   llvm::Expected<std::vector<analysis::MethodResult>> scan(llvm::ArrayRef<const classfile::Method*> methods);
@@ -57,13 +63,14 @@ class Session {
   std::vector<alloc_model::MethodForecast> forecast(llvm::ArrayRef<const classfile::Method*> methods,
                                                     const alloc_model::C2Rules& rules, Detail detail);
 
+  Progress progress(llvm::StringRef step) const { return progress_for_ ? progress_for_(step) : Progress(); }
+
   /// Those of its projects and its program so far, and the classes that were missed and how to supply them.
   std::vector<std::string> warnings() const;
 
  private:
   Session(Settings settings, std::unique_ptr<classfile::Program> program,
           std::unique_ptr<source::Sources> sources, ProgressFor progress_for);
-  Progress progress(llvm::StringRef step) const { return progress_for_ ? progress_for_(step) : Progress(); }
 
   Settings settings_;
   ProgressFor progress_for_;
@@ -71,6 +78,7 @@ class Session {
   std::unique_ptr<source::Sources> sources_;
   ir::Functions functions_;
   analysis::Analysis analysis_;
+  std::list<alloc_model::Forecaster> forecasters_;
 };
 
 }  // namespace jescape::driver

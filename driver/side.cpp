@@ -37,11 +37,9 @@ llvm::Expected<Side> Side::open(const Settings& settings, ProgressFor progress_f
     side.no_sources_ = llvm::cantFail(source::Sources::open({}));
     return side;
   }
-  side.progress_for_ = progress_for;
   if (auto error = Session::open(settings, std::move(progress_for)).moveInto(side.session_)) return error;
   auto rules = side.session_->c2_rules();
   if (!rules) return rules.takeError();
-  side.forecaster_ = std::make_unique<alloc_model::Forecaster>(side.session_->analysis(), *rules);
   side.snapshot_.conditions = gate::conditions_of(side.session_->analysis(), *rules, version());
   return side;
 }
@@ -64,12 +62,13 @@ llvm::Error Side::analyse_as_built(gate::Scope scope) {
   const std::vector<const classfile::Method*> methods = gate::methods_in_scope(*classes, scope);
   auto results = session_->scan(methods);
   if (!results) return results.takeError();
+  alloc_model::Forecaster& forecaster = session_->forecaster(llvm::cantFail(session_->c2_rules()));
   if (scope == gate::Scope::Everything)
-    costs_ = forecaster_->costs_of(methods, progress_for_ ? progress_for_("forecasting") : Progress());
+    costs_ = forecaster.costs_of(methods, session_->progress("forecasting"));
   const gate::Conditions conditions = snapshot_.conditions;
   // Of each list the gate needs only the culprit, which is the first to be kept.
-  snapshot_ = gate::take_snapshot(session_->functions(), *forecaster_, *classes, *results,
-                                  forecaster_->forecast(methods, {}, 1));
+  snapshot_ = gate::take_snapshot(session_->functions(), forecaster, *classes, *results,
+                                  forecaster.forecast(methods, {}, 1));
   if (costs_) gate::record_costs(*costs_, snapshot_);
   snapshot_.conditions = conditions;
   return llvm::Error::success();
@@ -81,7 +80,7 @@ void Side::forget_costs() {
       for (gate::CostRecord& cost : method.costs) cost.live.clear();
   snapshot_.live_costs = nullptr;
   costs_.reset();
-  forecaster_.reset();
+  if (session_) session_->drop_forecasters();
 }
 
 std::vector<std::string> Side::warnings() const {

@@ -27,7 +27,7 @@ class Side {
   llvm::Error analyse(gate::Scope scope);
   /// Takes the classes as they are. Not for a baseline, and nor is `session`.
   llvm::Error analyse_as_built(gate::Scope scope);
-  /// Frees the half of its memory that only a head needs, to place its findings. It cannot be analysed again.
+  /// Frees the half of its memory that only a head needs, to place its findings.
   void forget_costs();
   Session& session() { return *session_; }
   const gate::Snapshot& snapshot() const { return snapshot_; }
@@ -36,8 +36,6 @@ class Side {
 
  private:
   std::unique_ptr<Session> session_;
-  ProgressFor progress_for_;
-  std::unique_ptr<alloc_model::Forecaster> forecaster_;
   std::unique_ptr<alloc_model::CostGraph> costs_;
   gate::Snapshot snapshot_;
   std::unique_ptr<source::Sources> no_sources_;

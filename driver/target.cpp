@@ -150,10 +150,10 @@ llvm::Expected<Explained> explain_target(Session& session, llvm::StringRef word,
                                          const alloc_model::HeapOptions& load) {
   auto selected = select_target(session, word);
   if (!selected) return selected.takeError();
-  auto findings = collect_findings(session, *selected, wanted);
-  if (!findings) return findings.takeError();
   auto costs = collect_costs(session, load, selected->methods);
   if (!costs) return costs.takeError();
+  auto findings = collect_findings(session, *selected, wanted);
+  if (!findings) return findings.takeError();
   std::vector<const LineCost*> lines = lines_of(selected->methods, costs->lines, session.functions());
   if (const std::optional<FileTarget> file = FileTarget::parse(word); file && file->line) {
     llvm::erase_if(lines, [&](const LineCost* each) { return each->line.line != file->line; });

@@ -182,8 +182,8 @@ MethodFates Forecaster::fates_of(const analysis::MethodResult& result) {
     if (own) return *own;
     // A scan asks once for each method, so keeping more compilations would only take memory.
     const Compilation* known = state_->callees[result.method->id].load();
-    return known && !known->is_abridged ? own.emplace(*known)
-                                        : own.emplace(state_->compiler.compile(*result.method));
+    if (known && known->is_abridged) known = state_->roots[result.method->id].load();
+    return known ? own.emplace(*known) : own.emplace(state_->compiler.compile(*result.method));
   };
   const ir::Function* function = state_->analysis.functions().of(*result.method);
   for (const analysis::Site& site : result.sites) {

@@ -27,13 +27,13 @@ class ReportCommand final : public Command {
     if (!session) return session.takeError();
     auto selected = selection_.apply(*session);
     if (!selected) return selected.takeError();
-    auto findings = driver::collect_findings(*session, *selected);
-    if (!findings) return findings.takeError();
     // Estimates for all lines take as long as the rest, and are shown on the source alone.
     const bool has_sources = !session->sources().empty();
     auto costs =
         profile_.costs(*session, llvm::ArrayRef(selected->methods).take_front(has_sources ? SIZE_MAX : 0));
     if (!costs) return costs.takeError();
+    auto findings = driver::collect_findings(*session, *selected);
+    if (!findings) return findings.takeError();
     // Static weights are of the whole input, which a filter is there to spare.
     if (!costs->heap && selection_.empty()) {
       if (llvm::Error error = driver::estimate_heap(*session, {}, &*findings).moveInto(costs->heap))

@@ -11,12 +11,6 @@ LineCosts measured_costs(Session& session, const alloc_model::HeapAnswer& answer
   return answer.is_measured() ? LineCosts(Basis::Profile, answer.stacks, session.functions()) : LineCosts();
 }
 
-LineCosts estimated_costs(Session& session, alloc_model::Forecaster& forecaster,
-                          llvm::ArrayRef<const classfile::Method*> methods) {
-  return {Basis::MethodCall, estimate_each_method(methods, session.analysis(), forecaster),
-          session.functions()};
-}
-
 llvm::Expected<Costs> collect_costs(Session& session, const alloc_model::HeapOptions& options,
                                     llvm::ArrayRef<const classfile::Method*> methods) {
   if (!options.profile.empty()) {
@@ -26,8 +20,9 @@ llvm::Expected<Costs> collect_costs(Session& session, const alloc_model::HeapOpt
   }
   auto rules = session.c2_rules();
   if (!rules) return rules.takeError();
-  alloc_model::Forecaster forecaster(session.analysis(), *rules);
-  return Costs{estimated_costs(session, forecaster, methods), std::nullopt};
+  const alloc_model::Stacks stacks =
+      estimate_each_method(methods, session.analysis(), session.forecaster(*rules));
+  return Costs{LineCosts(Basis::MethodCall, stacks, session.functions()), std::nullopt};
 }
 
 llvm::Expected<HotCosts> hot_costs(Session& session) {
@@ -44,8 +39,10 @@ llvm::Expected<HotCosts> hot_costs(Session& session) {
       costs.warnings.push_back("hot: " + llvm::toString(matched.takeError()));
   }
   if (!entries.empty())
-    costs.lines.emplace(Basis::HotCall, estimate_hot_paths(entries.getArrayRef(), session.analysis(), *rules),
-                        session.functions());
+    costs.lines.emplace(
+        Basis::HotCall,
+        estimate_hot_paths(entries.getArrayRef(), session.analysis(), session.forecaster(*rules)),
+        session.functions());
   return costs;
 }
 

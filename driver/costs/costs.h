@@ -13,6 +13,7 @@ struct Costs {
 };
 
 /// With a profile in `options`, those of the whole input. Without, those of `methods`, each for one call.
+/// Ask before `collect_findings`, which then finds the methods compiled.
 llvm::Expected<Costs> collect_costs(Session& session, const alloc_model::HeapOptions& options,
                                     llvm::ArrayRef<const classfile::Method*> methods);
 
@@ -25,10 +26,6 @@ struct HotCosts {
 /// A pattern that matches nothing is an error. With a jescape.toml, which may be for more than this input, it
 /// is a warning.
 llvm::Expected<HotCosts> hot_costs(Session& session);
-
-/// Of those methods, each for one call. What the forecaster compiles for it serves later questions too.
-LineCosts estimated_costs(Session& session, alloc_model::Forecaster& forecaster,
-                          llvm::ArrayRef<const classfile::Method*> methods);
 
 /// For an answer that is at hand. Empty unless it is measured.
 LineCosts measured_costs(Session& session, const alloc_model::HeapAnswer& answer);

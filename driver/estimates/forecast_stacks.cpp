@@ -250,8 +250,7 @@ alloc_model::Stacks estimate_each_method(llvm::ArrayRef<const Method*> methods, 
 }
 
 alloc_model::Stacks estimate_hot_paths(llvm::ArrayRef<const Method*> entries, analysis::Analysis& analysis,
-                                       const alloc_model::C2Rules& rules) {
-  alloc_model::Forecaster forecaster(analysis, rules);
+                                       alloc_model::Forecaster& forecaster) {
   Estimator estimator(analysis, forecaster);
   return estimator.stacks_of(estimator.walk_down(entries));
 }

@@ -11,6 +11,6 @@ alloc_model::Stacks estimate_each_method(llvm::ArrayRef<const classfile::Method*
 
 /// For one call of each entry point. Calls within the input are followed much further, the likeliest first.
 alloc_model::Stacks estimate_hot_paths(llvm::ArrayRef<const classfile::Method*> entries,
-                                       analysis::Analysis& analysis, const alloc_model::C2Rules& rules);
+                                       analysis::Analysis& analysis, alloc_model::Forecaster& forecaster);
 
 }  // namespace jescape::driver

@@ -26,7 +26,7 @@ bool is_unwritten(const Method& method, const source::Declarations& declarations
 }  // namespace
 
 Build::Build(std::unique_ptr<driver::Session> session, const alloc_model::C2Rules& rules, SavedTexts& saved)
-    : session_(std::move(session)), forecaster_(session_->analysis(), rules), texts_(*session_, saved) {}
+    : session_(std::move(session)), forecaster_(session_->forecaster(rules)), texts_(*session_, saved) {}
 
 llvm::Expected<std::unique_ptr<Build>> Build::open(const driver::Settings& settings, SavedTexts& saved) {
   auto session = driver::Session::open(settings);
@@ -95,13 +95,13 @@ llvm::Expected<FileNotes> Build::notes_on(const std::string& path) {
   driver::Selected selected{.classes = unit.classes, .methods = analysis::methods_of(unit.classes)};
   const source::Declarations declarations(unit.source.lexed.code, *source::language_of(path));
   std::erase_if(selected.methods, [&](const Method* method) { return is_unwritten(*method, declarations); });
-  const driver::LineCosts estimates = driver::estimated_costs(*session_, forecaster_, selected.methods);
-  auto findings =
-      driver::collect_findings(*session_, selected, {.caller_levels = 0, .forecaster = &forecaster_});
+  auto estimates = driver::collect_costs(*session_, {}, selected.methods);
+  if (!estimates) return estimates.takeError();
+  auto findings = driver::collect_findings(*session_, selected, {.caller_levels = 0});
   if (!findings) return findings.takeError();
 
   for (const auto& [line, facts] :
-       facts_of(*findings, estimates, source::expected_path(*unit.classes.front()))) {
+       facts_of(*findings, estimates->lines, source::expected_path(*unit.classes.front()))) {
     if (line != 0 && !unit.source.generated_lines.contains(line))
       notes.lines[line] = {cost_hint(facts), verdict_hint(facts), hover_of(facts, texts_)};
   }

@@ -39,7 +39,7 @@ class Build {
                               const source::Declarations& declarations);
 
   std::unique_ptr<driver::Session> session_;
-  alloc_model::Forecaster forecaster_;
+  alloc_model::Forecaster& forecaster_;
   CompiledTexts texts_;
   std::optional<Recording> recording_;
   std::string recording_fault_;

@@ -29,7 +29,8 @@ class ShopTest(unittest.TestCase):
 
     @classmethod
     def setUpClass(cls):
-        cls.home = Path(cls.enterClassContext(tempfile.TemporaryDirectory(prefix="jescape")))
+        # A Gradle daemon that was told to stop still writes there for a moment.
+        cls.home = Path(cls.enterClassContext(tempfile.TemporaryDirectory("", "jescape", ignore_cleanup_errors=True)))
         cls.root = cls.home / "my shöp"
         cls.environment = {
             **os.environ, "LC_ALL": "C.UTF-8", "GIT_CONFIG_GLOBAL": str(cls.home / "gitconfig"),
