@@ -82,6 +82,10 @@ struct Instruction {
     const classfile::DynamicCall* dynamic;
     const std::int32_t* keys;
   };
+
+  bool may_allocate() const {
+    return op == Op::New || op == Op::NewArray || op == Op::Invoke || op == Op::InvokeDynamic;
+  }
 };
 
 struct Handler {

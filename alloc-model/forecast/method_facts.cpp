@@ -92,12 +92,10 @@ bool is_access_constructor(const Method& method, classfile::Program& program) {
 }
 
 bool is_inert(const ir::Function& function) {
-  const auto may_allocate = [](const ir::Instruction& at) {
-    return at.op == Op::New || at.op == Op::NewArray || at.op == Op::Invoke || at.op == Op::InvokeDynamic;
-  };
   return llvm::all_of(function.blocks, [&](const ir::Block& block) {
     return block.handlers.empty() &&
-           (block.ends_in_throw || llvm::none_of(function.instructions_of(block), may_allocate));
+           (block.ends_in_throw ||
+            llvm::none_of(function.instructions_of(block), std::mem_fn(&ir::Instruction::may_allocate)));
   });
 }
 

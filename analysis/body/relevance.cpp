@@ -106,9 +106,7 @@ bool Relevance::bears_on(Goal goal, const ir::Instruction& instruction) const {
     return instruction.op == Op::Parameter ? instruction.type == ir::Type::Reference
                                            : instruction.op == Op::Return;
   }
-  const Op op = instruction.op;
-  return instruction.type == ir::Type::Reference &&
-         (op == Op::New || op == Op::NewArray || op == Op::Invoke || op == Op::InvokeDynamic);
+  return instruction.type == ir::Type::Reference && instruction.may_allocate();
 }
 
 ir::ValueId Relevance::group_of(ir::ValueId value) {

@@ -15,10 +15,7 @@ using Builder = BodyBuilder<Scratch>;
 
 ir::ValueId value_at(const ir::Function& function, std::uint32_t bci) {
   for (const auto& [value, instruction] : function.instructions.entries()) {
-    const Op op = instruction.op;
-    if (instruction.bci == bci &&
-        (op == Op::New || op == Op::NewArray || op == Op::Invoke || op == Op::InvokeDynamic))
-      return value;
+    if (instruction.bci == bci && instruction.may_allocate()) return value;
   }
   return none;
 }

@@ -56,8 +56,7 @@ class Judge {
     llvm::SmallVector<Lock, 4> locks;
     for (const ir::ValueId value : function_.instructions.ids()) {
       const ir::Op op = function_[value].op;
-      if (op == ir::Op::New || op == ir::Op::NewArray || op == ir::Op::Invoke ||
-          op == ir::Op::InvokeDynamic) {
+      if (function_[value].may_allocate()) {
         if (const auto site = site_at(value)) sites.push_back(*site);
       }
       if (op == ir::Op::MonitorEnter || (op == ir::Op::Invoke && is_synchronized_call(value))) {

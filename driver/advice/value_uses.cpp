@@ -9,8 +9,7 @@ using ir::Op;
 
 const Instruction* ValueUses::action_at(std::uint32_t bci) const {
   const Instruction* found = llvm::find_if(function_.instructions, [&](const Instruction& each) {
-    return each.bci == bci &&
-           llvm::is_contained({Op::New, Op::NewArray, Op::Invoke, Op::InvokeDynamic}, each.op);
+    return each.bci == bci && each.may_allocate();
   });
   return found == function_.instructions.end() ? nullptr : found;
 }

@@ -20,9 +20,12 @@ llvm::Expected<Costs> collect_costs(Session& session, const alloc_model::HeapOpt
   }
   auto rules = session.c2_rules();
   if (!rules) return rules.takeError();
-  const alloc_model::Stacks stacks =
-      estimate_each_method(methods, session.analysis(), session.forecaster(*rules));
-  return Costs{LineCosts(Basis::MethodCall, stacks, session.functions()), std::nullopt};
+  std::vector<LineCosts> batches;
+  estimate_each_method(methods, session.analysis(), session.forecaster(*rules),
+                       [&](const alloc_model::Stacks& stacks) {
+                         batches.emplace_back(Basis::MethodCall, stacks, session.functions());
+                       });
+  return Costs{LineCosts::joined(std::move(batches)), std::nullopt};
 }
 
 llvm::Expected<HotCosts> hot_costs(Session& session) {

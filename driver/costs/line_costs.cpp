@@ -218,6 +218,22 @@ class Tally {
 LineCosts::LineCosts(Basis basis, const Stacks& stacks, ir::Functions& functions)
     : basis_(basis), lines_(Tally(basis, stacks, functions).sum_up()) {
   for (const StackBytes& stack : stacks.all) whole_ += Amount(stack);
+  put_in_order();
+}
+
+LineCosts LineCosts::joined(std::vector<LineCosts> parts) {
+  if (parts.size() == 1) return std::move(parts.front());
+  LineCosts all;
+  for (LineCosts& each : parts) {
+    LineCosts part = std::move(each);
+    all.whole_ += part.whole_;
+    std::ranges::move(part.lines_, std::back_inserter(all.lines_));
+  }
+  all.put_in_order();
+  return all;
+}
+
+void LineCosts::put_in_order() {
   llvm::stable_sort(lines_, [](const LineCost& left, const LineCost& right) {
     return costs_more(left.blamed, right.blamed) ||
            (!costs_more(right.blamed, left.blamed) && costs_more(left.total, right.total));

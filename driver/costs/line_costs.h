@@ -74,6 +74,8 @@ class LineCosts {
  public:
   LineCosts() = default;
   LineCosts(Basis basis, const alloc_model::Stacks& stacks, ir::Functions& functions);
+  /// Of estimates for single methods, where no two parts have a line in common.
+  static LineCosts joined(std::vector<LineCosts> parts);
 
   Basis basis() const { return basis_; }
   bool is_measured() const { return basis_ == Basis::Profile; }
@@ -97,6 +99,8 @@ class LineCosts {
   static Key key_of(const alloc_model::CodeLine& line);
 
  private:
+  void put_in_order();
+
   Basis basis_ = Basis::MethodCall;
   Amount whole_;
   std::vector<LineCost> lines_;

@@ -1,9 +1,10 @@
 #include "driver/estimates/block_odds.h"
 
+#include <llvm/ADT/STLExtras.h>
+
 #include <numeric>
 
 #include "classfile/opcodes.h"
-#include "driver/advice/value_uses.h"
 
 namespace jescape::driver {
 namespace {
@@ -66,14 +67,21 @@ std::vector<double> block_chances(const ir::Function& function) {
 }  // namespace
 
 BlockOdds::Odds BlockOdds::at(classfile::Place place) {
-  const auto [known, is_new] = known_.try_emplace({place.method, place.bci});
-  const ir::Function* function = is_new ? functions_.of(*place.method) : nullptr;
-  if (const ir::Instruction* instruction = function ? ValueUses(*function).action_at(place.bci) : nullptr) {
-    std::vector<double>& chances = chances_[place.method];
-    if (chances.empty()) chances = block_chances(*function);
-    known->second = {chances[index_of(instruction->block)], function->blocks[instruction->block].loop_depth};
-  }
-  return known->second;
+  using Entry = std::pair<std::uint32_t, Odds>;
+  const llvm::ArrayRef<Entry> entries = *known_.get_or_make(place.method->id, [&] {
+    llvm::SmallVector<Entry, 32> found;
+    if (const ir::Function* function = functions_.of(*place.method)) {
+      const std::vector<double> chances = block_chances(*function);
+      for (const ir::Instruction& at : function->instructions) {
+        if (at.may_allocate())
+          found.push_back({at.bci, {chances[index_of(at.block)], function->blocks[at.block].loop_depth}});
+      }
+    }
+    llvm::stable_sort(found, llvm::less_first());
+    return arena_.make<llvm::ArrayRef<Entry>>(arena_.copy(found));
+  });
+  const auto* entry = std::ranges::lower_bound(entries, place.bci, {}, &Entry::first);
+  return entry != entries.end() && entry->first == place.bci ? entry->second : Odds();
 }
 
 }  // namespace jescape::driver

@@ -1,9 +1,6 @@
 // How likely each call and allocation of a method is to run, guessed from the shape of the code alone.
+// Safe to use from any thread.
 #pragma once
-
-#include <llvm/ADT/DenseMap.h>
-
-#include <vector>
 
 #include "ir/functions.h"
 
@@ -22,9 +19,9 @@ class BlockOdds {
 
  private:
   ir::Functions& functions_;
-  /// By block.
-  llvm::DenseMap<const classfile::Method*, std::vector<double>> chances_;
-  llvm::DenseMap<std::pair<const classfile::Method*, std::uint32_t>, Odds> known_;
+  Arena arena_;
+  /// Of each method's calls and allocations, sorted by offset.
+  SideTable<const llvm::ArrayRef<std::pair<std::uint32_t, Odds>>> known_;
 };
 
 }  // namespace jescape::driver

@@ -4,10 +4,11 @@
 #include <numeric>
 
 #include "analysis/analysis.h"
-#include "classfile/names.h"
 #include "driver/advice/idioms.h"
 #include "driver/advice/value_uses.h"
 #include "driver/estimates/runs.h"
+#include "driver/estimates/stack_list.h"
+#include "source/sources.h"
 
 namespace jescape::driver {
 namespace {
@@ -23,6 +24,8 @@ using classfile::Place;
 /// How many calls of the hot paths are followed: in all, and into one method.
 constexpr unsigned most_visits = 2000, most_visits_of_a_method = 8;
 constexpr std::size_t most_stacks_of_a_call = 3;
+/// The stacks of this many take about 50 MB.
+constexpr std::size_t methods_per_batch = 4000;
 
 /// A method that C2 compiles by itself, and that runs under those callers, the innermost first.
 struct Visit {
@@ -72,17 +75,26 @@ class Estimator {
       const Compilation& compilation = forecaster_.compilation_of(*visits[index].method);
       llvm::copy_if(compilation.forecast.allocations, std::back_inserter(judged[index].allocations),
                     std::mem_fn(&Allocation::costs_heap));
-      for_each_callee(compilation, [&](const OpenCall&, const Method& callee) {
-        if (!is_followed(callee)) forecaster_.with_callees(callee);  // Here all cores can do it.
-      });
     });
     forecaster_.judge(judged);
-    for (const auto [visit, forecast] : llvm::zip_equal(visits, judged))
-      add_visit(visit, forecast.allocations);
-    return std::move(stacks_);
+    std::vector<std::vector<Weighed>> weighed(visits.size());
+    parallel_for(visits.size(), [&](std::size_t index) {
+      weighed[index] = weigh(visits[index], judged[index].allocations);
+    });
+    StackList list(std::transform_reduce(weighed.begin(), weighed.end(), std::size_t{0}, std::plus(),
+                                         std::ranges::size));
+    for (const auto [visit, allocations] : llvm::zip_equal(visits, weighed)) {
+      for (const auto& [allocation, bytes] : allocations) list.add(allocation, bytes, visit.callers);
+    }
+    return std::move(list).take();
   }
 
  private:
+  struct Weighed {
+    Allocation allocation;
+    double bytes;
+  };
+
   bool is_followed(const Method& callee) const { return follows_input_ && is_in_input(&callee); }
 
   RunGuesser guesser_for(const Compilation& compilation) {
@@ -126,47 +138,53 @@ class Estimator {
     }
   }
 
-  void add_visit(const Visit& visit, llvm::ArrayRef<Allocation> own) {
+  std::vector<Weighed> weigh(const Visit& visit, llvm::ArrayRef<Allocation> own) {
     const Compilation& compilation = forecaster_.compilation_of(*visit.method);
     RunGuesser guesser = guesser_for(compilation);
+    std::vector<Weighed> weighed;
     for (const Allocation& allocation : own) {
       if (!is_regex_of_plain_split(allocation.stack))
-        add(allocation, bytes_of(allocation, visit.runs * guesser.of(allocation)), visit.callers);
+        weighed.push_back({allocation, bytes_of(allocation, visit.runs * guesser.of(allocation))});
     }
     for (const OpenCall& call : compilation.calls) {
-      if (is_steady(call)) add_call(call, guesser, visit);
+      if (is_steady(call)) add_call(call, guesser, visit, weighed);
     }
+    return weighed;
   }
 
   /// The heaviest few of its objects stand for all, or a large input would have millions of stacks.
-  void add_call(const OpenCall& call, RunGuesser& guesser, const Visit& visit) {
+  void add_call(const OpenCall& call, RunGuesser& guesser, const Visit& visit,
+                std::vector<Weighed>& weighed) {
     struct Part {
       const Method* callee;
       const Allocation* allocation;
       double bytes;
     };
-    std::vector<Part> parts;
+    llvm::SmallVector<Part, most_stacks_of_a_call + 1> listed;
+    double total = 0;
     for (const Method* callee : call.targets()) {
-      if (is_followed(*callee)) continue;
+      const llvm::ArrayRef<Guess> guesses =
+          is_followed(*callee) ? llvm::ArrayRef<Guess>() : guesses_for(*callee);
+      if (guesses.empty()) continue;
       const Runs calls = visit.runs * guesser.of(call, *callee);
-      for (const auto& [allocation, runs, is_of_regex] : guesses_for(*callee)) {
-        if (!is_of_regex || !is_regex_of_plain_split(allocation->stack.under(call.stack)))
-          parts.push_back({callee, allocation, bytes_of(*allocation, calls * runs)});
+      for (const auto& [allocation, runs, is_of_regex] : guesses) {
+        if (is_of_regex && is_regex_of_plain_split(allocation->stack.under(call.stack))) continue;
+        const double bytes = bytes_of(*allocation, calls * runs);
+        total += bytes;
+        listed.insert(std::ranges::upper_bound(listed, bytes, std::greater(), &Part::bytes),
+                      {callee, allocation, bytes});
+        if (listed.size() > most_stacks_of_a_call) listed.pop_back();
       }
     }
-    std::ranges::stable_sort(parts, std::greater(), &Part::bytes);
-    const auto sum_of = [](llvm::ArrayRef<Part> some) {
-      return std::accumulate(some.begin(), some.end(), 0.0,
-                             [](double sum, const Part& part) { return sum + part.bytes; });
-    };
-    const llvm::ArrayRef<Part> listed = llvm::ArrayRef(parts).take_front(most_stacks_of_a_call);
-    if (sum_of(listed) == 0) return;
-    const double scale = sum_of(parts) / sum_of(listed);
+    if (total == 0) return;
+    const double scale =
+        total / std::accumulate(listed.begin(), listed.end(), 0.0,
+                                [](double sum, const Part& part) { return sum + part.bytes; });
     for (const Part& part : listed) {
       Allocation allocation = *part.allocation;
       call.adopt(allocation, *part.callee);
       allocation.stack = allocation.stack.under(call.stack);
-      add(allocation, scale * part.bytes, visit.callers);
+      weighed.push_back({std::move(allocation), scale * part.bytes});
     }
   }
 
@@ -178,14 +196,15 @@ class Estimator {
 
   /// For one call of it, with its own callees.
   llvm::ArrayRef<Guess> guesses_for(const Method& method) {
-    const auto [entry, is_new] = guesses_.try_emplace(&method);
-    if (!is_new) return entry->second;
-    const alloc_model::MethodForecast& forecast = forecaster_.with_callees(method);
-    RunGuesser guesser(odds_, in_use_, forecast.allocations, {});
-    for (const Allocation& allocation : forecast.known_allocations())
-      entry->second.push_back(
-          {&allocation, guesser.of(allocation), llvm::any_of(allocation.stack.frames(), is_in_pattern)});
-    return entry->second;
+    return *guesses_.get_or_make(method.id, [&] {
+      const alloc_model::MethodForecast& forecast = forecaster_.with_callees(method);
+      RunGuesser guesser(odds_, in_use_, forecast.allocations, {});
+      llvm::SmallVector<Guess, 32> guesses;
+      for (const Allocation& allocation : forecast.known_allocations())
+        guesses.push_back(
+            {&allocation, guesser.of(allocation), llvm::any_of(allocation.stack.frames(), is_in_pattern)});
+      return arena_.make<llvm::ArrayRef<Guess>>(arena_.copy(guesses));
+    });
   }
 
   /// The forecast does not read the text of the pattern.
@@ -197,35 +216,6 @@ class Estimator {
     return !from_caller.empty() && splits_without_regex(from_caller.front(), functions_);
   }
 
-  std::uint32_t number(Place place) {
-    const auto [entry, is_new] = numbers_.try_emplace({place.method, place.bci}, stacks_.frames.size());
-    if (is_new) stacks_.frames.push_back(alloc_model::code_line_of(place));
-    return entry->second;
-  }
-
-  void add(const Allocation& allocation, double bytes, llvm::ArrayRef<Place> callers) {
-    std::vector<Place> places = allocation.stack.frames();
-    alloc_model::StackBytes& stack = stacks_.all.emplace_back();
-    llvm::append_range(places, callers);
-    for (const Place place : places) {
-      if (place.method->owner->kind != classfile::ClassKind::Lambda) stack.frames.push_back(number(place));
-    }
-    const auto own =
-        llvm::find_if(stack.frames, [&](std::uint32_t frame) { return stacks_.frames[frame].is_in_input(); });
-    if (own != stack.frames.end()) stack.site = stacks_.frames[*own];
-    if (!stack.frames.empty()) stack.allocation = stacks_.frames[stack.frames.front()];
-    stack.type = classfile::java_name(*allocation.type);
-    stack.bytes = bytes;
-    stack.obstacle = allocation.cause;
-    if (!allocation.is_known()) stack.doubt = allocation.doubt;
-    stack.finding = alloc_model::Finding::Forecast;
-    if (allocation.fate != alloc_model::Fate::CouldBeOnStack) return;
-    stack.finding = alloc_model::Finding::Obstructed;
-    stack.removal = alloc_model::Removal::StackAllocation;
-    stack.verdict = analysis::Verdict::NoEscape;
-    stack.frame = allocation.stack.outermost().method;
-  }
-
   ir::Functions& functions_;
   alloc_model::Forecaster& forecaster_;
   BlockOdds odds_;
@@ -234,19 +224,24 @@ class Estimator {
   bool follows_input_ = false;
   ClassesInUse in_use_;
   std::multimap<double, Visit, std::greater<>> pending_;
-  llvm::DenseMap<const Method*, std::vector<Guess>> guesses_;
-  alloc_model::Stacks stacks_;
-  llvm::DenseMap<std::pair<const Method*, std::uint32_t>, std::uint32_t> numbers_;
+  Arena arena_;
+  SideTable<const llvm::ArrayRef<Guess>> guesses_;
 };
 
 }  // namespace
 
-alloc_model::Stacks estimate_each_method(llvm::ArrayRef<const Method*> methods, analysis::Analysis& analysis,
-                                         alloc_model::Forecaster& forecaster) {
+void estimate_each_method(llvm::ArrayRef<const Method*> methods, analysis::Analysis& analysis,
+                          alloc_model::Forecaster& forecaster,
+                          llvm::function_ref<void(const alloc_model::Stacks&)> use) {
+  std::map<std::string, std::vector<const Method*>> by_file;
+  for (const Method* method : methods) by_file[source::expected_path(*method->owner)].push_back(method);
+  Estimator estimator(analysis, forecaster);
   std::vector<Visit> visits;
-  visits.reserve(methods.size());
-  for (const Method* method : methods) visits.push_back({method});
-  return Estimator(analysis, forecaster).stacks_of(visits);
+  for (const auto& [path, of_file] : by_file) {
+    for (const Method* method : of_file) visits.push_back({method});
+    if (visits.size() >= methods_per_batch) use(estimator.stacks_of(std::exchange(visits, {})));
+  }
+  use(estimator.stacks_of(visits));
 }
 
 alloc_model::Stacks estimate_hot_paths(llvm::ArrayRef<const Method*> entries, analysis::Analysis& analysis,

@@ -5,9 +5,11 @@
 
 namespace jescape::driver {
 
-/// For one call of each method, by itself.
-alloc_model::Stacks estimate_each_method(llvm::ArrayRef<const classfile::Method*> methods,
-                                         analysis::Analysis& analysis, alloc_model::Forecaster& forecaster);
+/// For one call of each method, by itself. They come in batches of whole source files, in the order of their
+/// paths.
+void estimate_each_method(llvm::ArrayRef<const classfile::Method*> methods, analysis::Analysis& analysis,
+                          alloc_model::Forecaster& forecaster,
+                          llvm::function_ref<void(const alloc_model::Stacks&)> use);
 
 /// For one call of each entry point. Calls within the input are followed much further, the likeliest first.
 alloc_model::Stacks estimate_hot_paths(llvm::ArrayRef<const classfile::Method*> entries,

@@ -47,13 +47,15 @@ void RunGuesser::note_callees(const alloc_model::CallStack& stack, const Method*
 }
 
 double RunGuesser::share_of(const Method& target, llvm::ArrayRef<const Method*> targets) const {
+  if (targets.size() < 2) return 1;
+  if (in_use_.empty()) return 1.0 / targets.size();
   const auto weight_of = [&](const Method* method) {
     return in_use_.contains(method->owner) ? 1 : weight_of_unused;
   };
   // They are counted, so that their order cannot change the sum.
   const double used =
       llvm::count_if(targets, [&](const Method* each) { return in_use_.contains(each->owner); });
-  return targets.size() < 2 ? 1 : weight_of(&target) / (used + weight_of_unused * (targets.size() - used));
+  return weight_of(&target) / (used + weight_of_unused * (targets.size() - used));
 }
 
 Runs RunGuesser::along(const alloc_model::CallStack& stack, const Method* callee) {

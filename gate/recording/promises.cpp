@@ -142,10 +142,9 @@ class Checker {
   }
 
   void check_origin(const ir::Instruction& origin, std::uint32_t store_bci) {
-    const bool may_allocate = origin.op == Op::New || origin.op == Op::NewArray || origin.op == Op::Invoke ||
-                              origin.op == Op::InvokeDynamic;
     const auto later = sites_from(origin.bci);
-    if (may_allocate && !later.empty() && later.front().place.bci == origin.bci) return judge(later.front());
+    if (origin.may_allocate() && !later.empty() && later.front().place.bci == origin.bci)
+      return judge(later.front());
     // A literal, or a lambda that captures nothing, is never allocated.
     const bool is_constant =
         origin.op == Op::Constant || (origin.op == Op::InvokeDynamic && origin.operand_count == 0);

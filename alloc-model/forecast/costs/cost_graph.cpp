@@ -238,9 +238,7 @@ void CostGraph::itemize(Node& node) const {
     if (call.is_call && !call.is_guarded) node.costs.unknown_calls.push_back(call);
   if (by_offset.empty()) return;
   for (const ir::Instruction& at : sources_.functions.of(*node.method)->instructions) {
-    const bool may_allocate = at.op == ir::Op::New || at.op == ir::Op::NewArray || at.op == ir::Op::Invoke ||
-                              at.op == ir::Op::InvokeDynamic;
-    if (const auto found = by_offset.find(at.bci); may_allocate && found != by_offset.end())
+    if (const auto found = by_offset.find(at.bci); at.may_allocate() && found != by_offset.end())
       add_costs(node, at, found->second);
   }
 }
