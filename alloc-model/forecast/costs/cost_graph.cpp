@@ -95,8 +95,13 @@ const CostGraph::Node* CostGraph::node_behind(const Method& method) const {
 
 std::vector<const Method*> CostGraph::implementations(const Method& callee) const {
   std::vector<const Method*> own;
-  for (const Method* target : sources_.in_sight.targets(*callee.owner, callee).methods)
-    if (const Node* node = node_behind(*target)) own.push_back(node->method);
+  // All the implementations of one of the JDK's methods are costly to find, and most are never called here.
+  if (callee.owner->origin == classfile::Origin::Jdk) {
+    own = in_groups_.lookup(&callee);
+  } else {
+    for (const Method* target : sources_.in_sight.targets(*callee.owner, callee).methods)
+      if (const Node* node = node_behind(*target)) own.push_back(node->method);
+  }
   llvm::sort(own,
              [](const Method* left, const Method* right) { return classfile::name_less(*left, *right); });
   own.erase(llvm::unique(own), own.end());
@@ -127,6 +132,8 @@ void CostGraph::group_implementations() {
       for (const Method* target : call.overrides) {
         if (const Node* own = node_behind(*target)) {
           group.members.push_back(own);
+          if (call.callee->owner->origin == classfile::Origin::Jdk)
+            in_groups_[call.callee].push_back(own->method);
         } else if (group.in_libraries.size() < most_library_targets) {
           group.in_libraries.push_back(target);
         }

@@ -59,7 +59,7 @@ class CostGraph {
   CostGraph(Sources sources, llvm::ArrayRef<const classfile::Method*> methods, const Progress& progress);
 
   const MethodCosts& of(const classfile::Method& method) const { return nodes_[index_.at(&method)].costs; }
-  /// Those among the program's methods, sorted by name.
+  /// Those among the program's methods, sorted by name. Of a method of the JDK, those that some call may run.
   std::vector<const classfile::Method*> implementations(const classfile::Method& callee) const;
 
   /// An instruction that costs heap on the steady path of an entry point.
@@ -117,6 +117,8 @@ class CostGraph {
   std::deque<Node> nodes_;
   /// By the list of implementations.
   llvm::DenseMap<const classfile::Method* const*, const Node*> groups_;
+  /// By a method of the JDK: the members of its groups.
+  llvm::DenseMap<const classfile::Method*, std::vector<const classfile::Method*>> in_groups_;
   llvm::DenseMap<const classfile::Method*, std::size_t> index_;
 };
 
