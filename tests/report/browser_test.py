@@ -1,6 +1,7 @@
 """Drives the HTML report in a headless browser. Usage: browser_test.py chromium|firefox JESCAPE SHOP_JAR JAVAC"""
 
 import json
+import re
 import shutil
 import subprocess
 import sys
@@ -303,7 +304,11 @@ class Sites(PageTest):
         self.assertIn("Young collections", self.browser.texts("td"))
         self.assertEqual(self.browser.texts("dt"),
                          ["No escape analysis", "HotSpot", "Ideal stack allocation", "Recorded"])
-        self.assertRegex(self.text(), r"Scalar replacement \(C2 does it\).*Bytes[\d.]+ [MG]iB")
+        # So short a run's samples can all fall on one line, so the figures are those of this recording.
+        heap = run(JESCAPE, "heap", SHOP_JAR, "--profile", recording, "--no-config")
+        saved = re.findall(r"^  (?:scalar replacement|stack allocation) \(.*?\) +(\S+ \w*B)", heap, re.MULTILINE)
+        self.assertEqual(len(saved), 2)
+        self.assertIn("Stack allocation (C2 has none)Bytes" + "".join(saved), self.text())
         self.assertNotIn(str(self.folder), self.browser.wait_for("body").text)
 
     def test_without_a_profile_nothing_claims_to_be_measured(self):

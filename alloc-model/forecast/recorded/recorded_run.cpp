@@ -90,8 +90,10 @@ std::optional<bool> RecordedRun::was_inlined(llvm::ArrayRef<Place> calls, const 
   }
   if (tree_[call].samples_inlined >= tree_[call].samples_called) return true;
   // Of an object that C2 removes, a recording has only the samples from before, when C1 had compiled the
-  // root.
-  const bool may_be_of_c1 = coverage_ == Coverage::WhatC2Left && !root->second.is_optimized;
+  // root. So has a short one for most roots, and C1 refuses some small callees for their operand stack.
+  const bool may_be_of_c1 = coverage_ == Coverage::WhatC2Left ? !root->second.is_optimized
+                                                              : !shows_allocations_of(*root->first) &&
+                                                                    callee.bytecode.size() <= c1_inline_size;
   return may_be_of_c1 ? std::nullopt : std::optional(false);
 }
 

@@ -72,6 +72,9 @@ TEST(Replay, InlinesWhatTheRunInlinedAndNoMore) {
 TEST(Replay, DoesNotBlameC2ForWhatC1MayHaveCompiled) {
   EXPECT_EQ(fate({{root("make", "Made"), root("captures", "make")}}, Coverage::WhatC2Left),
             "scalar-replaced");
+  const Frames warming_up{root("make", "Made"), root("captures", "make")};
+  EXPECT_EQ(fate({warming_up}, Coverage::Sampled), "scalar-replaced");
+  EXPECT_EQ(fate({warming_up}, Coverage::Sampled, 1000), "seen-not-inlined");
 }
 
 TEST(Replay, TakesTheReceiversOfACallFromAllStacks) {
