@@ -13,10 +13,11 @@ void Holders::update() {
     if (llvm::any_of(unseen, [&](NodeId node) { return nodes_[node].is_holder; })) add_bases(state);
   }
   while (!unvisited_.empty()) {
-    for (std::size_t next = 0; next < unvisited_.size(); ++next) {
-      for (const NodeId base : nodes_[unvisited_[next]].bases) add(base);
+    llvm::SmallVector<NodeId, 16> found;
+    while (!unvisited_.empty()) {
+      found.push_back(unvisited_.pop_back_val());
+      for (const NodeId base : nodes_[found.back()].bases) add(base);
     }
-    const auto found = std::exchange(unvisited_, {});
     for (auto [state, store] : llvm::zip_equal(stores_, graph_.stores())) {
       if (!state.stores_holder && has_any(store.value, found)) add_bases(state);
     }
