@@ -71,6 +71,7 @@ Snapshot take_snapshot(ir::Functions& functions, alloc_model::Forecaster& foreca
 
   std::ranges::stable_sort(recorded, {},
                            [](const RecordedClass& type) { return std::tie(type.record.name); });
+  snapshot.classes.reserve(recorded.size());  // Growing would copy every record, as their moves may throw.
   for (RecordedClass& type : recorded) {
     if (!type.record.methods.empty()) snapshot.classes.push_back(std::move(type.record));
     snapshot.live_promise_count += type.promise_count;

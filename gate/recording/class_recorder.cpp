@@ -95,6 +95,7 @@ class ClassRecorder {
     if (is_numbered(record.name))
       record.nest = Nest{.home_class = "", .home = without_numbers(record.name), .context = {}, .traits = {}};
     for (const analysis::MethodResult& result : results) find_lambdas(*result.method);
+    record.methods.reserve(results.size());
     for (const auto& [result, forecast] : llvm::zip_equal(results, forecasts))
       record_method(result, forecast);
     tell_apart(record.methods);

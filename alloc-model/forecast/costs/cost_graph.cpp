@@ -248,6 +248,8 @@ void CostGraph::itemize(Node& node) const {
     if (const auto found = by_offset.find(at.bci); at.may_allocate() && found != by_offset.end())
       add_costs(node, at, found->second);
   }
+  node.costs.costs.shrink_to_fit();
+  node.costs.unknown_calls.shrink_to_fit();
 }
 
 llvm::DenseMap<CostGraph::PlaceKey, CostGraph::Way> CostGraph::ways_to(

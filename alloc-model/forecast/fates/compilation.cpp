@@ -73,6 +73,8 @@ class FateFinder {
     // Most compilations are kept to the end.
     result.forecast.allocations.shrink_to_fit();
     result.calls.shrink_to_fit();
+    result.results.shrink_to_fit();
+    result.unknown_calls.shrink_to_fit();
     return result;
   }
 
