@@ -98,7 +98,9 @@ class VsCode(unittest.TestCase):
 
     def walk_through(self):
         poll(lambda: self.shown(".notifications-toasts", "name it in the setting jescape.path"))
-        self.browser.wait_for(".view-line").click()
+        self.browser.wait_for(".view-line")
+        # The pane, since a line may be drawn anew before the click.
+        self.browser.wait_for(".editor-instance").click()
         self.type(Keys.ESCAPE)
         self.configure()
         poll(lambda: "heap 16 B [static-field]" in self.line_shown("var sale"))
