@@ -308,7 +308,8 @@ class Sites(PageTest):
         heap = run(JESCAPE, "heap", SHOP_JAR, "--profile", recording, "--no-config")
         saved = re.findall(r"^  (?:scalar replacement|stack allocation) \(.*?\) +(\S+ \w*B)", heap, re.MULTILINE)
         self.assertEqual(len(saved), 2)
-        self.assertIn("Stack allocation (C2 has none)Bytes" + "".join(saved), self.text())
+        headings = "Scalar replacement (C2 does it)Stack allocation (C2 has none)"
+        self.assertIn(headings + "Bytes" + "".join(saved), self.text())
         self.assertNotIn(str(self.folder), self.browser.wait_for("body").text)
 
     def test_without_a_profile_nothing_claims_to_be_measured(self):
