@@ -73,10 +73,10 @@ classfile::Hierarchy& Analysis::hierarchy() const { return state_->environment.h
 ClassFlow& Analysis::class_flow() const { return state_->environment.class_flow; }
 
 llvm::Expected<std::vector<MethodResult>> Analysis::scan(llvm::ArrayRef<const Method*> methods,
-                                                         const Progress& progress) {
+                                                         const Progress& progress, Captors captors) {
   std::vector<MethodVerdicts> verdicts = state_->judge_all(methods, progress);
   take_second_look(state_->environment, state_->summaries, verdicts);
-  find_captors(state_->environment, verdicts);
+  if (captors == Captors::Find) find_captors(state_->environment, verdicts);
   std::vector<MethodResult> results;
   results.reserve(verdicts.size());
   for (const MethodVerdicts& method : verdicts) {
@@ -134,14 +134,15 @@ void Analysis::write_graph(const Method& method, llvm::raw_ostream& out) {
 }
 
 std::vector<const Method*> methods_of(llvm::ArrayRef<const Class*> classes) {
-  std::vector<const Method*> methods;
-  for (const Class* type : classes) {
-    const std::size_t first = methods.size();
-    for (const Method& method : type->methods) {
-      if (!method.bytecode.empty()) methods.push_back(&method);
-    }
-    std::sort(methods.begin() + first, methods.end(), by_name);
-  }
+  const auto has_code = [](const Method& method) { return !method.bytecode.empty(); };
+  std::vector<std::size_t> starts = {0};
+  for (const Class* type : classes) starts.push_back(starts.back() + llvm::count_if(type->methods, has_code));
+  std::vector<const Method*> methods(starts.back());
+  parallel_for(classes.size(), [&](std::size_t index) {
+    const auto with_code = llvm::make_filter_range(classes[index]->methods, has_code);
+    const auto first = methods.begin() + starts[index];
+    std::sort(first, llvm::copy(llvm::make_pointer_range(with_code), first), by_name);
+  });
   return methods;
 }
 

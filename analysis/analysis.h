@@ -20,6 +20,9 @@ namespace jescape::analysis {
 
 class ClassFlow;
 
+/// Whether to fill in `Site::captured_by`.
+enum class Captors : std::uint8_t { Find, Skip };
+
 class Analysis {
  public:
   Analysis(ir::Functions& functions, classfile::World world);
@@ -33,7 +36,8 @@ class Analysis {
   /// One result for each method, in the order given. They may be of any origin. `captured_by` names
   /// only callers that are among them. Malformed code in an input method is an error.
   llvm::Expected<std::vector<MethodResult>> scan(llvm::ArrayRef<const classfile::Method*> methods,
-                                                 const Progress& progress = {});
+                                                 const Progress& progress = {},
+                                                 Captors captors = Captors::Find);
 
   /// The methods of the input that may call one of `methods`, directly or through up to `levels` calls.
   /// Scanning them too fills in `captured_by`.

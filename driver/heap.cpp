@@ -11,7 +11,7 @@ llvm::Expected<alloc_model::HeapAnswer> estimate_heap(Session& session, alloc_mo
       return alloc_model::JudgedInput{of_whole_input->results, of_whole_input->fates};
     auto classes = session.load_classes();
     if (!classes) return classes.takeError();
-    auto results = session.scan(analysis::methods_of(*classes));
+    auto results = session.scan(analysis::methods_of(*classes), analysis::Captors::Skip);
     if (!results) return results.takeError();
     // They run once, and so have no weight.
     std::erase_if(*results,

@@ -65,8 +65,8 @@ llvm::Expected<std::vector<const classfile::Class*>> Session::load_classes() {
 }
 
 llvm::Expected<std::vector<analysis::MethodResult>> Session::scan(
-    llvm::ArrayRef<const classfile::Method*> methods) {
-  return analysis_.scan(methods, progress("analysing"));
+    llvm::ArrayRef<const classfile::Method*> methods, analysis::Captors captors) {
+  return analysis_.scan(methods, progress("analysing"), captors);
 }
 
 llvm::Expected<alloc_model::C2Rules> Session::c2_rules() const {

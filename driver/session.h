@@ -50,7 +50,8 @@ class Session {
 
   /// All classes of the input, sorted by name.
   llvm::Expected<std::vector<const classfile::Class*>> load_classes();
-  llvm::Expected<std::vector<analysis::MethodResult>> scan(llvm::ArrayRef<const classfile::Method*> methods);
+  llvm::Expected<std::vector<analysis::MethodResult>> scan(
+      llvm::ArrayRef<const classfile::Method*> methods, analysis::Captors captors = analysis::Captors::Find);
   std::vector<alloc_model::MethodFates> fates_of(llvm::ArrayRef<analysis::MethodResult> results,
                                                  const alloc_model::C2Rules& rules);
 

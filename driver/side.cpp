@@ -60,15 +60,18 @@ llvm::Error Side::analyse_as_built(gate::Scope scope) {
   if (auto error = gate::check_input(session_->program(), *classes, scope == gate::Scope::Promises))
     return error;
   const std::vector<const classfile::Method*> methods = gate::methods_in_scope(*classes, scope);
-  auto results = session_->scan(methods);
+  auto results = session_->scan(methods, analysis::Captors::Skip);
   if (!results) return results.takeError();
   alloc_model::Forecaster& forecaster = session_->forecaster(llvm::cantFail(session_->c2_rules()));
-  if (scope == gate::Scope::Everything)
-    costs_ = forecaster.costs_of(methods, session_->progress("forecasting"));
-  const gate::Conditions conditions = snapshot_.conditions;
   // Of each list the gate needs only the culprit, which is the first to be kept.
+  alloc_model::Survey survey =
+      scope == gate::Scope::Everything
+          ? forecaster.survey(*results, session_->progress("forecasting"))
+          : alloc_model::Survey{forecaster.forecast(methods, {}, 1), forecaster.fates_of(*results), nullptr};
+  costs_ = std::move(survey.costs);
+  const gate::Conditions conditions = snapshot_.conditions;
   snapshot_ = gate::take_snapshot(session_->functions(), forecaster, *classes, *results,
-                                  forecaster.forecast(methods, {}, 1));
+                                  std::move(survey.forecasts), survey.fates);
   if (costs_) gate::record_costs(*costs_, snapshot_);
   snapshot_.conditions = conditions;
   return llvm::Error::success();

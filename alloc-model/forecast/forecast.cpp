@@ -1,11 +1,9 @@
 #include "alloc-model/forecast/forecast.h"
 
 #include <atomic>
-#include <deque>
 #include <map>
-#include <mutex>
 
-#include "alloc-model/forecast/compiler.h"
+#include "alloc-model/forecast/compilations.h"
 #include "alloc-model/forecast/costs/cost_graph.h"
 #include "alloc-model/forecast/default_profile.h"
 #include "alloc-model/forecast/fates/call_closure.h"
@@ -19,28 +17,6 @@ namespace {
 
 using classfile::Method;
 using forecasting::Compilation;
-
-/// Nothing comes to it but on the way to a throw, and the method catches none of the program's own
-/// exceptions.
-bool leads_to_throw(const ir::Function& function, Place place) {
-  const auto holds_it = [&](const ir::Block& block) {
-    return block.ends_in_throw && function[block.begin].bci <= place.bci &&
-           place.bci <= function[block.terminator()].bci && block.begin != block.terminator();
-  };
-  const auto catches_own = [](const ir::Block& block) {
-    return llvm::any_of(block.handlers, [](const ir::Handler& handler) {
-      return handler.caught && !is_jdk(*handler.caught);
-    });
-  };
-  return llvm::any_of(function.blocks, holds_it) && llvm::none_of(function.blocks, catches_own);
-}
-
-/// What a call gives back is made elsewhere, and the array of a concatenation always stays. For any other
-/// site the verdict does not settle it: the forecast may see a receiver that the analysis cannot prove.
-bool is_settled_by_verdict(const analysis::Site& site) {
-  return site.verdict != analysis::Verdict::NoEscape && site.extent != analysis::Extent::ThrowOnly &&
-         (site.kind == analysis::SiteKind::Call || site.kind == analysis::SiteKind::Concat);
-}
 
 auto distance_of(const Allocation& allocation) {
   return std::tuple(static_cast<bool>(allocation.doubt), allocation.doubt.certainty, allocation.stack.size());
@@ -79,47 +55,19 @@ struct Forecaster::State {
   State(analysis::Analysis& its_analysis, const C2Rules& rules)
       : analysis(its_analysis), knowledge(analysis.functions(), rules) {}
 
-  const Compilation* keep(Compilation made) {
-    const std::scoped_lock guard(mutex);
-    return &compilations.emplace_back(std::move(made));
-  }
-
-  /// With no more than its callers need.
-  const Compilation& as_callee(const Method& method) {
-    return *callees.get_or_make(method.id, [&] {
-      Compilation made = compiler.compile(method);
-      forecasting::abridge(made);
-      return keep(std::move(made));
-    });
-  }
-
-  const Compilation& in_full(const Method& method) {
-    const Compilation& known = as_callee(method);
-    return known.is_abridged ? *roots.get_or_make(method.id, [&] { return keep(compiler.compile(method)); })
-                             : known;
-  }
-
-  const MethodForecast& with_callees(const Method& method) {
-    const auto compile = [&](const Method& callee) -> const Compilation& { return as_callee(callee); };
-    return closures
-        .get_or_make(method.id,
-                     [&] {
-                       Compilation closed;
-                       closed.forecast = forecasting::follow_calls(as_callee(method), compile);
-                       return keep(std::move(closed));
-                     })
-        ->forecast;
+  MethodForecast forecast(const Compilation& root, std::size_t most_listed) {
+    MethodForecast made = compilations.follow_calls(root);
+    made.costly_count = llvm::count_if(made.allocations, std::mem_fn(&Allocation::costs_heap));
+    made.has_more_allocations |= keep_nearest(made.allocations, most_listed);
+    keep_nearest(made.locks, most_listed);
+    return made;
   }
 
   analysis::Analysis& analysis;
   forecasting::Knowledge knowledge;
   forecasting::DefaultProfile profile{knowledge, analysis};
   forecasting::Compiler compiler{knowledge, profile};
-  SideTable<const Compilation> callees;
-  SideTable<const Compilation> roots;
-  SideTable<const Compilation> closures;
-  std::mutex mutex;
-  std::deque<Compilation> compilations;
+  forecasting::Compilations compilations{compiler};
 };
 
 Forecaster::Forecaster(analysis::Analysis& analysis, const C2Rules& rules)
@@ -132,18 +80,8 @@ Layout& Forecaster::layout() const { return state_->knowledge.layout; }
 std::vector<MethodForecast> Forecaster::forecast(llvm::ArrayRef<const Method*> methods,
                                                  const Progress& progress, std::size_t most_listed) {
   std::vector<MethodForecast> forecasts(methods.size());
-  std::atomic<std::size_t> done = 0;
-  const auto compile = [&](const Method& method) -> const Compilation& { return state_->as_callee(method); };
-  parallel_for(methods.size(), [&](std::size_t index) {
-    const Compilation& known = compile(*methods[index]);
-    forecasts[index] = known.is_abridged
-                           ? forecasting::follow_calls(state_->compiler.compile(*methods[index]), compile)
-                           : forecasting::follow_calls(known, compile);
-    forecasts[index].costly_count =
-        llvm::count_if(forecasts[index].allocations, std::mem_fn(&Allocation::costs_heap));
-    forecasts[index].has_more_allocations |= keep_nearest(forecasts[index].allocations, most_listed);
-    keep_nearest(forecasts[index].locks, most_listed);
-    if (progress) progress(++done, methods.size());
+  state_->compilations.for_each_root(methods, progress, [&](std::size_t index, const Compilation& root) {
+    forecasts[index] = state_->forecast(root, most_listed);
   });
   return forecasts;
 }
@@ -152,53 +90,48 @@ MethodForecast Forecaster::forecast_except(const Method& method, llvm::function_
   std::map<const Method*, Compilation> rests;
   const auto compile = [&](const Method& callee) -> const Compilation& {
     const auto [rest, is_new] = rests.try_emplace(&callee);
-    if (is_new) rest->second = forecasting::without(state_->in_full(callee), is_exempt);
+    if (is_new) rest->second = forecasting::without(compilation_of(callee), is_exempt);
     return rest->second;
   };
   return forecasting::follow_calls(compile(method), compile);
 }
 
-std::unique_ptr<CostGraph> Forecaster::costs_of(llvm::ArrayRef<const Method*> methods,
-                                                const Progress& progress) {
-  return std::make_unique<CostGraph>(
-      CostGraph::Sources{state_->knowledge.functions, state_->profile.in_sight(),
-                         std::bind_front(&State::as_callee, state_.get()),
-                         std::bind_front(&forecasting::Compiler::compile, &state_->compiler),
-                         std::bind_front(&State::with_callees, state_.get())},
-      methods, progress);
+Survey Forecaster::survey(llvm::ArrayRef<analysis::MethodResult> results, const Progress& progress) {
+  const auto methods =
+      llvm::to_vector(llvm::map_range(results, std::mem_fn(&analysis::MethodResult::method)));
+  ir::Functions& functions = state_->knowledge.functions;
+  Survey found{std::vector<MethodForecast>(methods.size()), std::vector<MethodFates>(methods.size()),
+               std::make_unique<CostGraph>(
+                   CostGraph::Sources{functions, state_->profile.in_sight(), state_->compilations}, methods)};
+  state_->compilations.for_each_root(methods, progress, [&](std::size_t index, const Compilation& root) {
+    found.forecasts[index] = state_->forecast(root, 1);
+    found.fates[index] =
+        forecasting::fates_of(results[index], functions, [&] { return forecasting::OwnFates(root); });
+    found.costs->add(root);
+  });
+  found.costs->finish();
+  return found;
 }
 
-const Compilation& Forecaster::compilation_of(const Method& method) { return state_->in_full(method); }
-const MethodForecast& Forecaster::with_callees(const Method& method) { return state_->with_callees(method); }
+const Compilation& Forecaster::compilation_of(const Method& method) {
+  return state_->compilations.in_full(method);
+}
+
+const MethodForecast& Forecaster::with_callees(const Method& method) {
+  return state_->compilations.with_callees(method);
+}
 
 void Forecaster::judge(llvm::MutableArrayRef<MethodForecast> forecasts) {
   add_proofs(awaiting_proof(forecasts), state_->analysis);
 }
 
 MethodFates Forecaster::fates_of(const analysis::MethodResult& result) {
-  MethodFates fates;
-  std::optional<forecasting::OwnFates> own;
-  const auto compiled = [&]() -> const forecasting::OwnFates& {
-    if (own) return *own;
+  return forecasting::fates_of(result, state_->knowledge.functions, [&] {
     // A scan asks once for each method, so keeping more compilations would only take memory.
-    const Compilation* known = state_->callees[result.method->id].load();
-    if (known && known->is_abridged) known = state_->roots[result.method->id].load();
-    return known ? own.emplace(*known) : own.emplace(state_->compiler.compile(*result.method));
-  };
-  const ir::Function* function = state_->analysis.functions().of(*result.method);
-  for (const analysis::Site& site : result.sites) {
-    SiteFate fate{Fate::Heap, {Obstacle::Escapes}};
-    if (function && leads_to_throw(*function, site.place))
-      fate = {Fate::NotReached};
-    else if (!is_settled_by_verdict(site))
-      fate = compiled().of(site);
-    if (forecasting::awaits_proof(fate) && site.verdict == analysis::Verdict::NoEscape)
-      fate.fate = Fate::CouldBeOnStack;
-    fates.sites.push_back(fate);
-  }
-  for (const analysis::Lock& lock : result.locks)
-    fates.locks_elided.push_back(lock.elidable && compiled().is_elided(lock));
-  return fates;
+    const Compilation* known = state_->compilations.find_in_full(*result.method);
+    return known ? forecasting::OwnFates(*known)
+                 : forecasting::OwnFates(state_->compiler.compile(*result.method));
+  });
 }
 
 std::vector<MethodFates> Forecaster::fates_of(llvm::ArrayRef<analysis::MethodResult> results,

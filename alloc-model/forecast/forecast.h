@@ -235,6 +235,14 @@ namespace forecasting {
 struct Compilation;
 }
 
+/// The lists are parallel to the methods.
+struct Survey {
+  /// Each lists one allocation at most: its culprit.
+  std::vector<MethodForecast> forecasts;
+  std::vector<MethodFates> fates;
+  std::unique_ptr<CostGraph> costs;
+};
+
 /// Its member functions use all cores themselves, and are called from one thread, unless they say otherwise.
 class Forecaster {
  public:
@@ -252,11 +260,11 @@ class Forecaster {
   /// Without what is allocated or called at or below the places that `is_exempt`. The offset `none` asks
   /// about a method as a whole.
   MethodForecast forecast_except(const classfile::Method& method, llvm::function_ref<bool(Place)> is_exempt);
-  /// Of all the methods of a program.
-  std::unique_ptr<CostGraph> costs_of(llvm::ArrayRef<const classfile::Method*> methods,
-                                      const Progress& progress = {});
+  /// Of all the methods of a program, each of which is compiled once for the three answers.
+  Survey survey(llvm::ArrayRef<analysis::MethodResult> results, const Progress& progress = {});
 
   /// The parts of a forecast, for those who follow calls by themselves. Both are safe to use from any thread.
+  /// A compilation lives until the next `forecast` or `survey`.
   const forecasting::Compilation& compilation_of(const classfile::Method& method);
   const MethodForecast& with_callees(const classfile::Method& method);
 

@@ -50,7 +50,8 @@ std::vector<const classfile::Method*> methods_in_scope(llvm::ArrayRef<const clas
 Snapshot take_snapshot(ir::Functions& functions, alloc_model::Forecaster& forecaster,
                        llvm::ArrayRef<const classfile::Class*> classes,
                        llvm::ArrayRef<analysis::MethodResult> results,
-                       std::vector<alloc_model::MethodForecast> forecasts) {
+                       std::vector<alloc_model::MethodForecast> forecasts,
+                       llvm::ArrayRef<alloc_model::MethodFates> fates) {
   std::vector<std::size_t> starts = {0};
   for (const classfile::Class* type : classes) {
     const auto is_own = [&](const analysis::MethodResult& result) { return result.method->owner == type; };
@@ -64,9 +65,9 @@ Snapshot take_snapshot(ir::Functions& functions, alloc_model::Forecaster& foreca
   std::vector<RecordedClass> recorded(classes.size());
   parallel_for(recorded.size(), [&](std::size_t index) {
     const std::size_t count = starts[index + 1] - starts[index];
-    recorded[index] = record_class(*classes[index], results.slice(starts[index], count),
-                                   llvm::ArrayRef(snapshot.live_forecasts).slice(starts[index], count),
-                                   functions, forecaster);
+    const auto part = [&](const auto& all) { return llvm::ArrayRef(all).slice(starts[index], count); };
+    recorded[index] =
+        record_class(*classes[index], {part(results), part(snapshot.live_forecasts), part(fates)}, functions);
   });
 
   std::ranges::stable_sort(recorded, {},

@@ -21,10 +21,12 @@ Conditions conditions_of(analysis::Analysis& analysis, const alloc_model::C2Rule
 std::vector<const classfile::Method*> methods_in_scope(llvm::ArrayRef<const classfile::Class*> classes,
                                                        Scope scope);
 
-/// There is a result for each method in scope, and in the same order a forecast. It has no costs yet.
+/// There is a result for each method in scope, and in the same order a forecast and fates. It has no costs
+/// yet.
 Snapshot take_snapshot(ir::Functions& functions, alloc_model::Forecaster& forecaster,
                        llvm::ArrayRef<const classfile::Class*> classes,
                        llvm::ArrayRef<analysis::MethodResult> results,
-                       std::vector<alloc_model::MethodForecast> forecasts);
+                       std::vector<alloc_model::MethodForecast> forecasts,
+                       llvm::ArrayRef<alloc_model::MethodFates> fates);
 
 }  // namespace jescape::gate

@@ -58,6 +58,7 @@ void record_sites(const analysis::MethodResult& result, const alloc_model::Metho
                   const ir::Function& function, Shapes& shapes, MethodRecord& record) {
   if (result.sites.empty()) return;
   const Allocations allocations(function);
+  record.sites.reserve(result.sites.size());
   for (const auto& [site, fate] : llvm::zip_equal(result.sites, fates.sites)) {
     const std::optional<ir::ValueId> value = allocations.at(site.place.bci);
     if (!value) continue;
@@ -85,19 +86,18 @@ void record_sites(const analysis::MethodResult& result, const alloc_model::Metho
 
 class ClassRecorder {
  public:
-  ClassRecorder(const Class& type, ir::Functions& functions, alloc_model::Forecaster& forecaster)
-      : type_(type), functions_(functions), forecaster_(forecaster) {}
+  ClassRecorder(const Class& type, ir::Functions& functions) : type_(type), functions_(functions) {}
 
-  RecordedClass record(llvm::ArrayRef<analysis::MethodResult> results,
-                       llvm::ArrayRef<alloc_model::MethodForecast> forecasts) {
+  RecordedClass record(const Answers& answers) {
     ClassRecord& record = done_.record;
     record.name = classfile::java_name(type_);
     if (is_numbered(record.name))
       record.nest = Nest{.home_class = "", .home = without_numbers(record.name), .context = {}, .traits = {}};
-    for (const analysis::MethodResult& result : results) find_lambdas(*result.method);
-    record.methods.reserve(results.size());
-    for (const auto& [result, forecast] : llvm::zip_equal(results, forecasts))
-      record_method(result, forecast);
+    for (const analysis::MethodResult& result : answers.results) find_lambdas(*result.method);
+    record.methods.reserve(answers.results.size());
+    for (const auto& [result, forecast, fates] :
+         llvm::zip_equal(answers.results, answers.forecasts, answers.fates))
+      record_method(result, forecast, fates);
     tell_apart(record.methods);
     find_homes();
     warn_of_idle_marks();
@@ -158,7 +158,8 @@ class ClassRecorder {
     }
   }
 
-  void record_method(const analysis::MethodResult& result, const alloc_model::MethodForecast& forecast) {
+  void record_method(const analysis::MethodResult& result, const alloc_model::MethodForecast& forecast,
+                     const alloc_model::MethodFates& fates) {
     const Method& method = *result.method;
     const ir::Function* function = functions_.of(method);
     if (!function) return;
@@ -177,7 +178,7 @@ class ClassRecorder {
     if (is_numbered(method.name)) shapes.add_traits(record.nest.emplace().traits);
     if (done_.record.nest && !method.is_constructor()) shapes.add_traits(done_.record.nest->traits);
     record_forecast(forecast, record);
-    record_sites(result, forecaster_.fates_of(result), *function, shapes, record);
+    record_sites(result, fates, *function, shapes, record);
     record_contexts(*function, shapes);
     record_promises(result, record);
   }
@@ -236,7 +237,6 @@ class ClassRecorder {
 
   const Class& type_;
   ir::Functions& functions_;
-  alloc_model::Forecaster& forecaster_;
   RecordedClass done_;
   /// By the name of the body.
   llvm::DenseMap<llvm::StringRef, LambdaSite> lambdas_;
@@ -253,10 +253,8 @@ bool is_compiler_plumbing(const Method& method) {
          llvm::is_contained({"$values", "$deserializeLambda$", "$jacocoInit"}, method.name);
 }
 
-RecordedClass record_class(const Class& type, llvm::ArrayRef<analysis::MethodResult> results,
-                           llvm::ArrayRef<alloc_model::MethodForecast> forecasts, ir::Functions& functions,
-                           alloc_model::Forecaster& forecaster) {
-  return ClassRecorder(type, functions, forecaster).record(results, forecasts);
+RecordedClass record_class(const Class& type, const Answers& answers, ir::Functions& functions) {
+  return ClassRecorder(type, functions).record(answers);
 }
 
 }  // namespace jescape::gate

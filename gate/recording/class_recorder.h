@@ -29,9 +29,14 @@ struct RecordedClass {
 /// Bridges, accessors and the like, which compilers add as they see fit.
 bool is_compiler_plumbing(const classfile::Method& method);
 
-/// The two lists are parallel, and hold methods of `type`. Safe to call from any thread.
-RecordedClass record_class(const classfile::Class& type, llvm::ArrayRef<analysis::MethodResult> results,
-                           llvm::ArrayRef<alloc_model::MethodForecast> forecasts, ir::Functions& functions,
-                           alloc_model::Forecaster& forecaster);
+/// Parallel lists, for some methods.
+struct Answers {
+  llvm::ArrayRef<analysis::MethodResult> results;
+  llvm::ArrayRef<alloc_model::MethodForecast> forecasts;
+  llvm::ArrayRef<alloc_model::MethodFates> fates;
+};
+
+/// The answers are for methods of `type`. Safe to call from any thread.
+RecordedClass record_class(const classfile::Class& type, const Answers& answers, ir::Functions& functions);
 
 }  // namespace jescape::gate

@@ -80,6 +80,7 @@ class CostRecorder {
     method.is_outline = costs.is_outline;
     std::map<std::pair<Kind, std::string>, llvm::SmallVector<const Cost*, 1>> by_key;
     for (const Cost& cost : costs.costs) by_key[key_of(cost)].push_back(&cost);
+    method.costs.reserve(by_key.size());
     for (auto& [key, live] : by_key) {
       method.costs.push_back({.kind = key.first, .name = key.second, .live = std::move(live)});
       measure(*snapshot_.live->of(*method.live), method.costs.back());

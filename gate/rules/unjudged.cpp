@@ -51,10 +51,8 @@ UnjudgedFinder::UnjudgedFinder(const Snapshot& base, const Snapshot& head, const
 std::optional<alloc_model::Doubt> UnjudgedFinder::new_unknown_call(const Subject& subject) const {
   const classfile::Method& method = *subject.method.live;
   const Shapes shapes(*head_.live->of(method), subject.method.live_captures);
-  for (const auto& call : head_.live_costs->of(method).unknown_calls) {
-    if (call.callers.size() == 0 && shapes.is_new_at(call.doubt.place.bci, subject.base->effects))
-      return call.doubt;
-  }
+  for (const alloc_model::Doubt& call : head_.live_costs->of(method).unknown_calls)
+    if (shapes.is_new_at(call.place.bci, subject.base->effects)) return call;
   return std::nullopt;
 }
 

@@ -2,7 +2,7 @@
 
 #include <llvm/ADT/DenseSet.h>
 
-#include <atomic>
+#include <deque>
 
 #include "alloc-model/forecast/costs/estimate.h"
 #include "classfile/names.h"
@@ -29,6 +29,10 @@ auto doubtfulness(const Allocation& allocation) {
   return std::pair(allocation.certainty(), is_returned);
 }
 
+auto remoteness(const Allocation& allocation) {
+  return std::pair(allocation.certainty(), allocation.stack.size());
+}
+
 bool keep_surer(std::optional<Allocation>& known, const Allocation& other) {
   if (!is_steady(other) || (known && doubtfulness(*known) <= doubtfulness(other))) return false;
   known = other;
@@ -46,26 +50,52 @@ bool gave_up(const Compilation& compilation) {
          compilation.forecast.allocations.empty() && compilation.calls.empty();
 }
 
+/// What lies behind a guard counts only if the guard is the method's own.
+bool is_listed(const Doubt& doubt, const Method& root) {
+  return doubt.certainty != Certainty::Guarded || doubt.place.method == &root;
+}
+
 }  // namespace
 
-CostGraph::CostGraph(Sources sources, llvm::ArrayRef<const Method*> methods, const Progress& progress)
-    : sources_(std::move(sources)), nodes_(methods.size()) {
+CostGraph::CostGraph(Sources sources, llvm::ArrayRef<const Method*> methods)
+    : sources_(sources), nodes_(methods.size()), index_(methods.size()) {
   for (const auto [index, method] : llvm::enumerate(methods)) {
     nodes_[index].method = method;
     index_[method] = index;
   }
-  std::atomic<std::size_t> done = 0;
-  parallel_for(nodes_.size(), [&](std::size_t index) {
-    compile(nodes_[index]);
-    if (progress) progress(++done, nodes_.size());
-  });
-  group_implementations();
-  parallel_for(methods.size(), [&](std::size_t index) {
-    visit_parts(nodes_[index], *nodes_[index].compilation, false,
-                [&](const Part& part) { keep_surer(nodes_[index].surest, part.allocation); });
-  });
+}
+
+void CostGraph::add(const Compilation& compilation) {
+  Node& node = nodes_[index_.at(compilation.forecast.method)];
+  node.costs.is_outline = gave_up(compilation);
+  std::vector<Part> parts;
+  visit_parts(
+      *node.method, compilation,
+      [&](Part part) {
+        keep_surer(node.surest, part.allocation);
+        parts.push_back(std::move(part));
+      },
+      [&](const OwnCall& own) { node.own_calls.push_back(own); });
+  node.own_calls.shrink_to_fit();
+  itemize(node, parts);
+  if (node.costs.is_outline) return;
+  for (const forecasting::UnknownCall& call : compilation.unknown_calls)
+    if (call.is_call && !call.is_guarded && call.callers.size() == 0)
+      node.costs.unknown_calls.push_back(call.doubt);
+}
+
+void CostGraph::finish() {
+  for (const std::unique_ptr<Node>& group : llvm::make_second_range(groups_)) {
+    if (group->method->owner->origin != classfile::Origin::Jdk) continue;
+    for (const Node* member : group->members) in_groups_[group->method].push_back(member->method);
+  }
   spread_surest();
-  parallel_for(methods.size(), [&](std::size_t index) { itemize(nodes_[index]); });
+  parallel_for(nodes_.size(), [&](std::size_t index) {
+    std::vector<Part> parts;
+    const std::vector<OwnCall> calls = std::move(nodes_[index].own_calls);
+    for (const OwnCall& own : calls) visit_part(own, [&](Part part) { parts.push_back(std::move(part)); });
+    itemize(nodes_[index], parts);
+  });
 }
 
 const Method& CostGraph::behind(const Method& method) const {
@@ -108,87 +138,85 @@ std::vector<const Method*> CostGraph::implementations(const Method& callee) cons
   return own;
 }
 
-void CostGraph::compile(Node& node) const {
-  node.compilation = &sources_.compile(*node.method);
-  node.costs.is_outline = gave_up(*node.compilation);
-  if (node.costs.is_outline) {
-    node.outline =
-        std::make_unique<Compilation>(outline_of(*node.method, sources_.functions, sources_.in_sight));
-    node.compilation = node.outline.get();
-  }
-  for (const forecasting::UnknownCall& call : node.compilation->unknown_calls)
-    if (const auto result = usual_result_of(call, sources_.functions.program()))
-      node.usual_results.push_back(*result);
-}
-
-void CostGraph::group_implementations() {
-  const std::size_t method_count = nodes_.size();
-  for (std::size_t index = 0; index < method_count; ++index) {
-    for (const OpenCall& call : nodes_[index].compilation->calls) {
-      if (call.overrides.empty() || groups_.contains(call.overrides.data())) continue;
-      Node& group = nodes_.emplace_back();
-      groups_[call.overrides.data()] = &group;
-      group.method = call.callee;
-      for (const Method* target : call.overrides) {
-        if (const Node* own = node_behind(*target)) {
-          group.members.push_back(own);
-          if (call.callee->owner->origin == classfile::Origin::Jdk)
-            in_groups_[call.callee].push_back(own->method);
-        } else if (group.in_libraries.size() < most_library_targets) {
-          group.in_libraries.push_back(target);
-        }
-      }
-    }
-  }
-}
-
 const CostGraph::Node* CostGraph::node_of(const OpenCall& call) const {
-  return call.overrides.empty() ? node_behind(*call.callee) : groups_.at(call.overrides.data());
+  if (call.overrides.empty()) return node_behind(*call.callee);
+  const std::scoped_lock guard(groups_mutex_);
+  std::unique_ptr<Node>& group = groups_[call.overrides.data()];
+  if (group) return group.get();
+  group = std::make_unique<Node>();
+  group->method = call.callee;
+  group->is_group = true;
+  for (const Method* target : call.overrides) {
+    if (const Node* own = node_behind(*target))
+      group->members.push_back(own);
+    else if (group->in_libraries.size() < most_library_targets)
+      group->in_libraries.push_back(target);
+  }
+  return group.get();
 }
 
-const Compilation& CostGraph::whole(const Node& node, Compilation& room) const {
-  return node.compilation->is_abridged ? room = sources_.compile_whole(*node.method) : *node.compilation;
-}
-
-void CostGraph::visit_parts(const Node& node, const Compilation& compilation, bool follows_own,
-                            llvm::function_ref<void(Part)> visit) const {
-  for (const Allocation& allocation : compilation.forecast.allocations)
-    if (allocation.costs_heap() && !is_growth_of_builder(allocation)) visit({allocation, &allocation.stack});
-  for (const Allocation& allocation : node.usual_results) visit({allocation, &allocation.stack});
-  for (const OpenCall& call : compilation.calls) {
+void CostGraph::visit_parts(const Method& root, const Compilation& compilation, PartVisitor visit,
+                            llvm::function_ref<void(const OwnCall&)> visit_own) const {
+  const auto offer = [&](const Allocation& allocation, const CallStack& stack, const OpenCall* call) {
+    if (is_listed(allocation.doubt, root)) visit({allocation, stack, call});
+  };
+  const auto visit_call = [&](const OpenCall& call, const OpenCall* lasting) {
+    if (!is_listed(call.doubt, root)) return;
     const Node* own = node_of(call);
-    if (own && follows_own && own->surest) visit({under(call, *own->surest), &call.stack, &call, own});
-    if (call.doubt.certainty == Certainty::Guarded && call.doubt.place.method != node.method) continue;
+    if (own) visit_own({call, own});
     for (const Method* target : own ? llvm::ArrayRef(own->in_libraries) : call.targets()) {
-      for (const Allocation& allocation : sources_.forecast_library(*target).known_allocations()) {
-        Part part{under(call, allocation), &call.stack, &call};
-        if (!is_growth_of_builder(part.allocation)) visit(std::move(part));
+      for (const Allocation& inner : sources_.compilations.with_callees(*target).known_allocations()) {
+        if (const Allocation made = under(call, inner); !is_growth_of_builder(made))
+          offer(made, call.stack, lasting);
       }
     }
+  };
+  if (gave_up(compilation)) {
+    for (const OpenCall& call : outline_of(root, sources_.functions, sources_.in_sight))
+      visit_call(call, nullptr);
+    return;
   }
+  for (const Allocation& allocation : compilation.forecast.allocations)
+    if (allocation.costs_heap() && !is_growth_of_builder(allocation))
+      offer(allocation, allocation.stack, nullptr);
+  for (const forecasting::UnknownCall& call : compilation.unknown_calls)
+    if (const auto result = usual_result_of(call, sources_.functions.program()))
+      offer(*result, result->stack, nullptr);
+  for (const OpenCall& call : compilation.calls) visit_call(call, &call);
+}
+
+void CostGraph::visit_part(const OwnCall& own, PartVisitor visit) {
+  if (own.target->surest)
+    visit({under(own.call, *own.target->surest), own.call.stack, &own.call, own.target});
 }
 
 /// Ends because a node is queued again only when its example has become surer.
 void CostGraph::spread_surest() {
-  // A group has no call of its members.
+  // A group has no call of its members. Threads made the groups, so they come in the order of their calls.
   llvm::DenseMap<const Node*, std::vector<std::pair<Node*, const OpenCall*>>> callers;
   std::deque<const Node*> pending;
+  std::vector<Node*> groups;
   for (Node& node : nodes_) {
     if (node.surest) pending.push_back(&node);
-    for (const Node* member : node.members) callers[member].emplace_back(&node, nullptr);
-    if (!node.compilation) continue;
-    for (const OpenCall& call : node.compilation->calls)
-      if (const Node* own = node_of(call)) callers[own].emplace_back(&node, &call);
+    for (const auto& [call, target] : node.own_calls) {
+      if (target->is_group && !callers.contains(target))
+        groups.push_back(groups_[call.overrides.data()].get());
+      callers[target].emplace_back(&node, &call);
+    }
   }
+  for (Node* group : groups)
+    for (const Node* member : group->members) callers[member].emplace_back(group, nullptr);
   for (; !pending.empty(); pending.pop_front()) {
     const Allocation example = *pending.front()->surest;
-    for (const auto& [caller, call] : callers[pending.front()])
+    for (const auto& [caller, call] : callers[pending.front()]) {
+      if (caller->surest && doubtfulness(*caller->surest) == std::pair(Certainty::Known, false)) continue;
       if (keep_surer(caller->surest, call ? under(*call, example) : example)) pending.push_back(caller);
+    }
   }
 }
 
 const Method* CostGraph::first_own_callee(const Part& part) const {
-  const std::vector<Place> frames = part.stack->frames();
+  const std::vector<Place> frames = part.stack.frames();
   for (const Place frame : llvm::drop_begin(llvm::reverse(frames)))
     if (index_.contains(frame.method)) return frame.method;
   return part.target ? part.target->method : nullptr;
@@ -196,7 +224,8 @@ const Method* CostGraph::first_own_callee(const Part& part) const {
 
 // A call is told by the method that it names, so that it stays the same call whichever of the receivers cost
 // something.
-void CostGraph::add_costs(Node& node, const ir::Instruction& instruction, llvm::ArrayRef<Part> parts) const {
+void CostGraph::add_costs(Node& node, const ir::Instruction& instruction,
+                          llvm::ArrayRef<const Part*> parts) const {
   const Method* named = nullptr;
   bool is_virtual = false;
   if (instruction.op == ir::Op::Invoke) {
@@ -207,49 +236,53 @@ void CostGraph::add_costs(Node& node, const ir::Instruction& instruction, llvm::
                  sources_.in_sight.targets(*named->owner, *named).methods != llvm::ArrayRef(named);
   }
   llvm::MapVector<const Method*, llvm::SmallVector<const Part*, 4>> by_callee;
-  for (const Part& part : parts) {
-    const Method* own = first_own_callee(part);
-    by_callee[own && named ? named : own].push_back(&part);
+  for (const Part* part : parts) {
+    const Method* own = first_own_callee(*part);
+    by_callee[own && named ? named : own].push_back(part);
   }
   for (const auto& [callee, group] : by_callee) {
-    const Part& surest = **std::ranges::min_element(group, {}, [](const Part* part) {
-      return std::pair(part->allocation.certainty(), part->allocation.stack.size());
-    });
     if (node.costs.is_outline && !callee) continue;
-    Cost cost{.instruction = &instruction,
-              .callee = callee,
-              .is_virtual = callee && is_virtual,
-              .example = surest.allocation};
-    Estimate estimate(surest.allocation.certainty(),
-                      (*sources_.functions.of(*node.method)).blocks[instruction.block].loop_depth);
+    std::vector<Cost>& costs = node.costs.costs;
+    // Those of this instruction are the last.
+    const auto same = llvm::find_if(llvm::reverse(costs), [&, key = callee](const Cost& cost) {
+      return cost.instruction != &instruction || cost.callee == key;
+    });
+    Cost& cost = same != costs.rend() && same->instruction == &instruction
+                     ? *same
+                     : costs.emplace_back(Cost{.instruction = &instruction,
+                                               .callee = callee,
+                                               .is_virtual = callee && is_virtual,
+                                               .example = group.front()->allocation});
     for (const Part* part : group) {
-      if (!callee) estimate.add(part->allocation, !part->call);
-      cost.is_virtual |= part->target && !part->target->compilation && part->target->method == callee;
+      if (remoteness(part->allocation) < remoteness(cost.example)) cost.example = part->allocation;
+      cost.is_virtual |= part->target && part->target->is_group && part->target->method == callee;
       cost.is_repeated |= callee && !named && part->call && part->call->is_callback();
     }
-    cost.is_unsized = !callee && makes_unsized_builder(instruction);
+    if (callee) continue;
+    Estimate estimate(cost.example.certainty(),
+                      sources_.functions.of(*node.method)->blocks[instruction.block].loop_depth);
+    for (const Part* part : group) estimate.add(part->allocation, !part->call);
+    cost.is_unsized = makes_unsized_builder(instruction);
     cost.bytes = estimate.bytes() + (cost.is_unsized ? usual_growth : 0);
     cost.is_exact = estimate.is_exact() && !cost.is_unsized;
-    node.costs.costs.push_back(std::move(cost));
   }
 }
 
-void CostGraph::itemize(Node& node) const {
-  llvm::DenseMap<std::uint32_t, llvm::SmallVector<Part, 1>> by_offset;
-  Compilation room;
-  visit_parts(node, whole(node, room), true, [&](Part part) {
-    if (is_steady(part.allocation) || part.allocation.doubt.place.method == node.method)
-      by_offset[part.stack->outermost().bci].push_back(std::move(part));
-  });
-  for (const forecasting::UnknownCall& call : node.compilation->unknown_calls)
-    if (call.is_call && !call.is_guarded) node.costs.unknown_calls.push_back(call);
-  if (by_offset.empty()) return;
+void CostGraph::itemize(Node& node, llvm::ArrayRef<Part> parts) const {
+  if (parts.empty()) return;
+  llvm::DenseMap<std::uint32_t, llvm::SmallVector<const Part*, 2>> by_offset;
+  for (const Part& part : parts) by_offset[part.stack.outermost().bci].push_back(&part);
+  const std::vector<Cost> known = std::move(node.costs.costs);
+  node.costs.costs.clear();
+  llvm::ArrayRef<Cost> rest = known;
   for (const ir::Instruction& at : sources_.functions.of(*node.method)->instructions) {
-    if (const auto found = by_offset.find(at.bci); at.may_allocate() && found != by_offset.end())
+    for (; !rest.empty() && rest.front().instruction == &at; rest = rest.drop_front())
+      node.costs.costs.push_back(rest.front());
+    if (const auto found = at.may_allocate() ? by_offset.find(at.bci) : by_offset.end();
+        found != by_offset.end())
       add_costs(node, at, found->second);
   }
   node.costs.costs.shrink_to_fit();
-  node.costs.unknown_calls.shrink_to_fit();
 }
 
 llvm::DenseMap<CostGraph::PlaceKey, CostGraph::Way> CostGraph::ways_to(
@@ -264,14 +297,13 @@ llvm::DenseMap<CostGraph::PlaceKey, CostGraph::Way> CostGraph::ways_to(
     const Node& node = *reached.begin()[next].first;
     const CallStack callers = reached.begin()[next].second;
     for (const Node* member : node.members) reached.try_emplace(member, callers);
-    if (!node.compilation) continue;
-    Compilation room;
-    visit_parts(node, whole(node, room), true, [&](const Part& part) {
+    if (node.is_group) continue;
+    const auto visit = [&](const Part& part) {
       if (!is_steady(part.allocation)) return;
       if (part.target)
         reached.try_emplace(part.target,
-                            callers.size() > deepest_example ? callers : part.stack->under(callers));
-      const std::vector<Place> frames = part.stack->frames();
+                            callers.size() > deepest_example ? callers : part.stack.under(callers));
+      const std::vector<Place> frames = part.stack.frames();
       for (const auto [depth, frame] : llvm::enumerate(frames)) {
         if (!wanted.contains({frame.method, frame.bci})) continue;
         const auto [way, is_new] = ways.try_emplace({frame.method, frame.bci});
@@ -279,7 +311,9 @@ llvm::DenseMap<CostGraph::PlaceKey, CostGraph::Way> CostGraph::ways_to(
         way->second = {llvm::ArrayRef(frames).drop_front(depth + 1), part.allocation.certainty()};
         llvm::append_range(way->second.callers, callers.frames());
       }
-    });
+    };
+    visit_parts(*node.method, sources_.compilations.in_full(*node.method), visit,
+                [&](const OwnCall& own) { visit_part(own, visit); });
   }
   return ways;
 }

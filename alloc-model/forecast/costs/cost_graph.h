@@ -8,9 +8,9 @@
 #include <llvm/ADT/DenseMap.h>
 #include <llvm/ADT/MapVector.h>
 
-#include <deque>
+#include <mutex>
 
-#include "alloc-model/forecast/fates/compilation.h"
+#include "alloc-model/forecast/compilations.h"
 #include "classfile/hierarchy.h"
 #include "ir/functions.h"
 
@@ -37,8 +37,8 @@ struct Cost {
 struct MethodCosts {
   /// In the order of the code.
   std::vector<Cost> costs;
-  /// Where its steady path comes to code that is not in sight.
-  std::vector<forecasting::UnknownCall> unknown_calls;
+  /// Its own calls, on the steady path, of code that is not in sight.
+  std::vector<Doubt> unknown_calls;
   /// The forecast gave up on it, so only its calls of the program's methods are listed.
   bool is_outline = false;
 };
@@ -48,15 +48,14 @@ class CostGraph {
   struct Sources {
     ir::Functions& functions;
     classfile::Hierarchy& in_sight;
-    /// It may be abridged. The whole of such a one is too large to keep, so it is made again when it is
-    /// needed.
-    std::function<const forecasting::Compilation&(const classfile::Method&)> compile;
-    std::function<forecasting::Compilation(const classfile::Method&)> compile_whole;
-    /// With all that it calls.
-    std::function<const MethodForecast&(const classfile::Method&)> forecast_library;
+    forecasting::Compilations& compilations;
   };
   /// `methods` are the program's. Bridges, accessors and lambdas' classes stand for what they call.
-  CostGraph(Sources sources, llvm::ArrayRef<const classfile::Method*> methods, const Progress& progress);
+  CostGraph(Sources sources, llvm::ArrayRef<const classfile::Method*> methods);
+  /// Once for each of them, from any thread. It keeps little of the compilation.
+  void add(const forecasting::Compilation& compilation);
+  /// Adds what the calls among them cost. Only then can it be read.
+  void finish();
 
   const MethodCosts& of(const classfile::Method& method) const { return nodes_[index_.at(&method)].costs; }
   /// Those among the program's methods, sorted by name. Of a method of the JDK, those that some call may run.
@@ -80,46 +79,49 @@ class CostGraph {
   struct Part {
     Allocation allocation;
     /// The frames that are compiled with the root.
-    const CallStack* stack = nullptr;
+    CallStack stack;
     const forecasting::OpenCall* call = nullptr;
     /// What `call` runs of the program.
+    const Node* target = nullptr;
+  };
+  struct OwnCall {
+    forecasting::OpenCall call;
     const Node* target = nullptr;
   };
   /// A method, or the many implementations of one, which all its calls share.
   struct Node {
     const classfile::Method* method = nullptr;
-    const forecasting::Compilation* compilation = nullptr;
-    std::unique_ptr<forecasting::Compilation> outline;
-    std::vector<Allocation> usual_results;
     /// On the steady path of the method, or of any that it calls.
     std::optional<Allocation> surest;
     MethodCosts costs;
-    /// Of the latter kind: those of the program, and the first few of libraries.
-    std::vector<const Node*> members;
-    std::vector<const classfile::Method*> in_libraries;
+    /// Until `finish` has priced them.
+    std::vector<OwnCall> own_calls;
+    bool is_group = false;
+    /// Of a group: those of the program, and the first few of libraries.
+    llvm::SmallVector<const Node*, 0> members;
+    llvm::SmallVector<const classfile::Method*, 0> in_libraries;
   };
+  using PartVisitor = llvm::function_ref<void(Part)>;
 
   const classfile::Method& behind(const classfile::Method& method) const;
   const Node* node_behind(const classfile::Method& method) const;
   const Node* node_of(const forecasting::OpenCall& call) const;
-  void compile(Node& node) const;
-  const forecasting::Compilation& whole(const Node& node, forecasting::Compilation& room) const;
-  void group_implementations();
-  void visit_parts(const Node& node, const forecasting::Compilation& compilation, bool follows_own,
-                   llvm::function_ref<void(Part)> visit) const;
+  void visit_parts(const classfile::Method& root, const forecasting::Compilation& compilation,
+                   PartVisitor visit, llvm::function_ref<void(const OwnCall&)> visit_own) const;
+  static void visit_part(const OwnCall& own, PartVisitor visit);
   void spread_surest();
   const classfile::Method* first_own_callee(const Part& part) const;
-  void add_costs(Node& node, const ir::Instruction& instruction, llvm::ArrayRef<Part> parts) const;
-  void itemize(Node& node) const;
+  void add_costs(Node& node, const ir::Instruction& instruction, llvm::ArrayRef<const Part*> parts) const;
+  void itemize(Node& node, llvm::ArrayRef<Part> parts) const;
 
   Sources sources_;
-  /// The methods come first.
-  std::deque<Node> nodes_;
-  /// By the list of implementations.
-  llvm::DenseMap<const classfile::Method* const*, const Node*> groups_;
+  std::vector<Node> nodes_;
+  llvm::DenseMap<const classfile::Method*, std::size_t> index_;
+  /// By the list of implementations. Each is made when a call first needs it.
+  mutable llvm::DenseMap<const classfile::Method* const*, std::unique_ptr<Node>> groups_;
+  mutable std::mutex groups_mutex_;
   /// By a method of the JDK: the members of its groups.
   llvm::DenseMap<const classfile::Method*, std::vector<const classfile::Method*>> in_groups_;
-  llvm::DenseMap<const classfile::Method*, std::size_t> index_;
 };
 
 }  // namespace jescape::alloc_model

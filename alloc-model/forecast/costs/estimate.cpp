@@ -84,9 +84,9 @@ bool makes_unsized_builder(const ir::Instruction& instruction) {
          instruction.member->descriptor == "()V" && llvm::is_contained(builders, instruction.member->owner);
 }
 
-forecasting::Compilation outline_of(const classfile::Method& method, ir::Functions& functions,
-                                    classfile::Hierarchy& in_sight) {
-  forecasting::Compilation outline;
+std::vector<forecasting::OpenCall> outline_of(const classfile::Method& method, ir::Functions& functions,
+                                              classfile::Hierarchy& in_sight) {
+  std::vector<forecasting::OpenCall> outline;
   const ir::Function* function = functions.of(method);
   if (!function) return outline;
   for (const ir::Instruction& at : function->instructions) {
@@ -94,7 +94,7 @@ forecasting::Compilation outline_of(const classfile::Method& method, ir::Functio
     const ir::Link link = ir::link(functions.program(), method, at);
     if (!link.method || link.method->owner->origin != classfile::Origin::Input) continue;
     const Place place{&method, at.bci};
-    forecasting::OpenCall& call = outline.calls.emplace_back();
+    forecasting::OpenCall& call = outline.emplace_back();
     call.callee = link.method;
     call.stack = CallStack(place, {});
     call.doubt = {Doubt::Kind::TooComplex, place, link.method, Certainty::Likely};

@@ -46,7 +46,7 @@ bool makes_unsized_builder(const ir::Instruction& instruction);
 inline constexpr std::uint32_t usual_growth = 144;
 
 /// For a method on which the forecast gave up: all its calls that do not lead to a throw, left open.
-forecasting::Compilation outline_of(const classfile::Method& method, ir::Functions& functions,
-                                    classfile::Hierarchy& in_sight);
+std::vector<forecasting::OpenCall> outline_of(const classfile::Method& method, ir::Functions& functions,
+                                              classfile::Hierarchy& in_sight);
 
 }  // namespace jescape::alloc_model

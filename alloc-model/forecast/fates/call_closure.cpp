@@ -144,9 +144,9 @@ Compilation without(Compilation compilation, llvm::function_ref<bool(Place)> is_
   return compilation;
 }
 
-void abridge(Compilation& callee) {
+Compilation abridged(Compilation callee) {
   std::vector<Allocation>& all = callee.forecast.allocations;
-  if (all.size() < worth_abridging) return;
+  if (all.size() < worth_abridging) return callee;
   std::vector<Allocation> kept;
   unsigned surest = UINT_MAX;
   for (Allocation& allocation : all) {
@@ -169,6 +169,7 @@ void abridge(Compilation& callee) {
   callee.calls = {llvm::make_second_range(firsts).begin(), llvm::make_second_range(firsts).end()};
   callee.calls.shrink_to_fit();
   callee.is_abridged = true;
+  return callee;
 }
 
 MethodForecast follow_calls(const Compilation& root,

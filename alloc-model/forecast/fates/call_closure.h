@@ -15,7 +15,7 @@ MethodForecast follow_calls(const Compilation& root,
 /// Without what lies at or below an exempt place.
 Compilation without(Compilation compilation, llvm::function_ref<bool(Place)> is_exempt);
 
-/// Drops what `follow_calls` does not need of a callee, if that is much.
-void abridge(Compilation& callee);
+/// Without what `follow_calls` does not need of a callee, if that is much.
+Compilation abridged(Compilation callee);
 
 }  // namespace jescape::alloc_model::forecasting

@@ -23,7 +23,8 @@ void settle_own_sites(std::vector<Allocation*>& open, analysis::Analysis& analys
   }
   llvm::DenseMap<std::pair<const Method*, std::uint32_t>, Verdict> verdicts;
   // They have been compiled, so their code is well formed.
-  for (const analysis::MethodResult& result : llvm::cantFail(analysis.scan(methods.getArrayRef()))) {
+  for (const analysis::MethodResult& result :
+       llvm::cantFail(analysis.scan(methods.getArrayRef(), {}, analysis::Captors::Skip))) {
     for (const analysis::Site& site : result.sites)
       verdicts[{site.place.method, site.place.bci}] = site.verdict;
   }

@@ -5,6 +5,7 @@
 #include <llvm/ADT/DenseSet.h>
 
 #include "alloc-model/forecast/fates/compilation.h"
+#include "ir/functions.h"
 
 namespace jescape::alloc_model::forecasting {
 
@@ -30,6 +31,10 @@ class OwnFates {
   /// Of a site that the run did not come to.
   SiteFate otherwise_{Fate::NotReached};
 };
+
+/// It calls `compile` only if the verdicts leave a fate open.
+MethodFates fates_of(const analysis::MethodResult& result, ir::Functions& functions,
+                     llvm::function_ref<OwnFates()> compile);
 
 /// The allocation that a sample stands for. The sample may go on into the method that an intrinsic replaces.
 /// Its class, if that is known, tells a string from its array.
