@@ -41,8 +41,7 @@ bool may_have_results(const ir::Function& function, classfile::Program& program)
 }  // namespace
 
 struct Analysis::State {
-  State(ir::Functions& functions, classfile::World world)
-      : environment(functions, world), summaries(environment.arena) {}
+  State(ir::Functions& functions, classfile::World world) : environment(functions, world) {}
 
   std::vector<MethodVerdicts> judge_all(llvm::ArrayRef<const Method*> methods, const Progress& progress) {
     std::vector<MethodVerdicts> verdicts(methods.size());
@@ -54,13 +53,13 @@ struct Analysis::State {
       return Question{function && may_have_results(*function, environment.program) ? method : nullptr};
     };
     const auto use = [&](std::size_t index, const Solution& solution) { verdicts[index] = judge(solution); };
-    solve_all(environment, summaries, methods.size(), question_at, use);
+    solve_all(environment, *summaries, methods.size(), question_at, use);
     if (progress) progress(methods.size(), methods.size());
     return verdicts;
   }
 
   Environment environment;
-  SummaryTable summaries;
+  std::unique_ptr<SummaryTable> summaries = std::make_unique<SummaryTable>();
 };
 
 Analysis::Analysis(ir::Functions& functions, classfile::World world)
@@ -75,7 +74,7 @@ ClassFlow& Analysis::class_flow() const { return state_->environment.class_flow;
 llvm::Expected<std::vector<MethodResult>> Analysis::scan(llvm::ArrayRef<const Method*> methods,
                                                          const Progress& progress, Captors captors) {
   std::vector<MethodVerdicts> verdicts = state_->judge_all(methods, progress);
-  take_second_look(state_->environment, state_->summaries, verdicts);
+  take_second_look(state_->environment, *state_->summaries, verdicts);
   if (captors == Captors::Find) find_captors(state_->environment, verdicts);
   std::vector<MethodResult> results;
   results.reserve(verdicts.size());
@@ -87,6 +86,8 @@ llvm::Expected<std::vector<MethodResult>> Analysis::scan(llvm::ArrayRef<const Me
   }
   return results;
 }
+
+void Analysis::forget_summaries() { state_->summaries = std::make_unique<SummaryTable>(); }
 
 std::vector<const Method*> Analysis::callers_of(llvm::ArrayRef<const Method*> methods, unsigned levels) {
   llvm::SetVector<const Method*> reached(methods.begin(), methods.end());
@@ -102,7 +103,7 @@ std::vector<const Method*> Analysis::callers_of(llvm::ArrayRef<const Method*> me
 
 std::vector<std::optional<StackVerdict>> Analysis::judge_stacks(llvm::ArrayRef<Sighting> sightings,
                                                                 Scrutiny scrutiny) {
-  return judge_sightings(state_->environment, state_->summaries, sightings, scrutiny);
+  return judge_sightings(state_->environment, *state_->summaries, sightings, scrutiny);
 }
 
 llvm::Error Analysis::verify(llvm::ArrayRef<const Method*> methods) {
@@ -121,14 +122,14 @@ llvm::Error Analysis::verify(llvm::ArrayRef<const Method*> methods) {
   const auto question_at = [&](std::size_t index) {
     return Question{functions().of(*methods[index]) ? methods[index] : nullptr};
   };
-  solve_all(state_->environment, state_->summaries, methods.size(), question_at, check);
+  solve_all(state_->environment, *state_->summaries, methods.size(), question_at, check);
   std::erase(faults, "");
   return faults.empty() ? llvm::Error::success() : make_error(llvm::join(faults, "\n"));
 }
 
 void Analysis::write_graph(const Method& method, llvm::raw_ostream& out) {
   solve_all(
-      state_->environment, state_->summaries, 1,
+      state_->environment, *state_->summaries, 1,
       [&](std::size_t) { return Question{functions().of(method) ? &method : nullptr}; },
       [&](std::size_t, const Solution& solution) { write_graphviz(solution, out); });
 }

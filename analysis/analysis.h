@@ -39,6 +39,9 @@ class Analysis {
                                                  const Progress& progress = {},
                                                  Captors captors = Captors::Find);
 
+  /// Frees what only further questions need, and would work out again. The results stay valid.
+  void forget_summaries();
+
   /// The methods of the input that may call one of `methods`, directly or through up to `levels` calls.
   /// Scanning them too fills in `captured_by`.
   std::vector<const classfile::Method*> callers_of(llvm::ArrayRef<const classfile::Method*> methods,

@@ -96,6 +96,18 @@ std::optional<Bytes> find_attribute(const Class& owner, Bytes table, llvm::Strin
   return found;
 }
 
+std::vector<Bytes> attributes_except(const Class& owner, Bytes table, llvm::StringRef name) {
+  std::vector<Bytes> others;
+  ByteReader reader(table);
+  for (unsigned left = reader.u16(); left > 0 && !reader.failed(); --left) {
+    const std::size_t start = reader.offset();
+    const bool is_other = owner.pool->utf8(reader.u16()) != name;
+    reader.skip(reader.u32());
+    if (is_other) others.push_back(reader.since(start));
+  }
+  return others;
+}
+
 std::optional<std::uint32_t> line_of(Place place) {
   std::optional<std::uint32_t> line;
   std::uint32_t nearest = 0;

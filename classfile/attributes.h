@@ -13,6 +13,9 @@ class ByteReader;
 /// The content of the first attribute of that name in an attribute table of `owner`.
 std::optional<Bytes> find_attribute(const Class& owner, Bytes table, llvm::StringRef name);
 
+/// Each attribute of a table but those of that name, with its own name's index and its length.
+std::vector<Bytes> attributes_except(const Class& owner, Bytes table, llvm::StringRef name);
+
 std::optional<std::uint32_t> line_of(Place place);
 /// The name of the local variable in `slot` at that place; empty if unknown.
 llvm::StringRef local_name(Place place, std::uint32_t slot);

@@ -64,6 +64,12 @@ const T* ConstantPool::cached(std::uint16_t index, Decode decode) const {
   return static_cast<const T*>(publish_once(slots[index], decode));
 }
 
+Bytes ConstantPool::entry(std::uint16_t index) const {
+  if (tag(index) == PoolTag::None) return {};
+  const std::uint8_t* start = file_ + offsets_[index];
+  return {start, pool_entry_sizes[*start] + utf8(index).value_or("").size()};
+}
+
 std::optional<llvm::StringRef> ConstantPool::class_name(std::uint16_t index) const {
   if (tag(index) != PoolTag::Class) return std::nullopt;
   const auto name = utf8(u16_at(index, 1));

@@ -1,6 +1,7 @@
 // A class's constant pool, decoded entry by entry on first use. Safe to use from any thread.
 #pragma once
 
+#include <array>
 #include <optional>
 
 #include "classfile/class.h"
@@ -33,6 +34,10 @@ enum class PoolTag : std::uint8_t {
   Package,
 };
 
+/// By tag, the bytes of an entry, not counting a Utf8's text; 0 for an unknown tag.
+inline constexpr std::array<std::uint8_t, 256> pool_entry_sizes = {0, 3, 0, 5, 5, 9, 9, 3, 3, 5, 5,
+                                                                   5, 5, 0, 0, 4, 3, 5, 5, 3, 3};
+
 /// Each accessor answers null, or nothing, for an index that is out of range or holds anything else.
 /// One index always gives the same pointer.
 class ConstantPool {
@@ -53,6 +58,8 @@ class ConstantPool {
     if (tag(index) != PoolTag::Utf8) return std::nullopt;
     return llvm::StringRef(reinterpret_cast<const char*>(file_ + offsets_[index] + 3), u16_at(index, 1));
   }
+  /// As it stands in the file, tag included; empty for an unusable index.
+  Bytes entry(std::uint16_t index) const;
   std::optional<llvm::StringRef> class_name(std::uint16_t index) const;
   const MemberRef* field_ref(std::uint16_t index) const;
   const MemberRef* method_ref(std::uint16_t index) const;

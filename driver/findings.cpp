@@ -14,6 +14,8 @@ using analysis::MethodResult;
 
 /// As far as the analysis follows an object.
 constexpr unsigned all_levels = 4;
+/// The fates of so many sites take no time that a user would notice.
+constexpr std::size_t few_sites = 300;
 
 /// Four levels of callers can be most of a large program, and the point of a selection is to spare that.
 unsigned caller_levels(Session& session, const Selected& selected, unsigned asked) {
@@ -70,6 +72,14 @@ bool is_asked_for(const analysis::Site& site, Fates fates) {
   return fates == Fates::All || (fates == Fates::OfNoEscape && site.verdict == analysis::Verdict::NoEscape);
 }
 
+Fates fates_to_find(llvm::ArrayRef<MethodResult> results, Fates wanted) {
+  if (wanted != Fates::OfFewNoEscape) return wanted;
+  std::size_t count = 0;
+  for (const MethodResult& result : results)
+    count += std::ranges::count(result.sites, analysis::Verdict::NoEscape, &analysis::Site::verdict);
+  return count <= few_sites ? Fates::OfNoEscape : wanted;
+}
+
 /// Those with nothing that is asked for are left empty.
 std::vector<MethodResult> to_forecast(std::vector<MethodResult> results, Fates fates) {
   if (fates == Fates::All) return results;
@@ -109,6 +119,8 @@ llvm::Expected<Findings> collect_findings(Session& session, const Selected& sele
   const unsigned levels = caller_levels(session, selected, wanted.caller_levels);
   auto results = scan_selected(session, selected, levels);
   if (!results) return results.takeError();
+  if (selected.is_everything && wanted.fates != Fates::None) session.analysis().forget_summaries();
+  wanted.fates = fates_to_find(*results, wanted.fates);
 
   Findings findings;
   findings.title = title_of(session.settings().inputs);
@@ -126,6 +138,21 @@ llvm::Expected<Findings> collect_findings(Session& session, const Selected& sele
   findings.results = std::move(*results);
   findings.missing = session.program().missing_classes();
   return findings;
+}
+
+void add_fates(Session& session, Findings& findings, llvm::ArrayRef<Finding*> sites) {
+  llvm::DenseMap<const classfile::Method*, llvm::SmallVector<Finding*, 1>> by_method;
+  for (Finding* finding : sites)
+    if (!finding->fate) by_method[finding->site->place.method].push_back(finding);
+  alloc_model::Forecaster& forecaster = session.forecaster(llvm::cantFail(session.c2_rules()));
+  parallel_for(findings.results.size(), [&](std::size_t index) {
+    const MethodResult& result = findings.results[index];
+    const auto asked = by_method.find(result.method);
+    if (asked == by_method.end()) return;
+    alloc_model::MethodFates& fates = findings.fates[index];
+    if (fates.sites.empty()) fates = forecaster.fates_of(result);
+    for (Finding* finding : asked->second) finding->fate = &fates.sites[finding->site - result.sites.data()];
+  });
 }
 
 }  // namespace jescape::driver

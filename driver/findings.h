@@ -46,8 +46,14 @@ struct Findings {
 
 inline constexpr unsigned by_size_of_input = std::numeric_limits<unsigned>::max();
 
-/// Most methods have no NoEscape site, and then need no forecast.
-enum class Fates : std::uint8_t { None, OfNoEscape, All };
+enum class Fates : std::uint8_t {
+  None,
+  /// Of the NoEscape sites if they are few; else none until `add_fates` is asked for them.
+  OfFewNoEscape,
+  /// Most methods have no such site, and then need no forecast.
+  OfNoEscape,
+  All,
+};
 
 /// What costs extra work.
 struct Wanted {
@@ -57,5 +63,8 @@ struct Wanted {
 };
 
 llvm::Expected<Findings> collect_findings(Session& session, const Selected& selected, Wanted wanted = {});
+
+/// Gives those of `sites` that have no fate theirs.
+void add_fates(Session& session, Findings& findings, llvm::ArrayRef<Finding*> sites);
 
 }  // namespace jescape::driver

@@ -14,7 +14,7 @@ using classfile::Place;
 /// An array whose length varies is taken to be large, and any other object of unknown size small.
 constexpr std::uint64_t bytes_of_unknown_array = UINT16_MAX;
 
-/// How many allocations are put to the analysis at first.
+/// How many allocations are put to the analysis at first, or sites to the forecast.
 constexpr std::size_t first_batch = 32;
 
 /// The greater is the more urgent; each field decides before the next.
@@ -41,10 +41,13 @@ struct Urgency {
   auto operator<=>(const Urgency&) const = default;
 };
 
+/// With no fate yet, the most that it may turn out to be.
 Urgency urgency_of(const Finding& finding) {
   const analysis::Site& site = *finding.site;
-  return {finding.fate->fate, finding.fate->cause, true, finding.call_rate * assumed_turns(site.loop_depth),
-          *site.type,         finding.bytes};
+  const alloc_model::SiteFate fate =
+      finding.fate ? *finding.fate : alloc_model::SiteFate{Fate::CouldBeOnStack};
+  return {fate.fate,  fate.cause,   true, finding.call_rate * assumed_turns(site.loop_depth),
+          *site.type, finding.bytes};
 }
 
 /// Once it is proven not to escape. The loops of a library are not the reader's, and are often short.
@@ -62,10 +65,24 @@ void sort_by_urgency(std::vector<Finding>& findings) {
   std::ranges::stable_sort(findings, std::greater(), [](const Finding& each) { return urgency_of(each); });
 }
 
-std::vector<Finding> avoidable_sites(llvm::ArrayRef<Finding> findings) {
+std::vector<Finding> avoidable_sites(Session& session, Findings& findings, std::size_t count) {
+  std::vector<Finding*> candidates;
+  for (Finding& each : findings.sites)
+    if (each.site->verdict == analysis::Verdict::NoEscape && urgency_of(each).deserves_a_look())
+      candidates.push_back(&each);
+  std::ranges::stable_sort(candidates, std::greater(), [](const Finding* each) { return urgency_of(*each); });
   std::vector<Finding> avoidable;
-  llvm::copy_if(findings, std::back_inserter(avoidable),
-                [](const Finding& each) { return each.fate && urgency_of(each).deserves_a_look(); });
+  llvm::ArrayRef<Finding*> rest = candidates;
+  // One that has a cause is as urgent as it might have been, so none of the rest comes before it.
+  const auto has_cause = [](const Finding& each) { return urgency_of(each).has_cause; };
+  for (std::size_t size = first_batch; !rest.empty(); size *= 2) {
+    if (!rest.front()->fate && std::cmp_greater_equal(llvm::count_if(avoidable, has_cause), count)) break;
+    const llvm::ArrayRef<Finding*> batch = rest.take_front(size);
+    rest = rest.drop_front(batch.size());
+    add_fates(session, findings, batch);
+    for (const Finding* each : batch)
+      if (urgency_of(*each).deserves_a_look()) avoidable.push_back(*each);
+  }
   sort_by_urgency(avoidable);
   return avoidable;
 }
@@ -73,12 +90,14 @@ std::vector<Finding> avoidable_sites(llvm::ArrayRef<Finding> findings) {
 std::vector<const Allocation*> avoidable_allocations(
     llvm::MutableArrayRef<alloc_model::MethodForecast> methods, const CallRates& rates,
     analysis::Analysis& analysis, std::size_t count) {
+  const std::vector<Allocation*> awaiting = alloc_model::awaiting_proof(methods);
+  std::vector<std::optional<Urgency>> urgencies(awaiting.size());
+  parallel_for(awaiting.size(), [&](std::size_t index) {
+    if (awaiting[index]->is_known()) urgencies[index] = urgency_of(*awaiting[index], rates);
+  });
   std::vector<std::pair<Urgency, Allocation*>> ranked;
-  for (Allocation* allocation : alloc_model::awaiting_proof(methods)) {
-    if (!allocation->is_known()) continue;
-    if (const Urgency urgency = urgency_of(*allocation, rates); urgency.deserves_a_look())
-      ranked.emplace_back(urgency, allocation);
-  }
+  for (const auto& [urgency, allocation] : llvm::zip_equal(urgencies, awaiting))
+    if (urgency && urgency->deserves_a_look()) ranked.emplace_back(*urgency, allocation);
   std::ranges::stable_sort(ranked, std::greater(), [](const auto& each) { return each.first; });
   const auto candidates = llvm::to_vector(llvm::make_second_range(ranked));
   std::vector<const Allocation*> avoidable;

@@ -15,8 +15,9 @@ namespace jescape::driver {
 /// The findings need fates.
 void sort_by_urgency(std::vector<Finding>& findings);
 
-/// Those that could be on the stack and do not just run once, the most urgent first.
-std::vector<Finding> avoidable_sites(llvm::ArrayRef<Finding> findings);
+/// Those that could be on the stack and do not just run once, the most urgent first: at least the first
+/// `count`. It adds only as many fates as it takes to find them.
+std::vector<Finding> avoidable_sites(Session& session, Findings& findings, std::size_t count);
 /// Likewise the first `count`, with each `own_place` once. It judges only as many as it takes to find them.
 std::vector<const alloc_model::Allocation*> avoidable_allocations(
     llvm::MutableArrayRef<alloc_model::MethodForecast> methods, const CallRates& rates,

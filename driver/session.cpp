@@ -88,7 +88,7 @@ std::vector<alloc_model::MethodFates> Session::fates_of(llvm::ArrayRef<analysis:
 std::vector<alloc_model::MethodForecast> Session::forecast(llvm::ArrayRef<const classfile::Method*> methods,
                                                            const alloc_model::C2Rules& rules, Detail detail) {
   std::vector<alloc_model::MethodForecast> forecasts =
-      forecaster(rules).forecast(methods, progress("forecasting"), detail.most_listed);
+      forecaster(rules).forecast(methods, progress("forecasting"), detail.listing);
   if (detail.is_judged) forecaster(rules).judge(forecasts);
   return forecasts;
 }

@@ -45,8 +45,6 @@ class Session {
 
   /// One for each set of rules, so that what it has compiled serves later questions too.
   alloc_model::Forecaster& forecaster(const alloc_model::C2Rules& rules);
-  /// Frees them. Forecasts and fates stay valid; a CostGraph does not.
-  void drop_forecasters() { forecasters_.clear(); }
 
   /// All classes of the input, sorted by name.
   llvm::Expected<std::vector<const classfile::Class*>> load_classes();
@@ -56,8 +54,7 @@ class Session {
                                                  const alloc_model::C2Rules& rules);
 
   struct Detail {
-    /// Of each method's allocations, and of its locks.
-    std::size_t most_listed = SIZE_MAX;
+    alloc_model::Listing listing = {};
     /// Whether to tell what could be on the stack from the rest of the heap.
     bool is_judged = false;
   };

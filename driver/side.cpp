@@ -5,10 +5,12 @@
 
 #include "driver/projects/build_check.h"
 #include "gate/baseline/baseline.h"
+#include "gate/matching/same_code.h"
 #include "gate/recording/cost_recorder.h"
 #include "gate/recording/coverage.h"
 #include "support/error.h"
 #include "support/input_files.h"
+#include "support/system/memory.h"
 #include "support/version.h"
 
 namespace jescape::driver {
@@ -18,6 +20,32 @@ llvm::Expected<gate::Snapshot> read_baseline_file(const std::string& path) {
   const auto buffer = read_file(path);
   if (!buffer) return make_error(path + ": " + buffer.getError().message());
   return gate::read_baseline((*buffer)->getBuffer(), path);
+}
+
+/// The other methods get answers that say nothing.
+llvm::Expected<alloc_model::Survey> survey_promises(Session& session, alloc_model::Forecaster& forecaster,
+                                                    llvm::MutableArrayRef<analysis::MethodResult> all) {
+  alloc_model::Survey survey{std::vector<alloc_model::MethodForecast>(all.size()),
+                             std::vector<alloc_model::MethodFates>(all.size()), nullptr};
+  std::vector<std::size_t> indices;
+  std::vector<const classfile::Method*> promised;
+  for (const auto [index, result] : llvm::enumerate(all)) {
+    survey.forecasts[index].method = result.method;
+    if (!gate::has_promise(*result.method)) continue;
+    indices.push_back(index);
+    promised.push_back(result.method);
+  }
+  auto results = session.scan(promised, analysis::Captors::Skip);
+  if (!results) return results.takeError();
+  // Of each list the gate needs only the culprit, which is the first to be kept.
+  auto forecasts = forecaster.forecast(promised, {}, {.most = 1});
+  auto fates = forecaster.fates_of(*results);
+  for (const auto [position, index] : llvm::enumerate(indices)) {
+    all[index] = (*results)[position];
+    survey.forecasts[index] = std::move(forecasts[position]);
+    survey.fates[index] = std::move(fates[position]);
+  }
+  return survey;
 }
 
 }  // namespace
@@ -34,7 +62,6 @@ llvm::Expected<Side> Side::open(const Settings& settings, ProgressFor progress_f
   Side side;
   if (settings.inputs.size() == 1 && is_baseline_file(settings.inputs.front())) {
     if (auto error = read_baseline_file(settings.inputs.front()).moveInto(side.snapshot_)) return error;
-    side.no_sources_ = llvm::cantFail(source::Sources::open({}));
     return side;
   }
   if (auto error = Session::open(settings, std::move(progress_for)).moveInto(side.session_)) return error;
@@ -60,34 +87,56 @@ llvm::Error Side::analyse_as_built(gate::Scope scope) {
   if (auto error = gate::check_input(session_->program(), *classes, scope == gate::Scope::Promises))
     return error;
   const std::vector<const classfile::Method*> methods = gate::methods_in_scope(*classes, scope);
-  auto results = session_->scan(methods, analysis::Captors::Skip);
-  if (!results) return results.takeError();
   alloc_model::Forecaster& forecaster = session_->forecaster(llvm::cantFail(session_->c2_rules()));
-  // Of each list the gate needs only the culprit, which is the first to be kept.
-  alloc_model::Survey survey =
-      scope == gate::Scope::Everything
-          ? forecaster.survey(*results, session_->progress("forecasting"))
-          : alloc_model::Survey{forecaster.forecast(methods, {}, 1), forecaster.fates_of(*results), nullptr};
+  std::vector<analysis::MethodResult> results;
+  alloc_model::Survey survey;
+  if (scope == gate::Scope::Everything) {
+    if (auto error = session_->scan(methods, analysis::Captors::Skip).moveInto(results)) return error;
+    session_->analysis().forget_summaries();
+    survey = forecaster.survey(results, session_->progress("forecasting"));
+  } else {
+    results.reserve(methods.size());
+    for (const classfile::Method* method : methods) results.push_back({method, {}, {}});
+    if (auto error = survey_promises(*session_, forecaster, results).moveInto(survey)) return error;
+  }
   costs_ = std::move(survey.costs);
   const gate::Conditions conditions = snapshot_.conditions;
-  snapshot_ = gate::take_snapshot(session_->functions(), forecaster, *classes, *results,
+  snapshot_ = gate::take_snapshot(session_->functions(), forecaster, *classes, results,
                                   std::move(survey.forecasts), survey.fates);
   if (costs_) gate::record_costs(*costs_, snapshot_);
   snapshot_.conditions = conditions;
+  for (const classfile::Method* method : methods)
+    if (auto error = session_->functions().check(*method)) return error;
   return llvm::Error::success();
 }
 
-void Side::forget_costs() {
-  for (gate::ClassRecord& type : snapshot_.classes)
-    for (gate::MethodRecord& method : type.methods)
-      for (gate::CostRecord& cost : method.costs) cost.live.clear();
-  snapshot_.live_costs = nullptr;
+void Side::keep_only_snapshot() {
+  last_warnings_ = warnings();
+  snapshot_.detach();
   costs_.reset();
-  if (session_) session_->drop_forecasters();
+  session_.reset();
+  release_free_memory();
 }
 
-std::vector<std::string> Side::warnings() const {
-  return session_ ? session_->warnings() : std::vector<std::string>();
+std::vector<std::string> Side::warnings() const { return session_ ? session_->warnings() : last_warnings_; }
+
+llvm::Expected<gate::Comparison> compare_sides(Side& base, Side& head, const gate::Policy& policy) {
+  const auto compare = [&](gate::Scope scope) -> llvm::Expected<gate::Comparison> {
+    if (auto error = base.analyse(scope)) return error;
+    if (scope == gate::Scope::Everything) base.keep_only_snapshot();
+    if (auto error = head.analyse(scope)) return error;
+    return gate::compare(base.snapshot(), head.snapshot(), policy);
+  };
+  if (!base.is_baseline() && !head.is_baseline() &&
+      gate::have_same_code(base.session().functions(), head.session().functions())) {
+    auto comparison = compare(gate::Scope::Shapes);
+    // A broken promise is told with the answers for other methods.
+    if (!comparison ||
+        llvm::all_of(std::array{&comparison->regressions, &comparison->notices, &comparison->accepted},
+                     [](const auto* findings) { return findings->empty(); }))
+      return comparison;
+  }
+  return compare(gate::Scope::Everything);
 }
 
 gate::Policy policy_of(const Settings& settings) {

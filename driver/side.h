@@ -5,8 +5,8 @@
 
 #include "alloc-model/forecast/costs/cost_graph.h"
 #include "driver/session.h"
+#include "gate/comparison.h"
 #include "gate/recording/capture.h"
-#include "gate/rules/policy.h"
 
 namespace jescape::driver {
 
@@ -19,7 +19,7 @@ class Side {
   /// Reads a baseline, or indexes the inputs.
   static llvm::Expected<Side> open(const Settings& settings, ProgressFor progress_for = {});
 
-  bool is_baseline() const { return session_ == nullptr; }
+  bool is_baseline() const { return !session_ && !snapshot_.live_is_analysed; }
   /// Known before the analysis, so that a baseline that does not fit is refused at once.
   const gate::Conditions& conditions() const { return snapshot_.conditions; }
 
@@ -27,8 +27,8 @@ class Side {
   llvm::Error analyse(gate::Scope scope);
   /// Takes the classes as they are. Not for a baseline, and nor is `session`.
   llvm::Error analyse_as_built(gate::Scope scope);
-  /// Frees the half of its memory that only a head needs, to place its findings.
-  void forget_costs();
+  /// Frees all but what a base needs: its snapshot and its warnings.
+  void keep_only_snapshot();
   Session& session() { return *session_; }
   const gate::Snapshot& snapshot() const { return snapshot_; }
   source::Sources& sources() { return session_ ? session_->sources() : *no_sources_; }
@@ -38,8 +38,12 @@ class Side {
   std::unique_ptr<Session> session_;
   std::unique_ptr<alloc_model::CostGraph> costs_;
   gate::Snapshot snapshot_;
-  std::unique_ptr<source::Sources> no_sources_;
+  std::unique_ptr<source::Sources> no_sources_ = llvm::cantFail(source::Sources::open({}));
+  std::vector<std::string> last_warnings_;
 };
+
+/// Analyses both as far as their difference calls for, one at a time.
+llvm::Expected<gate::Comparison> compare_sides(Side& base, Side& head, const gate::Policy& policy);
 
 /// That of jescape.toml, with the entry points of `--hot`.
 gate::Policy policy_of(const Settings& settings);

@@ -92,8 +92,7 @@ class Judge {
       mark_echoes(*findings);
     std::ranges::stable_sort(done_.unjudged, {}, &Unjudged::reason);
     done_.changed_method_count =
-        changed_in_head_.size() +
-        std::ranges::count(done_.unjudged, Unjudged::Reason::Inherited, &Unjudged::reason);
+        changed_.size() + std::ranges::count(done_.unjudged, Unjudged::Reason::Inherited, &Unjudged::reason);
     done_.hot_entry_count = hot_entries_.size();
     done_.has_base = base_ != nullptr;
     done_.conditions = head_.conditions;
@@ -129,8 +128,7 @@ class Judge {
 
   void note_change(const Subject& subject) {
     if (subject.base && subject.base->body == subject.method.body) return;
-    changed_in_head_.push_back(&subject.method);
-    if (subject.base) changed_in_base_.push_back(subject.base);
+    changed_.push_back(&subject.method);
     if (const auto unjudged = base_ ? unjudged_->of(subject) : std::nullopt)
       done_.unjudged.push_back(*unjudged);
   }
@@ -233,15 +231,13 @@ class Judge {
   }
 
   llvm::Error add_missing_code() {
-    MissingCode missing;
-    missing.add(head_, changed_in_head_);
+    MissingCode missing(head_, changed_, base_, matching_ ? &*matching_ : nullptr);
     if (!missing.in_jdk.empty()) {
       return make_error("the changed code needs what JDK " + llvm::Twine(head_.conditions.jdk_feature) +
                             " does not have, so it cannot be judged",
                         missing.in_jdk.getArrayRef(),
                         "Give the JDK that it was compiled against with --jdk.");
     }
-    if (base_) missing.add(*base_, changed_in_base_);
     done_.missing_classes = missing.classes.takeVector();
     for (const std::string& member : missing.members) {
       done_.warnings.push_back(member +
@@ -260,8 +256,7 @@ class Judge {
   std::optional<UnjudgedFinder> unjudged_;
   std::vector<std::pair<const ClassRecord*, const MethodRecord*>> hot_entries_;
   std::map<Hash, unsigned> occurrences_;
-  std::vector<const MethodRecord*> changed_in_base_;
-  std::vector<const MethodRecord*> changed_in_head_;
+  std::vector<const MethodRecord*> changed_;
   bool has_gated_method_ = false;
   Comparison done_;
 };

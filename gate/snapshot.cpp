@@ -2,6 +2,8 @@
 
 #include <array>
 
+#include "gate/recording/absences.h"
+
 namespace jescape::gate {
 
 llvm::StringRef name_of(CostRecord::Kind kind) {
@@ -16,6 +18,22 @@ alloc_model::Certainty MethodRecord::certainty() const {
 
 Token type_token(const alloc_model::Allocation& allocation) {
   return token_of(allocation.type ? hash_name(allocation.type->name) : 0);
+}
+
+void Snapshot::detach() {
+  remember_absences(*this);
+  for (ClassRecord& type : classes) {
+    for (MethodRecord& method : type.methods) {
+      for (CostRecord& cost : method.costs) cost.live.clear();
+      for (SiteRecord& site : method.sites) site.live = nullptr;
+      for (BrokenPromise& promise : method.broken_promises) promise = {promise.type, promise.verdict};
+      method.live = nullptr;
+      method.live_forecast = nullptr;
+    }
+  }
+  live_forecasts = std::vector<alloc_model::MethodForecast>();
+  live = nullptr;
+  live_costs = nullptr;
 }
 
 }  // namespace jescape::gate

@@ -5,6 +5,7 @@
 // Names are in UTF-8, spelled as in JSON.
 #pragma once
 
+#include <llvm/ADT/DenseMap.h>
 #include <llvm/ADT/STLExtras.h>
 
 #include <optional>
@@ -176,6 +177,17 @@ struct AbsentClass {
   std::string cause;
 };
 
+/// A class, or a member of a class that is there whole, that a method depends on and that is not there.
+struct Absence {
+  /// `Class` or `Class#member`.
+  std::string name;
+  bool is_member = false;
+  /// The method names it itself; else it stopped the analysis or the forecast, at any depth of calls.
+  bool is_named = false;
+  /// Only a JDK could supply it.
+  bool is_of_jdk = false;
+};
+
 struct Snapshot {
   Conditions conditions;
   /// Sorted by name.
@@ -193,6 +205,9 @@ struct Snapshot {
   /// How many @NoEscape and @NoAllocation there are.
   std::size_t live_promise_count = 0;
   std::vector<alloc_model::MethodForecast> live_forecasts;
+  /// In place of `live`, once that is freed.
+  llvm::DenseMap<const MethodRecord*, std::vector<Absence>> live_absences;
+  bool live_is_analysed = false;
   ir::Functions* live = nullptr;
   const alloc_model::CostGraph* live_costs = nullptr;
 
@@ -201,6 +216,8 @@ struct Snapshot {
         llvm::partition_point(classes, [&](const ClassRecord& type) { return type.name < name; });
     return found != classes.end() && found->name == name ? &*found : nullptr;
   }
+  /// Clears all that points into its program, which can then be freed. A base needs none of that.
+  void detach();
 };
 
 }  // namespace jescape::gate

@@ -7,7 +7,6 @@
 
 #include <algorithm>
 #include <array>
-#include <atomic>
 
 #include "support/system/memory.h"
 
@@ -26,9 +25,30 @@ struct Cursor {
   char* end = nullptr;
 };
 
-/// Arenas that share a slot only lose the rest of a block when they take turns.
-thread_local std::array<Cursor, 32> cursors;
-std::atomic<std::uint64_t> arenas_made{0};
+/// Two arenas that shared a cursor would lose the rest of a block each time they took turns.
+constexpr std::size_t cursor_count = 256;
+thread_local std::array<Cursor, cursor_count> cursors;
+
+/// An identity is never used again. Its remainder names the cursor that the fewest living arenas have.
+class Identities {
+ public:
+  std::uint64_t take() {
+    const std::lock_guard lock(mutex_);
+    const auto least_used = std::ranges::min_element(users_);
+    ++*least_used;
+    return ++taken_ * cursor_count + (least_used - users_.begin());
+  }
+  void give_back(std::uint64_t identity) {
+    const std::lock_guard lock(mutex_);
+    --users_[identity % cursor_count];
+  }
+
+ private:
+  std::mutex mutex_;
+  std::array<std::uint32_t, cursor_count> users_ = {};
+  std::uint64_t taken_ = 0;
+};
+Identities identities;
 
 llvm::MutableArrayRef<char> map_pages(std::size_t length) {
   using llvm::sys::Memory;
@@ -41,9 +61,10 @@ llvm::MutableArrayRef<char> map_pages(std::size_t length) {
 
 }  // namespace
 
-Arena::Arena() : identity_(++arenas_made) {}
+Arena::Arena() : identity_(identities.take()) {}
 
 Arena::~Arena() {
+  identities.give_back(identity_);
   for (const auto region : regions_) {
     __asan_unpoison_memory_region(region.data(), region.size());
     llvm::sys::MemoryBlock pages(region.data(), region.size());
@@ -53,7 +74,7 @@ Arena::~Arena() {
 
 void* Arena::allocate(std::size_t size) {
   const std::size_t padded = llvm::alignTo(size + red_zone, 8);
-  Cursor& cursor = cursors[identity_ % cursors.size()];
+  Cursor& cursor = cursors[identity_ % cursor_count];
   char* start = cursor.next;
   if (cursor.arena == identity_ && padded <= static_cast<std::size_t>(cursor.end - start)) {
     cursor.next += padded;

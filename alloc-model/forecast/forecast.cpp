@@ -55,11 +55,16 @@ struct Forecaster::State {
   State(analysis::Analysis& its_analysis, const C2Rules& rules)
       : analysis(its_analysis), knowledge(analysis.functions(), rules) {}
 
-  MethodForecast forecast(const Compilation& root, std::size_t most_listed) {
+  MethodForecast forecast(const Compilation& root, Listing listing) {
     MethodForecast made = compilations.follow_calls(root);
     made.costly_count = llvm::count_if(made.allocations, std::mem_fn(&Allocation::costs_heap));
-    made.has_more_allocations |= keep_nearest(made.allocations, most_listed);
-    keep_nearest(made.locks, most_listed);
+    made.has_more_allocations |= keep_nearest(made.allocations, listing.most);
+    keep_nearest(made.locks, listing.only_avoidable ? 0 : listing.most);
+    if (!listing.only_avoidable) return made;
+    std::erase_if(made.allocations, [](const Allocation& allocation) {
+      return !allocation.is_known() || !forecasting::awaits_proof(forecasting::fate_of(allocation));
+    });
+    made.allocations.shrink_to_fit();
     return made;
   }
 
@@ -78,10 +83,10 @@ const C2Rules& Forecaster::rules() const { return state_->knowledge.rules; }
 Layout& Forecaster::layout() const { return state_->knowledge.layout; }
 
 std::vector<MethodForecast> Forecaster::forecast(llvm::ArrayRef<const Method*> methods,
-                                                 const Progress& progress, std::size_t most_listed) {
+                                                 const Progress& progress, Listing listing) {
   std::vector<MethodForecast> forecasts(methods.size());
   state_->compilations.for_each_root(methods, progress, [&](std::size_t index, const Compilation& root) {
-    forecasts[index] = state_->forecast(root, most_listed);
+    forecasts[index] = state_->forecast(root, listing);
   });
   return forecasts;
 }
@@ -104,7 +109,9 @@ Survey Forecaster::survey(llvm::ArrayRef<analysis::MethodResult> results, const 
                std::make_unique<CostGraph>(
                    CostGraph::Sources{functions, state_->profile.in_sight(), state_->compilations}, methods)};
   state_->compilations.for_each_root(methods, progress, [&](std::size_t index, const Compilation& root) {
-    found.forecasts[index] = state_->forecast(root, 1);
+    found.forecasts[index] = state_->forecast(root, {.most = 1});
+    found.forecasts[index].growth = std::vector<Growth>();
+    found.forecasts[index].locks = std::vector<LockForecast>();
     found.fates[index] =
         forecasting::fates_of(results[index], functions, [&] { return forecasting::OwnFates(root); });
     found.costs->add(root);

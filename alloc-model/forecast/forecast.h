@@ -204,7 +204,7 @@ struct MethodForecast {
   std::vector<Allocation> allocations;
   /// The list was cut short, or some callees were not explored.
   bool has_more_allocations = false;
-  /// How many of them cost heap, before `most_listed` cut the list.
+  /// How many of them cost heap, before a Listing cut the list.
   std::uint32_t costly_count = 0;
   std::vector<LockForecast> locks;
 
@@ -235,9 +235,17 @@ namespace forecasting {
 struct Compilation;
 }
 
+/// Which allocations and locks a forecast keeps.
+struct Listing {
+  /// Of more than this many, the surest and nearest.
+  std::size_t most = SIZE_MAX;
+  /// Of those, only the known allocations that `Forecaster::judge` may find could be on the stack.
+  bool only_avoidable = false;
+};
+
 /// The lists are parallel to the methods.
 struct Survey {
-  /// Each lists one allocation at most: its culprit.
+  /// Each lists nothing but its culprit.
   std::vector<MethodForecast> forecasts;
   std::vector<MethodFates> fates;
   std::unique_ptr<CostGraph> costs;
@@ -253,9 +261,8 @@ class Forecaster {
   Layout& layout() const;
 
   /// One for each method, in the order given, each compiled as a root. It needs no verdicts.
-  /// Of more than `most_listed` allocations or locks, it lists the surest and nearest.
   std::vector<MethodForecast> forecast(llvm::ArrayRef<const classfile::Method*> methods,
-                                       const Progress& progress = {}, std::size_t most_listed = SIZE_MAX);
+                                       const Progress& progress = {}, Listing listing = {});
 
   /// Without what is allocated or called at or below the places that `is_exempt`. The offset `none` asks
   /// about a method as a whole.

@@ -104,28 +104,26 @@ AttributedProfile attribute_stacks(const Profile& profile, analysis::Analysis& a
   return {std::move(all), std::move(judged_profile.frames)};
 }
 
-std::vector<Attribution> attribute_statically(llvm::ArrayRef<analysis::MethodResult> results,
-                                              llvm::ArrayRef<MethodFates> fates, Layout& layout) {
-  std::vector<std::vector<Attribution>> by_method(results.size());
-  parallel_for(results.size(), [&](std::size_t index) {
-    const analysis::MethodResult& method = results[index];
-    if (method.method->is_class_initializer()) return;
-    for (auto [site, fate] : llvm::zip_equal(method.sites, fates[index].sites)) {
-      if (fate.fate == Fate::NotReached) continue;
-      Attribution& result = by_method[index].emplace_back();
-      result.type = site.type;
-      result.array_length = site.array_length;
-      result.site.site = result.site.allocation = code_line_of(site.place);
-      result.site.type = classfile::java_name(*site.type);
-      result.site.bytes = static_weight(layout.bytes_of(site), site.loop_depth);
-      result.site.verdict = site.verdict;
-      result.site.reason = site.reason;
-      result.site.frame = method.method;
-      decide(result.site, fate, false, false);
-    }
+std::vector<StackBytes> attribute_statically(llvm::ArrayRef<analysis::MethodResult> results,
+                                             llvm::ArrayRef<MethodFates> fates, Layout& layout) {
+  std::vector<std::pair<const analysis::Site*, const SiteFate*>> running;
+  for (const auto& [method, its_fates] : llvm::zip_equal(results, fates)) {
+    if (method.method->is_class_initializer()) continue;
+    for (const auto& [site, fate] : llvm::zip_equal(method.sites, its_fates.sites))
+      if (fate.fate != Fate::NotReached) running.emplace_back(&site, &fate);
+  }
+  std::vector<StackBytes> all(running.size());
+  parallel_for(all.size(), [&](std::size_t index) {
+    const auto [site, fate] = running[index];
+    StackBytes& result = all[index];
+    result.site = result.allocation = code_line_of(site->place);
+    result.type = classfile::java_name(*site->type);
+    result.bytes = static_weight(layout.bytes_of(*site), site->loop_depth);
+    result.verdict = site->verdict;
+    result.reason = site->reason;
+    result.frame = site->place.method;
+    decide(result, *fate, false, false);
   });
-  std::vector<Attribution> all;
-  for (std::vector<Attribution>& sites : by_method) std::ranges::move(sites, std::back_inserter(all));
   return all;
 }
 

@@ -41,7 +41,7 @@ AttributedProfile attribute_stacks(const Profile& profile, analysis::Analysis& a
 double static_weight(std::optional<std::uint64_t> bytes, unsigned loop_depth);
 
 /// One for each site of the input that a steady state can reach, weighted by its size and its loops.
-std::vector<Attribution> attribute_statically(llvm::ArrayRef<analysis::MethodResult> results,
-                                              llvm::ArrayRef<MethodFates> fates, Layout& layout);
+std::vector<StackBytes> attribute_statically(llvm::ArrayRef<analysis::MethodResult> results,
+                                             llvm::ArrayRef<MethodFates> fates, Layout& layout);
 
 }  // namespace jescape::alloc_model

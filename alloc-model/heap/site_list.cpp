@@ -4,6 +4,7 @@
 
 #include "support/error.h"
 #include "support/glob.h"
+#include "support/parallel.h"
 
 namespace jescape::alloc_model {
 namespace {
@@ -62,17 +63,25 @@ std::vector<SiteBytes> rank_sites(llvm::ArrayRef<StackBytes> stacks) {
     auto by_key = key_of(*a) <=> key_of(*b);
     return by_key != 0 ? by_key < 0 : a->bytes > b->bytes;
   });
-  std::vector<SiteBytes> sites;
-  for (const SiteBytes* stack : order) {
-    if (!sites.empty() && key_of(sites.back()) == key_of(*stack)) {
-      sites.back().absorb(*stack);
+  struct Group {
+    llvm::ArrayRef<const StackBytes*> stacks;
+    double bytes;
+  };
+  std::vector<Group> groups;
+  for (const StackBytes* const& stack : order) {
+    if (!groups.empty() && key_of(*groups.back().stacks.front()) == key_of(*stack)) {
+      groups.back() = {{groups.back().stacks.begin(), &stack + 1}, groups.back().bytes + stack->bytes};
     } else if (stack->bytes > 0) {
-      sites.push_back(*stack);
+      groups.push_back({stack, stack->bytes});
     }
   }
-  llvm::stable_sort(sites, [](const SiteBytes& a, const SiteBytes& b) {
-    auto is_gone = [](const SiteBytes& site) { return site.removal == Removal::ScalarReplacement; };
-    return std::pair(is_gone(a), b.bytes) < std::pair(is_gone(b), a.bytes);
+  std::ranges::stable_sort(groups, {}, [](const Group& group) {
+    return std::pair(group.stacks.front()->removal == Removal::ScalarReplacement, -group.bytes);
+  });
+  std::vector<SiteBytes> sites(groups.size());
+  parallel_for(groups.size(), [&](std::size_t index) {
+    sites[index] = *groups[index].stacks.front();
+    for (const SiteBytes* more : groups[index].stacks.drop_front()) sites[index].absorb(*more);
   });
   return sites;
 }

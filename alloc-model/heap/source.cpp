@@ -14,8 +14,8 @@
 namespace jescape::alloc_model {
 namespace {
 
-llvm::Expected<std::vector<Attribution>> weigh_input(const HeapOptions& options, const JvmFlags& flags,
-                                                     const HeapConfig& heap, analysis::Analysis& analysis) {
+llvm::Expected<std::vector<StackBytes>> weigh_input(const HeapOptions& options, const JvmFlags& flags,
+                                                    const HeapConfig& heap, analysis::Analysis& analysis) {
   classfile::Program& program = analysis.functions().program();
   llvm::Expected<C2Rules> rules = hotspot_rules(program.jdk().feature, flags, heap);
   if (!rules) return rules.takeError();
@@ -115,14 +115,11 @@ llvm::Expected<Source> open_static_weights(const HeapOptions& options, analysis:
   if (llvm::Error error = flags ? set_heap(answer, *flags, {.jdk = jdk}) : flags.takeError()) {
     return in_context("--jvm", std::move(error));
   }
-  llvm::Expected<std::vector<Attribution>> all = weigh_input(options, *flags, answer.config, analysis);
-  if (!all) return all.takeError();
+  if (auto error = weigh_input(options, *flags, answer.config, analysis).moveInto(answer.stacks.all))
+    return error;
   double total = 0;
-  for (const Attribution& each : *all) total += each.site.bytes;
-  for (Attribution& each : *all) {
-    each.site.bytes *= nominal_bytes / total;
-    answer.stacks.all.push_back(std::move(each.site));
-  }
+  for (const StackBytes& each : answer.stacks.all) total += each.bytes;
+  for (StackBytes& each : answer.stacks.all) each.bytes *= nominal_bytes / total;
   source.load = [](llvm::ArrayRef<StackBytes> sites) {
     Load load = {.seconds = 1, .batches = {}, .threads = {}};
     for (Removal removal : {Removal::ScalarReplacement, Removal::StackAllocation, Removal::Never}) {

@@ -37,8 +37,7 @@ std::vector<const Class*> classes_with_access(classfile::Program& program,
   return classes;
 }
 
-/// DenseMap reserves the highest keys.
-std::uint64_t key_of(llvm::StringRef name) { return llvm::xxh3_64bits(name) >> 1; }
+std::uint64_t key_of(llvm::StringRef name) { return llvm::xxh3_64bits(name); }
 
 }  // namespace
 
@@ -103,6 +102,12 @@ MemberUses::MemberUses(llvm::ArrayRef<const Class*> classes, bool with_calls) {
   for (const Class* type : classes) {
     for (const Method& method : type->methods) index(method, with_calls);
   }
+  std::ranges::stable_sort(uses_, {}, &Use::name);
+  const auto is_same = [](const Use& left, const Use& right) {
+    return left.name == right.name && left.user == right.user;
+  };
+  uses_.erase(llvm::unique(uses_, is_same), uses_.end());
+  uses_.shrink_to_fit();
 }
 
 void MemberUses::index(const Method& method, bool with_calls) {
@@ -131,8 +136,8 @@ void MemberUses::index(const Method& method, bool with_calls) {
       if (call->kind == classfile::DynamicCall::Kind::Lambda) {
         index_use(call->arguments[1].member, method);
       } else if (call->kind == classfile::DynamicCall::Kind::Other) {
-        if (call->bootstrap) names_[key_of(call->bootstrap->name)].is_named_indirectly = true;
-        names_[key_of(call->name)].is_named_indirectly = true;
+        if (call->bootstrap) uses_.push_back({key_of(call->bootstrap->name), nullptr});
+        uses_.push_back({key_of(call->name), nullptr});
         for (const Constant& argument : call->arguments) index_indirect(argument);
       }
     }
@@ -140,26 +145,28 @@ void MemberUses::index(const Method& method, bool with_calls) {
 }
 
 void MemberUses::index_use(const classfile::MemberRef* ref, const Method& user) {
-  if (!ref) return;
-  std::uint32_t& last = names_[key_of(indexed_name(*ref))].last_use;
-  if (last == none || uses_[last].user != &user) uses_.push_back({&user, std::exchange(last, uses_.size())});
+  if (ref) uses_.push_back({key_of(indexed_name(*ref)), &user});
 }
 
 void MemberUses::index_indirect(const Constant& constant) {
-  if (constant.kind == Constant::Kind::String) names_[key_of(constant.text)].is_named_indirectly = true;
-  if (constant.member) names_[key_of(indexed_name(*constant.member))].is_named_indirectly = true;
+  if (constant.kind == Constant::Kind::String) uses_.push_back({key_of(constant.text), nullptr});
+  if (constant.member) uses_.push_back({key_of(indexed_name(*constant.member)), nullptr});
+}
+
+llvm::ArrayRef<MemberUses::Use> MemberUses::uses_of(llvm::StringRef name) const {
+  const auto found = std::ranges::equal_range(uses_, key_of(name), {}, &Use::name);
+  return llvm::ArrayRef(uses_).slice(found.begin() - uses_.begin(), found.size());
 }
 
 llvm::SmallVector<const Method*, 8> MemberUses::users_of(llvm::StringRef name) const {
   llvm::SmallVector<const Method*, 8> users;
-  for (std::uint32_t use = names_.lookup(key_of(name)).last_use; use != none; use = uses_[use].previous)
-    users.push_back(uses_[use].user);
-  std::ranges::reverse(users);
+  for (const Use& use : uses_of(name))
+    if (use.user && (users.empty() || users.back() != use.user)) users.push_back(use.user);
   return users;
 }
 
 bool MemberUses::is_named_indirectly(llvm::StringRef name) const {
-  return names_.lookup(key_of(name)).is_named_indirectly;
+  return llvm::any_of(uses_of(name), [](const Use& use) { return !use.user; });
 }
 
 }  // namespace jescape::analysis

@@ -1,8 +1,6 @@
 // Which methods name a field or a method.
 #pragma once
 
-#include <llvm/ADT/DenseMap.h>
-
 #include <vector>
 
 #include "classfile/hierarchy.h"
@@ -35,22 +33,19 @@ class MemberUses {
   bool is_named_indirectly(llvm::StringRef name) const;
 
  private:
-  struct Name {
-    std::uint32_t last_use = none;
-    bool is_named_indirectly = false;
-  };
   struct Use {
+    /// A hash, whose collisions only add candidates.
+    std::uint64_t name;
+    /// Null where it is named indirectly.
     const classfile::Method* user;
-    /// Of the same name.
-    std::uint32_t previous;
   };
 
+  llvm::ArrayRef<Use> uses_of(llvm::StringRef name) const;
   void index(const classfile::Method& method, bool with_calls);
   void index_use(const classfile::MemberRef* ref, const classfile::Method& user);
   void index_indirect(const classfile::Constant& constant);
 
-  /// By a hash of the name. A collision only adds a candidate.
-  llvm::DenseMap<std::uint64_t, Name> names_;
+  /// Sorted by name.
   std::vector<Use> uses_;
 };
 

@@ -3,6 +3,56 @@
 #include <algorithm>
 
 namespace jescape::analysis {
+namespace {
+
+/// A large program has a million steps, so this holds only what one that is not in a path yet can have.
+struct StepTrace : Trace {
+  StepTrace(const Trace& trace, const Step& step)
+      : Trace(trace),
+        step_kind(step.kind),
+        step_reason(step.reason),
+        step_guess(step.guess),
+        in_any_field(step.in_any_field),
+        by_proxy(step.by_proxy),
+        is_missing(step.missing != nullptr),
+        parameter(static_cast<std::int16_t>(step.parameter)),
+        bci(step.place.bci),
+        method(step.place.method),
+        field(step.field),
+        other(step.missing  ? static_cast<const void*>(step.missing)
+              : step.holder ? static_cast<const void*>(step.holder)
+                            : step.callee) {}
+
+  Step step() const {
+    const bool is_held = step_kind == Step::Kind::Held;
+    return {.kind = step_kind,
+            .reason = step_reason,
+            .guess = step_guess,
+            .in_any_field = in_any_field,
+            .by_proxy = by_proxy,
+            .parameter = parameter,
+            .place = {method, bci},
+            .callee = is_missing || is_held ? nullptr : static_cast<const classfile::Method*>(other),
+            .field = field,
+            .missing = is_missing ? static_cast<const classfile::MemberRef*>(other) : nullptr,
+            .holder = is_held ? static_cast<const classfile::Class*>(other) : nullptr};
+  }
+
+  Step::Kind step_kind;
+  Reason step_reason;
+  Guess step_guess;
+  bool in_any_field : 1;
+  bool by_proxy : 1;
+  bool is_missing : 1;
+  std::int16_t parameter;
+  std::uint16_t bci;
+  const classfile::Method* method;
+  const classfile::Field* field;
+  /// The callee, the missing member or the holder: no step has two.
+  const void* other;
+};
+
+}  // namespace
 
 const Trace* make_trace(Arena& arena, const Step& step, const Trace* rest) {
   const std::uint32_t length = rest ? std::min(rest->length + 1, Trace::max_length) : 1;
@@ -51,7 +101,7 @@ std::vector<Step> path_of(const Site& site) {
                        part.is_detour || trace.kind == Trace::Kind::Detour});
       continue;
     }
-    Step& step = path.emplace_back(static_cast<const StepTrace&>(trace).step);
+    Step& step = path.emplace_back(static_cast<const StepTrace&>(trace).step());
     step.depth = depth;
     step.guess = std::max(step.guess, std::exchange(next_guess, Guess::None));
     step.is_detour = part.is_detour;

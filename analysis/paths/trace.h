@@ -8,7 +8,7 @@ namespace jescape::analysis {
 
 struct Trace {
   enum class Kind : std::uint8_t {
-    Step,     ///< A StepTrace; `second`, if any, goes on from its step.
+    Step,     ///< One step; `second`, if any, goes on from its step.
     Then,     ///< `second` goes on in the method where `first` ended.
     Carried,  ///< Likewise, but the parameters in `first` are those of an object that holds ours.
     Guessed,  ///< `first`, whose first step is a `guess`.
@@ -27,10 +27,6 @@ struct Trace {
   const Trace* second = nullptr;
 
   static constexpr std::uint32_t max_length = 1U << 20;
-};
-
-struct StepTrace : Trace {
-  Step step;
 };
 
 const Trace* make_trace(Arena& arena, const Step& step, const Trace* rest = nullptr);

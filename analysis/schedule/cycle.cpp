@@ -12,6 +12,9 @@ constexpr unsigned changes_until_coarser = 2;
 constexpr unsigned changes_until_coarse = 3;
 constexpr unsigned changes_until_joined = 7;
 constexpr unsigned max_changes = 12;
+/// A smaller cycle is not worth threads, and is solved one member at a time.
+constexpr std::size_t least_parallel_size = 128;
+constexpr std::size_t most_per_round = 64, most_put_off_per_round = 64;
 
 /// It returns no object and lets all its arguments escape, so no change in a callee can make it wrong.
 bool says_the_worst(const Body& summary, Types& types) {
@@ -37,49 +40,70 @@ void Cycle::add_all(Cycle& other) {
     index_[member.entry] = members_.size();
     members_.push_back(std::move(member));
   }
+  llvm::move(other.replaced_, std::back_inserter(replaced_));
 }
 
-const Body* Cycle::read(const SummaryEntry& entry, SummaryEntry& reader) {
-  Member& member = (*this)[entry];
-  member.readers.push_back(&reader);
-  return member.summary;
+void Cycle::note_read(const SummaryEntry& entry, SummaryEntry& reader) {
+  (*this)[entry].readers.push_back(&reader);
+  (*this)[reader].callees.insert(&entry);
 }
 
-void Cycle::update(const SummaryEntry& entry, const Solution& solution) {
-  Member& member = (*this)[entry];
-  Environment& environment = solution.environment;
-  const std::size_t changes = member.fingerprints.size() - 1;
+Cycle::Draft Cycle::draft(const SummaryEntry& entry, const Solution& solution) const {
+  const std::size_t changes = members_[index_.at(&entry)].fingerprints.size() - 1;
   const Grain grain = changes >= changes_until_coarse    ? Grain::Coarse
                       : changes >= changes_until_coarser ? Grain::OneLoadDeep
                                                          : Grain::FreshByClass;
-  const Body* summary = &summarize(solution, grain);
-  const std::uint64_t print = fingerprint(*summary);
-  if (llvm::is_contained(llvm::ArrayRef(member.fingerprints).take_back(member.joined), print)) {
-    if (!member.summary) member.summary = summary;
-    return;
-  }
-  const bool swings = member.joined > 1 || llvm::is_contained(member.fingerprints, print);
-  const bool joins = member.summary && (swings || changes >= changes_until_joined);
-  const bool gives_up = changes + 1 == max_changes;
-  member.summary = gives_up ? &environment.models.unknown(*entry.key.method, Reason::Budget)
-                   : joins  ? &join(*member.summary, *summary, environment.arena)
-                            : summary;
-  member.joined = joins ? member.joined + 1 : 1;
-  member.fingerprints.push_back(print);
-  member.is_final = gives_up || says_the_worst(*member.summary, environment.types);
-  for (const SummaryEntry* reader : std::exchange(member.readers, {})) stale_.insert(index_.at(reader));
+  auto memory = std::make_unique<Scratch>();
+  const Body& summary = summarize(solution, grain, *memory);
+  return {std::move(memory), &summary, fingerprint(summary)};
 }
 
-/// Sweeps from the members that were found last, which are mostly callees, to the first.
-SummaryEntry* Cycle::next_stale() {
-  while (!stale_.empty()) {
-    auto next = stale_.lower_bound(sweep_);
-    if (next == stale_.begin()) next = stale_.end();
-    sweep_ = *--next;
-    stale_.erase(next);
-    if (!members_[sweep_].is_final) return members_[sweep_].entry;
+void Cycle::update(const SummaryEntry& entry, Draft draft, Environment& environment) {
+  Member& member = (*this)[entry];
+  const auto adopt = [&](const Body& summary) {
+    member.summary = &summary;
+    replaced_.push_back(std::exchange(member.memory, std::move(draft.memory)));
+  };
+  if (llvm::is_contained(llvm::ArrayRef(member.fingerprints).take_back(member.joined), draft.fingerprint)) {
+    if (!member.summary) adopt(*draft.summary);
+    return;
   }
-  return nullptr;
+  const std::size_t changes = member.fingerprints.size() - 1;
+  const bool swings = member.joined > 1 || llvm::is_contained(member.fingerprints, draft.fingerprint);
+  const bool joins = member.summary && (swings || changes >= changes_until_joined);
+  const bool gives_up = changes + 1 == max_changes;
+  adopt(gives_up ? environment.models.unknown(*entry.key.method, Reason::Budget)
+        : joins  ? join(*member.summary, *draft.summary, *draft.memory)
+                 : *draft.summary);
+  member.joined = joins ? member.joined + 1 : 1;
+  member.fingerprints.push_back(draft.fingerprint);
+  member.is_final = gives_up || says_the_worst(*member.summary, environment.types);
+  for (const SummaryEntry* reader : std::exchange(member.readers, {}))
+    if (!(*this)[*reader].is_final) stale_.insert(index_.at(reader));
+  if (member.is_final) stale_.erase(index_.at(&entry));
+}
+
+/// Sweeps from the members that were found last, which are mostly callees, to the first. One that would have
+/// to be solved again right after the round is put off until the next.
+llvm::SmallVector<SummaryEntry*, 1> Cycle::next_round() {
+  replaced_.clear();
+  llvm::SmallVector<SummaryEntry*, 1> round;
+  auto next = stale_.lower_bound(sweep_);
+  if (next == stale_.begin()) next = stale_.end();
+  const std::size_t most = size() < least_parallel_size ? 1 : most_per_round;
+  llvm::SmallPtrSet<const SummaryEntry*, 8> ahead;
+  while (next != stale_.begin() && round.size() < most &&
+         ahead.size() - round.size() < most_put_off_per_round) {
+    const std::size_t index = *--next;
+    const Member& member = members_[index];
+    if (llvm::none_of(member.callees, [&](const SummaryEntry* callee) { return ahead.contains(callee); })) {
+      if (ahead.size() == round.size()) sweep_ = index;
+      round.push_back(member.entry);
+      next = stale_.erase(next);
+    }
+    ahead.insert(member.entry);
+  }
+  return round;
 }
 
 }  // namespace jescape::analysis

@@ -7,6 +7,7 @@
 #include <mutex>
 
 #include "analysis/schedule/cycle.h"
+#include "analysis/summary/join.h"
 #include "analysis/summary/summarize.h"
 #include "support/parallel.h"
 
@@ -20,6 +21,8 @@ struct Job {
   /// Null until it starts, or starts again.
   std::unique_ptr<Solver> solver = nullptr;
   bool has_started_again = false;
+  /// It is one of a round of several, whose summaries change together when the last is done.
+  bool is_in_round = false;
 
   void start() const {
     if (entry) return solver->start(entry->key, Goal::Summary);
@@ -32,11 +35,15 @@ struct Job {
 struct Task {
   llvm::SmallVector<Job, 1> jobs;
   std::unique_ptr<Cycle> cycle;
+  /// Of the members of the cycle's round that are done.
+  std::vector<std::pair<SummaryEntry*, Cycle::Draft>> drafts;
   SummaryEntry* awaited = nullptr;
   Task* next_waiter = nullptr;
 };
 
 namespace {
+
+using FinalSummary = std::pair<SummaryEntry*, const Body*>;
 
 /// Neighbours share callees, so each thread takes a run of methods.
 constexpr std::size_t methods_per_turn = 16;
@@ -147,7 +154,7 @@ class Scheduler {
     return task;
   }
 
-  /// Runs the task's last job as far as it gets. This and the next three return the task to go on with, if
+  /// Runs the task's last job as far as it gets. Each of these returns the task to go on with, if
   /// any.
   Task* step(Worker& worker, Task& task) {
     Job& current = task.jobs.back();
@@ -157,7 +164,8 @@ class Scheduler {
     }
     if (SummaryEntry* needed = current.solver->run()) {
       if (!task.cycle || !task.cycle->contains(*needed)) return wait(worker, task, *needed);
-      current.solver->assume(*needed, task.cycle->read(*needed, *current.entry));
+      task.cycle->note_read(*needed, *current.entry);
+      current.solver->assume(*needed, task.cycle->summary_of(*needed));
       return &task;
     }
     Job job = task.jobs.pop_back_val();
@@ -168,15 +176,68 @@ class Scheduler {
       worker.spare_tasks.push_back(&task);
       return nullptr;
     }
-    if (!task.cycle) return publish(worker, task, Cycle::Member{job.entry, &summarize(solution)});
-    task.cycle->update(*job.entry, solution);
-    if (!task.jobs.empty()) return &task;
-    if (SummaryEntry* stale = task.cycle->next_stale()) {
-      task.jobs.push_back({stale});
-      return &task;
+    if (!task.cycle) return publish(worker, task, {{job.entry, &summarize(solution, summaries_.arena())}});
+    Cycle::Draft draft = task.cycle->draft(*job.entry, solution);
+    if (job.is_in_round)
+      task.drafts.emplace_back(job.entry, std::move(draft));
+    else
+      task.cycle->update(*job.entry, std::move(draft), environment_);
+    return go_on_with_cycle(worker, task);
+  }
+
+  Task* go_on_with_cycle(Worker& worker, Task& task) {
+    while (task.jobs.empty()) {
+      // Timing decides which were done first, so that order must not count. Readers of one that changes
+      // become stale in any order.
+      for (auto& [entry, draft] : std::exchange(task.drafts, {}))
+        task.cycle->update(*entry, std::move(draft), environment_);
+      const auto round = task.cycle->next_round();
+      if (round.size() == 1) {
+        task.jobs.push_back({round.front()});
+      } else if (!round.empty()) {
+        solve_together(task, round);
+      } else {
+        std::vector<FinalSummary> finals;
+        for (const Cycle::Member& member : task.cycle->members())
+          finals.emplace_back(member.entry, &lasting_copy(*member.summary, summaries_.arena()));
+        task.cycle.reset();
+        return publish(worker, task, finals);
+      }
     }
-    const std::unique_ptr<Cycle> solved = std::move(task.cycle);
-    return publish(worker, task, solved->members());
+    return &task;
+  }
+
+  /// On all cores, over summaries that stay as they are. One that needs a summary from outside the cycle
+  /// becomes a job of the task.
+  void solve_together(Task& task, llvm::ArrayRef<SummaryEntry*> round) {
+    struct Attempt {
+      Job job;
+      llvm::SmallVector<const SummaryEntry*> read;
+      std::optional<Cycle::Draft> draft;
+    };
+    std::vector<Attempt> attempts(round.size());
+    std::atomic<std::size_t> next = 0;
+    on_all_threads([&](unsigned) {
+      Worker helper;
+      for (std::size_t index = next++; index < round.size(); index = next++) {
+        auto& [job, read, draft] = attempts[index];
+        job = {.entry = round[index], .solver = new_solver(helper), .is_in_round = true};
+        job.start();
+        SummaryEntry* needed = job.solver->run();
+        for (; needed && task.cycle->contains(*needed); needed = job.solver->run())
+          job.solver->assume(*read.emplace_back(needed), task.cycle->summary_of(*needed));
+        if (needed) continue;
+        draft = task.cycle->draft(*job.entry, job.solver->solution());
+        recycle(helper, std::move(job.solver));
+      }
+    });
+    for (auto& [job, read, draft] : attempts) {
+      for (const SummaryEntry* entry : read) task.cycle->note_read(*entry, *job.entry);
+      if (draft)
+        task.drafts.emplace_back(job.entry, std::move(*draft));
+      else
+        task.jobs.push_back(std::move(job));
+    }
   }
 
   Task* wait(Worker& worker, Task& task, SummaryEntry& needed) {
@@ -226,19 +287,19 @@ class Scheduler {
         added.entry->maker = &leader;
       llvm::move(member->jobs, std::back_inserter(leader.jobs));
       member->jobs.clear();
+      llvm::move(std::exchange(member->drafts, {}), std::back_inserter(leader.drafts));
       worker.spare_tasks.push_back(member);
     }
     return &leader;
   }
 
-  Task* publish(Worker& worker, Task& task, llvm::ArrayRef<Cycle::Member> members) {
+  Task* publish(Worker& worker, Task& task, llvm::ArrayRef<FinalSummary> finals) {
     worker.spare_tasks.push_back(&task);
     const std::lock_guard lock(mutex_);
-    for (const Cycle::Member& member : members) {
-      member.entry->summary.store(member.summary, std::memory_order_release);
-      member.entry->maker = nullptr;
-      for (Task* waiter = std::exchange(member.entry->waiters, nullptr); waiter;
-           waiter = waiter->next_waiter) {
+    for (const auto& [entry, summary] : finals) {
+      entry->summary.store(summary, std::memory_order_release);
+      entry->maker = nullptr;
+      for (Task* waiter = std::exchange(entry->waiters, nullptr); waiter; waiter = waiter->next_waiter) {
         waiter->awaited = nullptr;
         --waiting_count_;
         ready_.push_back(waiter);

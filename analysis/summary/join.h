@@ -1,4 +1,4 @@
-// One summary that says all that two others say.
+// Summaries that are made of other summaries. Each is a copy, which needs none of its parts' memory.
 #pragma once
 
 #include "analysis/body/flow.h"
@@ -6,7 +6,8 @@
 
 namespace jescape::analysis {
 
-/// Both are of one method. They share its parameters, and no other Var.
-const Body& join(const Body& left, const Body& right, Arena& arena);
+/// Has the flows of both summaries of one method.
+const Body& join(const Body& left, const Body& right, Scratch& memory);
+const Body& lasting_copy(const Body& summary, Arena& arena);
 
 }  // namespace jescape::analysis

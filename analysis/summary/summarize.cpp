@@ -60,18 +60,19 @@ class Origins {
   llvm::SmallVector<Place, 4> overflow_;
 };
 
+template <typename Memory>
 class Summarizer {
  public:
-  Summarizer(const Solution& solution, Grain finest)
+  Summarizer(const Solution& solution, Grain finest, Memory& memory)
       : solution_(solution),
         finest_(finest),
         graph_(solution.graph),
         types_(solution.environment.types),
         leaks_(solution, Verdict::GlobalEscape),
         part_(solution, leaks_),
-        out_(solution.environment.arena, solution.body().method, solution.body().parameter_count) {}
+        out_(memory, solution.body().method, solution.body().parameter_count) {}
 
-  Body run() {
+  const Body& run() {
     count_fresh_classes();
     for (Grain grain = finest_;; grain = Grain(static_cast<int>(grain) + 1)) {
       // Merging fresh nodes alone does little for a graph this dense.
@@ -99,7 +100,7 @@ class Summarizer {
     const auto mixes = [](const Merged& group) { return group.is_mixed && group.has_followers; };
     if (llvm::any_of(body.flows, loses) || llvm::any_of(merged_, mixes))
       body.wants_class = solution_.wants_class;
-    return body;
+    return *out_.keep(body);
   }
 
  private:
@@ -478,18 +479,26 @@ class Summarizer {
   Var unknown_var_ = none;
   bool has_many_results_ = false;
   std::size_t fresh_classes_ = 0;
-  BodyBuilder<Arena> out_;
+  BodyBuilder<Memory> out_;
 };
+
+template <typename Memory>
+const Body& summarize_in(Memory& memory, const Solution& solution, Grain finest) {
+  const Body& code = solution.body();
+  if (solution.exhausted) return solution.environment.models.unknown(*code.method, Reason::Budget);
+  if (!code.flows.empty()) return Summarizer(solution, finest, memory).run();
+  BodyBuilder out(memory, code.method, code.parameter_count);
+  return *out.keep(out.finish());
+}
 
 }  // namespace
 
-const Body& summarize(const Solution& solution, Grain finest) {
-  Environment& environment = solution.environment;
-  const Body& code = solution.body();
-  if (solution.exhausted) return environment.models.unknown(*code.method, Reason::Budget);
-  if (code.flows.empty())
-    return *environment.arena.make<Body>(code.method, code.parameter_count, code.parameter_count);
-  return *environment.arena.make<Body>(Summarizer(solution, finest).run());
+const Body& summarize(const Solution& solution, Arena& arena) {
+  return summarize_in(arena, solution, Grain::Fine);
+}
+
+const Body& summarize(const Solution& solution, Grain finest, Scratch& memory) {
+  return summarize_in(memory, solution, finest);
 }
 
 }  // namespace jescape::analysis

@@ -16,6 +16,8 @@ enum class Grain : std::uint8_t {
 };
 
 /// A summary that would be large is coarsened, by merging nodes, until it is small.
-const Body& summarize(const Solution& solution, Grain finest = Grain::Fine);
+const Body& summarize(const Solution& solution, Arena& arena);
+/// The same for a member of a cycle, which may not last.
+const Body& summarize(const Solution& solution, Grain finest, Scratch& memory);
 
 }  // namespace jescape::analysis

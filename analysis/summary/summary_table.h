@@ -43,9 +43,9 @@ struct SummaryEntry {
 /// Safe to use from any thread.
 class SummaryTable {
  public:
-  explicit SummaryTable(Arena& arena) : arena_(arena) {}
-
   SummaryEntry& operator[](const SummaryKey& key);
+  /// For the final summaries. Their traces are part of the verdicts' paths, and so are kept elsewhere.
+  Arena& arena() { return arena_; }
 
  private:
   /// The keys of one method.
@@ -54,7 +54,7 @@ class SummaryTable {
     Link* next = nullptr;
   };
 
-  Arena& arena_;
+  Arena arena_;
   SideTable<SummaryEntry> plain_;
   SideTable<Link> special_;
 };

@@ -57,6 +57,10 @@ Bytes Catalog::keep(std::unique_ptr<llvm::MemoryBuffer> buffer) {
   return llvm::arrayRefFromStringRef(buffers_.emplace_back(std::move(buffer))->getBuffer());
 }
 
+void Catalog::release_pages() const {
+  for (const std::unique_ptr<llvm::MemoryBuffer>& buffer : buffers_) buffer->dontNeedIfMmap();
+}
+
 Catalog::Package& Catalog::package_named(llvm::StringRef name) {
   if (last_package_ && last_package_->name == name) return *last_package_;
   auto& slot = *packages_.try_emplace(name).first;

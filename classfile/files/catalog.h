@@ -86,6 +86,8 @@ class Catalog {
   /// Unpacks each entry once. An error gives the cause alone.
   llvm::Expected<Bytes> read(const Entry& entry) const;
 
+  /// Gives the pages of mapped files back to the system, which brings in again those that are read later.
+  void release_pages() const;
   Arena& arena() const { return arena_; }
   void warn(std::string warning) const;
   /// Sorted, without repeats.

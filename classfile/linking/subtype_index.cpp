@@ -94,8 +94,9 @@ void add_once(llvm::TinyPtrVector<const Entry*>& entries, const Entry* entry) {
 
 SubtypeIndex::SubtypeIndex(const Catalog& catalog, Entries entries, Mentions mentions) {
   std::vector<References> all(entries.size());
+  Arena arena;
   const auto read = [&](std::size_t index) {
-    all[index] = references_of(*entries[index], catalog, mentions, catalog.arena());
+    all[index] = references_of(*entries[index], catalog, mentions, arena);
   };
   if (entries.size() > worth_threads) {
     parallel_for(entries.size(), read);

@@ -182,6 +182,7 @@ const SubtypeIndex& Subtypes::application_index() {
 const SubtypeIndex& Subtypes::jdk_index() {
   std::call_once(jdk_.once, [&] {
     jdk_.index.emplace(catalog_, catalog_.entries_of(Origin::Jdk), SubtypeIndex::Mentions::OfLambdas);
+    catalog_.release_pages();
   });
   return *jdk_.index;
 }

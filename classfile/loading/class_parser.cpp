@@ -16,10 +16,6 @@ constexpr std::size_t min_member_bytes = 8;
 constexpr std::size_t max_code_bytes = 65535;
 constexpr unsigned oldest_major_version = 45;
 
-/// By tag, the bytes of an entry, not counting a Utf8's text; 0 for an unknown tag.
-constexpr std::array<std::uint8_t, 256> entry_sizes = {0, 3, 0, 5, 5, 9, 9, 3, 3, 5, 5,
-                                                       5, 5, 0, 0, 4, 3, 5, 5, 3, 3};
-
 llvm::Error truncated(const llvm::Twine& part) {
   return make_error("truncated class file: it ends inside its " + part);
 }
@@ -39,7 +35,7 @@ llvm::Error index_pool(Bytes file, ByteReader& reader, llvm::MutableArrayRef<std
     if (at + 3 > file.size()) return truncated("constant pool");
     const std::uint8_t* entry = file.data() + at;
     const PoolTag tag{*entry};
-    const std::size_t size = entry_sizes[*entry];
+    const std::size_t size = pool_entry_sizes[*entry];
     if (size == 0)
       return malformed("constant " + llvm::Twine(index) + " has the unknown tag " + llvm::Twine(+*entry));
     offsets[index] = at;

@@ -27,10 +27,7 @@ class DiffCommand final : public Command {
     auto head = open_side(settings);
     if (!head) return head.takeError();
     if (auto error = check_conditions(*base, *head, settings)) return error;
-    if (auto error = base->analyse(gate::Scope::Everything)) return error;
-    base->forget_costs();
-    if (auto error = head->analyse(gate::Scope::Everything)) return error;
-    auto comparison = gate::compare(base->snapshot(), head->snapshot(), policy_of(settings));
+    auto comparison = driver::compare_sides(*base, *head, policy_of(settings));
     if (!comparison) return comparison.takeError();
     if (!base_classpath_.empty()) print_warnings(base->warnings());
     return output_.write(settings, *comparison, *head);

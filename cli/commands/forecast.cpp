@@ -35,10 +35,11 @@ class ForecastCommand final : public Command {
 
     const bool is_detailed = list_ || !selection_.empty();
     const bool is_summary = settings.format == "text" && !is_detailed;
-    report::ForecastReport report{
+    auto& report = keep_until_exit(std::make_unique<report::ForecastReport>(report::ForecastReport{
         *rules, session->program().jdk().version, session->world(),
-        session->forecast(selected->methods, *rules,
-                          {.most_listed = is_detailed ? SIZE_MAX : most_listed, .is_judged = !is_summary})};
+        session->forecast(
+            selected->methods, *rules,
+            {.listing = {is_detailed ? SIZE_MAX : most_listed, is_summary}, .is_judged = !is_summary})}));
     for (const classfile::Method* method : selected->methods)
       if (llvm::Error error = session->functions().check(*method)) return error;
 

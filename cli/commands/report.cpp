@@ -29,23 +29,23 @@ class ReportCommand final : public Command {
     if (!selected) return selected.takeError();
     // Estimates for all lines take as long as the rest, and are shown on the source alone.
     const bool has_sources = !session->sources().empty();
-    auto costs =
-        profile_.costs(*session, llvm::ArrayRef(selected->methods).take_front(has_sources ? SIZE_MAX : 0));
-    if (!costs) return costs.takeError();
+    driver::Costs& costs = keep_until_exit(std::make_unique<driver::Costs>());
+    const auto with_source = llvm::ArrayRef(selected->methods).take_front(has_sources ? SIZE_MAX : 0);
+    if (llvm::Error error = profile_.costs(*session, with_source).moveInto(costs)) return error;
     auto findings = driver::collect_findings(*session, *selected);
     if (!findings) return findings.takeError();
     // Static weights are of the whole input, which a filter is there to spare.
-    if (!costs->heap && selection_.empty()) {
-      if (llvm::Error error = driver::estimate_heap(*session, {}, &*findings).moveInto(costs->heap))
+    if (!costs.heap && selection_.empty()) {
+      if (llvm::Error error = driver::estimate_heap(*session, {}, &*findings).moveInto(costs.heap))
         return error;
-      print_warnings(*costs->heap);
+      print_warnings(*costs.heap);
     }
-    if (!costs->heap) costs->heap.emplace();
+    if (!costs.heap) costs.heap.emplace();
 
     const std::vector<driver::FileFindings> files = driver::group_by_file(*findings, session->sources());
-    const driver::ChosenLines lines = driver::choose_lines(costs->lines, *selected, files);
+    const driver::ChosenLines lines = driver::choose_lines(costs.lines, *selected, files);
     const report::HtmlReport html = report::render_html(
-        {*findings, files, *costs->heap, costs->lines, lines, selection_, has_sources}, session->functions());
+        {*findings, files, *costs.heap, costs.lines, lines, selection_, has_sources}, session->functions());
     if (llvm::Error error = write_output(settings, [&](report::Terminal& out) { out.stream() << html.page; }))
       return error;
     print_warnings(session->warnings());

@@ -66,7 +66,8 @@ class ScanCommand final : public Command {
     options.flag("--list", list_, "List the sites instead of the summary, as any filter does");
     options.number("--top", top_, "How many lines or sites the summary points at (default: 5)");
     options.hot();
-    options.flag("--fates", with_fates_, "In JSON, add each site's fate under C2");
+    options.flag("--fates", with_fates_,
+                 "Add each site's fate under C2 to JSON, and their counts to a large summary");
     options.flag("--paths", with_paths_, "In JSON, add each site's escape path");
     declare_caller_levels(options, caller_levels_);
     options.sources();
@@ -84,7 +85,8 @@ class ScanCommand final : public Command {
     const bool is_text = settings.format == "text";
     const bool is_list = list_ || filters_sites() || !selection_.empty();
     driver::Wanted wanted{.fates = driver::Fates::All, .caller_levels = caller_levels_};
-    if (is_text && !is_list) wanted.fates = driver::Fates::OfNoEscape;
+    if (is_text && !is_list)
+      wanted.fates = with_fates_ ? driver::Fates::OfNoEscape : driver::Fates::OfFewNoEscape;
     if (!is_text && !with_fates_ && fates_.empty()) wanted.fates = driver::Fates::None;
     auto findings = driver::collect_findings(*session, *selected, wanted);
     if (!findings) return findings.takeError();
@@ -94,6 +96,10 @@ class ScanCommand final : public Command {
     auto hot =
         (is_text ? !is_list : settings.format == "json") ? driver::hot_costs(*session) : driver::HotCosts();
     if (!hot) return hot.takeError();
+    // One more than are shown tells whether there are more.
+    const auto avoidable = is_text && !is_list && !hot->lines
+                               ? driver::avoidable_sites(*session, *findings, std::size_t{top_} + 1)
+                               : std::vector<driver::Finding>();
 
     llvm::Error error = write_output(settings, [&](report::Terminal& out) {
       if (settings.format == "sarif") {
@@ -106,7 +112,7 @@ class ScanCommand final : public Command {
       } else if (is_list) {
         report::write_scan_list(out, *findings, session->sources());
       } else {
-        report::write_scan_summary(out, *findings, hot->lines, session->sources(), top_);
+        report::write_scan_summary(out, *findings, {hot->lines, avoidable, top_}, session->sources());
       }
     });
     if (error) return error;

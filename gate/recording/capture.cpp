@@ -14,8 +14,7 @@ namespace {
 using alloc_model::C2Rules;
 
 bool is_in_scope(const classfile::Method& method, Scope scope) {
-  return !is_compiler_plumbing(method) &&
-         (scope == Scope::Everything || is_marked_no_allocation(method) || !no_escape_marks(method).empty());
+  return !is_compiler_plumbing(method) && (scope != Scope::Promises || has_promise(method));
 }
 
 /// A numbered class is at home where the first class by name makes it.
@@ -30,6 +29,10 @@ void settle(std::vector<ClassRecord>& classes, std::vector<Creation>& creations)
 }
 
 }  // namespace
+
+bool has_promise(const classfile::Method& method) {
+  return is_marked_no_allocation(method) || !no_escape_marks(method).empty();
+}
 
 Conditions conditions_of(analysis::Analysis& analysis, const C2Rules& rules, llvm::StringRef version) {
   const classfile::JdkInfo& jdk = analysis.functions().program().jdk();
@@ -59,6 +62,7 @@ Snapshot take_snapshot(ir::Functions& functions, alloc_model::Forecaster& foreca
   }
   Snapshot snapshot;
   snapshot.live = &functions;
+  snapshot.live_is_analysed = true;
   record_unread(functions.program(), classes, snapshot);
   snapshot.live_forecasts = std::move(forecasts);
   apply_exemptions(snapshot.live_forecasts, functions, forecaster);

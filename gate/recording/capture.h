@@ -11,11 +11,14 @@ namespace jescape::gate {
 enum class Scope : std::uint8_t {
   Everything,
   Promises,  ///< Only the methods that have one, and no costs: enough for `check_promises`, and far quicker.
+  Shapes,    ///< All methods, but answers only for those with a promise: enough where the code is the same.
 };
 
 /// `version` is jescape's own.
 Conditions conditions_of(analysis::Analysis& analysis, const alloc_model::C2Rules& rules,
                          llvm::StringRef version);
+
+bool has_promise(const classfile::Method& method);
 
 /// Of these classes, in their order.
 std::vector<const classfile::Method*> methods_in_scope(llvm::ArrayRef<const classfile::Class*> classes,

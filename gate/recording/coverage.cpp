@@ -106,9 +106,9 @@ llvm::Error check_same_coverage(const Snapshot& base, const Snapshot& head) {
       causes.push_back(copy.live_conflict);
   }
   if (causes.empty()) return llvm::Error::success();
-  return make_error(
-      "a class that is new or changed cannot be judged, as another has its name", causes,
-      llvm::Twine(duplicates_advice) + (base.live ? "" : " If it did not change, renew the baseline."));
+  return make_error("a class that is new or changed cannot be judged, as another has its name", causes,
+                    llvm::Twine(duplicates_advice) +
+                        (base.live_is_analysed ? "" : " If it did not change, renew the baseline."));
 }
 
 }  // namespace jescape::gate

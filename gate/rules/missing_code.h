@@ -10,21 +10,26 @@
 #include <string>
 #include <vector>
 
-#include "gate/snapshot.h"
+#include "gate/matching/matching.h"
 
 namespace jescape::gate {
 
 struct MissingCode {
   using Names = llvm::SetVector<std::string, std::vector<std::string>, std::set<std::string>>;
 
-  /// Adds what the methods name themselves first. A baseline knows nothing of this.
-  void add(const Snapshot& snapshot, llvm::ArrayRef<const MethodRecord*> methods);
+  /// Of the methods that changed in the head, and of their counterparts if there is a base. What they name
+  /// themselves comes first.
+  MissingCode(const Snapshot& head, llvm::ArrayRef<const MethodRecord*> changed, const Snapshot* base,
+              const Matching* matching);
 
   Names classes;
   /// `Class#member`, of a class that is there whole.
   Names members;
   /// Those of both kinds that the methods name themselves, and that only a JDK could supply.
   Names in_jdk;
+
+ private:
+  void add(const Absence& absence, bool is_in_head);
 };
 
 }  // namespace jescape::gate

@@ -78,7 +78,8 @@ std::vector<Lens> Build::lenses_of(llvm::ArrayRef<const Method*> methods,
       lenses.push_back({*line, ""});
     }
   }
-  for (const auto& [lens, forecast] : llvm::zip_equal(lenses, forecaster_.forecast(declared, {}, 1))) {
+  for (const auto& [lens, forecast] :
+       llvm::zip_equal(lenses, forecaster_.forecast(declared, {}, {.most = 1}))) {
     lens.title = printable(report::answer_span(forecast).text);
     std::erase(lens.title, '`');
   }

@@ -6,7 +6,6 @@
 #include <algorithm>
 #include <map>
 
-#include "driver/ranking.h"
 #include "report/finding_wording.h"
 #include "report/forecast/wording.h"
 #include "report/lines/text.h"
@@ -42,6 +41,12 @@ void write_verdict_table(Terminal& out, llvm::ArrayRef<Finding> sites) {
   table.print(out);
 }
 
+bool has_fates_of_no_escape(const Findings& findings) {
+  return llvm::all_of(findings.sites, [](const Finding& each) {
+    return each.fate || each.site->verdict != Verdict::NoEscape;
+  });
+}
+
 void write_totals(Terminal& out, const Findings& findings) {
   const auto count = [](const auto& items, auto test) { return format_count(llvm::count_if(items, test)); };
   const auto with_fate = [&](Fate fate) {
@@ -52,9 +57,11 @@ void write_totals(Terminal& out, const Findings& findings) {
     return count(findings.sites, [&](const Finding& each) { return each.site->extent == extent; });
   };
   Table table("ll");
-  table.add({"Under C2", fmt::format("of the NoEscape, {}, {}, {}, {}", with_fate(Fate::ScalarReplaced),
-                                     with_fate(Fate::CouldBeOnStack), with_fate(Fate::Heap),
-                                     with_fate(Fate::NotReached))});
+  table.add({"Under C2", !has_fates_of_no_escape(findings)
+                             ? "--fates counts what becomes of the NoEscape"
+                             : fmt::format("of the NoEscape, {}, {}, {}, {}", with_fate(Fate::ScalarReplaced),
+                                           with_fate(Fate::CouldBeOnStack), with_fate(Fate::Heap),
+                                           with_fate(Fate::NotReached))});
   table.add(
       {"Escapes", fmt::format("{} on some paths only, {} only on the way to a throw, {} captured by a caller",
                               with_extent(Extent::SomePaths), with_extent(Extent::ThrowOnly),
@@ -89,20 +96,21 @@ void write_reasons(Terminal& out, llvm::ArrayRef<Finding> sites) {
   table.print(out);
 }
 
-void write_first_look(Terminal& out, llvm::ArrayRef<Finding> sites, source::Sources& sources,
-                      std::size_t top) {
-  const std::vector<Finding> costly = driver::avoidable_sites(sites);
+void write_first_look(Terminal& out, const Findings& findings, const FirstLook& look,
+                      source::Sources& sources) {
+  const auto& [hot, costly, top] = look;
+  if (hot) return write_hot_lines(out, *hot, sources, top);
   if (costly.empty())
     return out.line("No site that runs again and again is proven NoEscape and still costs heap.");
   out.line(Span("Proven NoEscape and still on the heap, the most used first; --hot ranks by your paths",
                 Style::Strong));
-  for (const Finding& finding : llvm::ArrayRef(costly).take_front(top)) {
+  for (const Finding& finding : costly.take_front(top)) {
     out.line(Span(sources.location_of(finding.site->place) + ": ", Style::Accent), subject_text(finding),
              ": ", obstacle_text(finding));
   }
   if (costly.size() > top) {
-    out.line(Span(fmt::format("and {} more: --fate {} lists them", format_count(costly.size() - top),
-                              name_of(Fate::CouldBeOnStack).str()),
+    const std::string count = has_fates_of_no_escape(findings) ? format_count(costly.size() - top) + " " : "";
+    out.line(Span(fmt::format("and {}more: --fate {} lists them", count, name_of(Fate::CouldBeOnStack).str()),
                   Style::Faint));
   }
 }
@@ -145,8 +153,8 @@ void write_explanation(Terminal& out, const Finding& finding, source::Sources& s
 
 }  // namespace
 
-void write_scan_summary(Terminal& out, const Findings& findings, const std::optional<driver::LineCosts>& hot,
-                        source::Sources& sources, std::size_t top) {
+void write_scan_summary(Terminal& out, const Findings& findings, const FirstLook& look,
+                        source::Sources& sources) {
   out.line(Span(findings.title, Style::Strong),
            fmt::format(": {} in {} of {} ({})", count_of(findings.sites.size(), "allocation site"),
                        count_of(findings.results.size(), "method"),
@@ -157,7 +165,7 @@ void write_scan_summary(Terminal& out, const Findings& findings, const std::opti
   write_totals(out, findings);
   write_reasons(out, findings.sites);
   out.line();
-  hot ? write_hot_lines(out, *hot, sources, top) : write_first_look(out, findings.sites, sources, top);
+  write_first_look(out, findings, look, sources);
   out.line();
   out.line(Span("`jescape explain INPUT File.java:LINE` says why; --list, --verdict or --class lists sites.",
                 Style::Faint));

@@ -1,4 +1,4 @@
-// What `scan` and `explain` print for people. All of these need fates.
+// What `scan` and `explain` print for people. The lists need fates.
 #pragma once
 
 #include "driver/target.h"
@@ -8,10 +8,16 @@
 
 namespace jescape::report {
 
-/// A screen of figures, then the `top` lines of the hot paths; or with none, the sites that deserve a
-/// look first.
-void write_scan_summary(Terminal& out, const Findings& findings, const std::optional<driver::LineCosts>& hot,
-                        source::Sources& sources, std::size_t top);
+/// The lines of the hot paths; or with none, the sites that deserve a look first.
+struct FirstLook {
+  const std::optional<driver::LineCosts>& hot;
+  llvm::ArrayRef<Finding> avoidable;
+  std::size_t top;
+};
+
+/// A screen of figures, then the first look.
+void write_scan_summary(Terminal& out, const Findings& findings, const FirstLook& look,
+                        source::Sources& sources);
 
 /// A `FILE:LINE:` line for each site and lock, in the order given.
 void write_scan_list(Terminal& out, const Findings& findings, source::Sources& sources);

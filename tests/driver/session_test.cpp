@@ -71,9 +71,9 @@ TEST_F(SessionTest, TheHeapModelAndTheGateGoThroughIt) {
 TEST_F(SessionTest, SitesAndAllocationsAreRankedAlike) {
   const std::unique_ptr<Session> session = open();
   const Selected all = llvm::cantFail(Selection{}.apply(*session));
-  const Findings findings = llvm::cantFail(collect_findings(*session, all));
+  Findings findings = llvm::cantFail(collect_findings(*session, all));
   std::vector<llvm::StringRef> by_site;
-  for (const Finding& finding : avoidable_sites(findings.sites))
+  for (const Finding& finding : avoidable_sites(*session, findings, 10))
     by_site.push_back(finding.site->place.method->name);
   EXPECT_THAT(by_site, ElementsAre("looped", "sized", "large"));
 
@@ -90,8 +90,8 @@ TEST_F(SessionTest, TheFatesOfNoEscapeSitesAloneAreTheSame) {
   const std::unique_ptr<Session> session = open();
   const Selected all = llvm::cantFail(Selection{}.apply(*session));
   const Findings whole = llvm::cantFail(collect_findings(*session, all));
-  const Findings part = llvm::cantFail(collect_findings(*session, all, {.fates = Fates::OfNoEscape}));
-  ASSERT_EQ(avoidable_sites(part.sites).size(), 3U);
+  Findings part = llvm::cantFail(collect_findings(*session, all, {.fates = Fates::OfNoEscape}));
+  ASSERT_EQ(avoidable_sites(*session, part, 10).size(), 3U);
   for (const auto [in_whole, in_part] : llvm::zip_equal(whole.sites, part.sites)) {
     ASSERT_EQ(in_part.fate != nullptr, in_whole.site->verdict == analysis::Verdict::NoEscape);
     if (in_part.fate) {

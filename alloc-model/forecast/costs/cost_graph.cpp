@@ -3,6 +3,7 @@
 #include <llvm/ADT/DenseSet.h>
 
 #include <deque>
+#include <set>
 
 #include "alloc-model/forecast/costs/estimate.h"
 #include "classfile/names.h"
@@ -28,6 +29,8 @@ auto doubtfulness(const Allocation& allocation) {
                            allocation.cause.callee == allocation.stack.outermost().method;
   return std::pair(allocation.certainty(), is_returned);
 }
+
+constexpr std::pair surest_of_all(Certainty::Known, false);
 
 auto remoteness(const Allocation& allocation) {
   return std::pair(allocation.certainty(), allocation.stack.size());
@@ -76,12 +79,33 @@ void CostGraph::add(const Compilation& compilation) {
         parts.push_back(std::move(part));
       },
       [&](const OwnCall& own) { node.own_calls.push_back(own); });
-  node.own_calls.shrink_to_fit();
   itemize(node, parts);
+  drop_idle_calls(node);
   if (node.costs.is_outline) return;
   for (const forecasting::UnknownCall& call : compilation.unknown_calls)
     if (call.is_call && !call.is_guarded && call.callers.size() == 0)
       node.costs.unknown_calls.push_back(call.doubt);
+}
+
+/// Most calls lie in an inlined method of the program that is sure to cost heap already, or repeat another.
+void CostGraph::drop_idle_calls(Node& node) const {
+  const bool is_settled = node.surest && doubtfulness(*node.surest) == surest_of_all;
+  std::set<std::tuple<std::uint32_t, const Method*, const Node*, Certainty, Certainty, bool>> seen;
+  std::erase_if(node.own_calls, [&](const OwnCall& own) {
+    const OpenCall& call = own.call;
+    const Method* inlined = first_own_frame(call.stack);
+    if (!inlined || call.is_callback()) return false;
+    const std::uint32_t bci = call.stack.outermost().bci;
+    const auto is_sure_there = [&](const Cost& cost) {
+      return cost.instruction->bci == bci && cost.callee == inlined &&
+             cost.example.certainty() == Certainty::Known;
+    };
+    return (is_settled && llvm::any_of(node.costs.costs, is_sure_there)) ||
+           !seen.emplace(bci, inlined, own.target, call.doubt.certainty, call.refusal.certainty(),
+                         call.is_on_argument)
+                .second;
+  });
+  node.own_calls.shrink_to_fit();
 }
 
 void CostGraph::finish() {
@@ -209,17 +233,19 @@ void CostGraph::spread_surest() {
   for (; !pending.empty(); pending.pop_front()) {
     const Allocation example = *pending.front()->surest;
     for (const auto& [caller, call] : callers[pending.front()]) {
-      if (caller->surest && doubtfulness(*caller->surest) == std::pair(Certainty::Known, false)) continue;
+      if (caller->surest && doubtfulness(*caller->surest) == surest_of_all) continue;
       if (keep_surer(caller->surest, call ? under(*call, example) : example)) pending.push_back(caller);
     }
   }
 }
 
-const Method* CostGraph::first_own_callee(const Part& part) const {
-  const std::vector<Place> frames = part.stack.frames();
+/// The outermost method of the program that is compiled with the root.
+const Method* CostGraph::first_own_frame(const CallStack& stack) const {
+  if (stack.size() == 1) return nullptr;
+  const std::vector<Place> frames = stack.frames();
   for (const Place frame : llvm::drop_begin(llvm::reverse(frames)))
     if (index_.contains(frame.method)) return frame.method;
-  return part.target ? part.target->method : nullptr;
+  return nullptr;
 }
 
 // A call is told by the method that it names, so that it stays the same call whichever of the receivers cost
@@ -237,7 +263,8 @@ void CostGraph::add_costs(Node& node, const ir::Instruction& instruction,
   }
   llvm::MapVector<const Method*, llvm::SmallVector<const Part*, 4>> by_callee;
   for (const Part* part : parts) {
-    const Method* own = first_own_callee(*part);
+    const Method* own = first_own_frame(part->stack);
+    if (!own && part->target) own = part->target->method;
     by_callee[own && named ? named : own].push_back(part);
   }
   for (const auto& [callee, group] : by_callee) {

@@ -110,7 +110,8 @@ class CostGraph {
                    PartVisitor visit, llvm::function_ref<void(const OwnCall&)> visit_own) const;
   static void visit_part(const OwnCall& own, PartVisitor visit);
   void spread_surest();
-  const classfile::Method* first_own_callee(const Part& part) const;
+  const classfile::Method* first_own_frame(const CallStack& stack) const;
+  void drop_idle_calls(Node& node) const;
   void add_costs(Node& node, const ir::Instruction& instruction, llvm::ArrayRef<const Part*> parts) const;
   void itemize(Node& node, llvm::ArrayRef<Part> parts) const;
 

@@ -293,8 +293,9 @@ Value Calls::call(const Method& target, Values arguments, const Dispatch& dispat
   const auto [scope, is_new] = run_.recorder.find_scope(&target);
   if (run_.budget.gave_up_at()) return run_.abandon();
   const bool is_measured = run_.job.purpose == Purpose::Measure && c2_.inliner.is_oversized();
-  Effort effort =
-      is_measured ? Effort::PassOver : run_.budget.effort_for(target, facts, arguments, run_.trace);
+  Effort effort = is_measured ? Effort::PassOver
+                              : run_.budget.effort_for(target, facts, arguments, run_.trace,
+                                                       run_.path.doubt != DoubtId::None);
   // Whether it may throw decides the fate of what a handler needs.
   if (effort == Effort::PassOver && c2_.handlers.expose_objects())
     effort = run_.budget.is_tired() ? Effort::GiveUp : Effort::Enter;

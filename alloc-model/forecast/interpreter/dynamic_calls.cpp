@@ -1,6 +1,7 @@
 #include "alloc-model/forecast/interpreter/dynamic_calls.h"
 
 #include "classfile/descriptor.h"
+#include "ir/wording.h"
 
 namespace jescape::alloc_model::forecasting {
 namespace {
@@ -44,9 +45,11 @@ Value DynamicCalls::make_lambda(const DynamicCall& call, Values arguments) {
 
 Value DynamicCalls::concatenate(const DynamicCall& call, Values arguments) {
   Range length = Range::of(0);
+  const Constant* wording = ir::wording_of(*run_.cursor.frame().function, run_.cursor.frame().current());
   for (const auto [index, constant] : llvm::enumerate(call.arguments)) {
-    const auto tags = index > 0 ? 0 : constant.text.count(argument_tag) + constant.text.count(constant_tag);
-    length = plus(length, Range::of(text_length(constant.text).low - static_cast<std::int64_t>(tags)));
+    const llvm::StringRef text = &constant == wording ? usual_message : constant.text;
+    const auto tags = index > 0 ? 0 : text.count(argument_tag) + text.count(constant_tag);
+    length = plus(length, Range::of(text_length(text).low - static_cast<std::int64_t>(tags)));
   }
   for (const auto [value, type] : llvm::zip(arguments, classfile::parameter_types(call.descriptor)))
     if (run_.path.live) length = plus(length, printed_length(value, type));

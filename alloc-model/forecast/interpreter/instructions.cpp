@@ -1,6 +1,7 @@
 #include "alloc-model/forecast/interpreter/instructions.h"
 
 #include "classfile/opcodes.h"
+#include "ir/wording.h"
 
 namespace jescape::alloc_model::forecasting {
 
@@ -76,7 +77,9 @@ inline Value Instructions::execute(ir::ValueId id, const ir::Instruction& at) {
     case Op::Undefined: return at.type == ir::Type::Reference ? Value::null() : Value::constant(0);
     case Op::Null: return Value::null();
     case Op::Number: return Value::constant(at.number);
-    case Op::Constant: return load_constant(*at.constant, at.type);
+    case Op::Constant:
+      return ir::wording_of(*frame.function, at) ? objects_.strings.literal(usual_message)
+                                                 : load_constant(*at.constant, at.type);
     case Op::Arithmetic: return arithmetic(at);
     case Op::CheckCast: return conditions_.cast(operand(0), *at.class_operand);
     case Op::InstanceOf: return conditions_.instance_of(operand(0), *at.class_operand);

@@ -8,6 +8,9 @@ namespace jescape::alloc_model::forecasting {
 /// In UTF-16 units, of each of which modified UTF-8 has one leading byte.
 Range text_length(llvm::StringRef text);
 
+/// Stands for the words of any exception; see ir/wording.h.
+inline constexpr llvm::StringLiteral usual_message = "the message of a usual exception";
+
 class Strings {
  public:
   Strings(Run& run, Heap& heap, Arrays& arrays) : run_(run), heap_(heap), arrays_(arrays) {}

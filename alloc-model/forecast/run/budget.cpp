@@ -89,9 +89,14 @@ Budget::Care Budget::care() const {
 // Inlining decides only the fates of the objects that cross the call. If none does, the callee's own
 // forecast, which all its callers share, loses no more than the values of the arguments.
 Effort Budget::effort_for(const Method& callee, const MethodFacts& facts, Values arguments,
-                          const Trace& trace) const {
+                          const Trace& trace, bool is_in_doubt) const {
   if (facts.too_complex || cursor_.depth() >= deepest_call) return Effort::GiveUp;
-  if (job_.is_initializer()) return is_tired() ? Effort::GiveUp : Effort::Enter;
+  if (job_.is_initializer()) {
+    // What it gives there is joined with what long-lived state may hold, and so is unknown anyway.
+    const bool tells_nothing =
+        is_in_doubt && !is_accessor(callee, facts) && !carries_object(arguments, trace, true);
+    return tells_nothing ? Effort::PassOver : is_tired() ? Effort::GiveUp : Effort::Enter;
+  }
   if (steps_ > scale_ * entering_limit) return Effort::GiveUp;
   const Care now = care();
   if (now == Care::Thorough || is_accessor(callee, facts)) return Effort::Enter;

@@ -47,8 +47,8 @@ class Budget {
 
   /// From here on it explores no more than it must.
   bool is_tired() const { return own_steps() > allowance_; }
-  Effort effort_for(const Method& callee, const MethodFacts& facts, Values arguments,
-                    const Trace& trace) const;
+  Effort effort_for(const Method& callee, const MethodFacts& facts, Values arguments, const Trace& trace,
+                    bool is_in_doubt) const;
   /// Whether to run a callee that C2 does not inline.
   bool should_explore(const Method& callee, Values arguments) const;
   /// Whether to run the next turn by itself, which keeps counts exact.

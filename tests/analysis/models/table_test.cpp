@@ -186,7 +186,7 @@ TEST_F(ModelTable, EachRowHasACaseOnTheJvm) {
     for (const Method& a_case : type->methods) {
       if (!llvm::is_contained(classfile::annotations_of(a_case), "Loracle/models/Case;")) continue;
       Environment environment(functions, classfile::World::Open);
-      SummaryTable summaries(environment.arena);
+      SummaryTable summaries;
       solve_all(
           environment, summaries, 1, [&](std::size_t) { return Question{&a_case}; },
           [](std::size_t, const Solution&) {});
