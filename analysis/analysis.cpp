@@ -11,11 +11,15 @@
 #include "analysis/verdicts/graphviz.h"
 #include "analysis/verdicts/second_look.h"
 #include "analysis/verdicts/verifier.h"
+#include "classfile/files/catalog.h"
 #include "classfile/names.h"
 #include "support/error.h"
 
 namespace jescape::analysis {
 namespace {
+
+/// The class files of so many methods are done with, and would only crowd the memory.
+constexpr std::size_t methods_per_release = 16384;
 
 bool by_name(const Method* left, const Method* right) { return classfile::name_less(*left, *right); }
 
@@ -48,6 +52,7 @@ struct Analysis::State {
     std::atomic<std::size_t> started = 0;
     const auto question_at = [&](std::size_t index) {
       if (progress && index % 256 == 0) progress(started.fetch_add(256), methods.size());
+      if ((index + 1) % methods_per_release == 0) environment.program.catalog().release_pages();
       const Method* method = verdicts[index].method = methods[index];
       const ir::Function* function = environment.functions.of(*method);
       return Question{function && may_have_results(*function, environment.program) ? method : nullptr};

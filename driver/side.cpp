@@ -22,30 +22,26 @@ llvm::Expected<gate::Snapshot> read_baseline_file(const std::string& path) {
   return gate::read_baseline((*buffer)->getBuffer(), path);
 }
 
-/// The other methods get answers that say nothing.
-llvm::Expected<alloc_model::Survey> survey_promises(Session& session, alloc_model::Forecaster& forecaster,
-                                                    llvm::MutableArrayRef<analysis::MethodResult> all) {
-  alloc_model::Survey survey{std::vector<alloc_model::MethodForecast>(all.size()),
-                             std::vector<alloc_model::MethodFates>(all.size()), nullptr};
+/// Gives the methods with a promise their answers, with the culprit that a broken one is told by.
+llvm::Error add_promised(Session& session, alloc_model::Forecaster& forecaster,
+                         llvm::MutableArrayRef<analysis::MethodResult> all, alloc_model::Survey& survey) {
   std::vector<std::size_t> indices;
   std::vector<const classfile::Method*> promised;
   for (const auto [index, result] : llvm::enumerate(all)) {
-    survey.forecasts[index].method = result.method;
     if (!gate::has_promise(*result.method)) continue;
     indices.push_back(index);
     promised.push_back(result.method);
   }
+  for (auto&& [index, forecast] : llvm::zip_equal(indices, forecaster.forecast(promised, {}, {.most = 1})))
+    survey.forecasts[index] = std::move(forecast);
+  if (survey.costs) return llvm::Error::success();
   auto results = session.scan(promised, analysis::Captors::Skip);
   if (!results) return results.takeError();
-  // Of each list the gate needs only the culprit, which is the first to be kept.
-  auto forecasts = forecaster.forecast(promised, {}, {.most = 1});
-  auto fates = forecaster.fates_of(*results);
-  for (const auto [position, index] : llvm::enumerate(indices)) {
-    all[index] = (*results)[position];
-    survey.forecasts[index] = std::move(forecasts[position]);
-    survey.fates[index] = std::move(fates[position]);
+  for (auto&& [index, result, fates] : llvm::zip_equal(indices, *results, forecaster.fates_of(*results))) {
+    all[index] = result;
+    survey.fates[index] = std::move(fates);
   }
-  return survey;
+  return llvm::Error::success();
 }
 
 }  // namespace
@@ -95,14 +91,17 @@ llvm::Error Side::analyse_as_built(gate::Scope scope) {
     session_->analysis().forget_summaries();
     survey = forecaster.survey(results, session_->progress("forecasting"));
   } else {
-    results.reserve(methods.size());
-    for (const classfile::Method* method : methods) results.push_back({method, {}, {}});
-    if (auto error = survey_promises(*session_, forecaster, results).moveInto(survey)) return error;
+    for (const classfile::Method* method : methods) {
+      results.push_back({method, {}, {}});
+      survey.forecasts.emplace_back().method = method;
+    }
+    survey.fates.resize(methods.size());
   }
+  if (auto error = add_promised(*session_, forecaster, results, survey)) return error;
   costs_ = std::move(survey.costs);
   const gate::Conditions conditions = snapshot_.conditions;
   snapshot_ = gate::take_snapshot(session_->functions(), forecaster, *classes, results,
-                                  std::move(survey.forecasts), survey.fates);
+                                  std::move(survey.forecasts), std::exchange(survey.fates, {}));
   if (costs_) gate::record_costs(*costs_, snapshot_);
   snapshot_.conditions = conditions;
   for (const classfile::Method* method : methods)

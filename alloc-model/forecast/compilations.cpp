@@ -1,12 +1,13 @@
 #include "alloc-model/forecast/compilations.h"
 
 #include "alloc-model/forecast/fates/call_closure.h"
+#include "classfile/files/catalog.h"
 
 namespace jescape::alloc_model::forecasting {
 namespace {
 
-/// Enough for all of a usual library.
-constexpr std::size_t most_kept_bytes = 80 << 20;
+/// Enough for most libraries. With 140,000 methods, a fifth are compiled twice.
+constexpr std::size_t most_kept_bytes = 48 << 20;
 /// Between two looks at that limit.
 constexpr std::size_t roots_per_round = 4096;
 
@@ -78,18 +79,26 @@ void Compilations::drop_uncalled() {
     }
     return true;
   });
+  compiler_.knowledge().program.catalog().release_pages();
 }
 
 void Compilations::for_each_root(llvm::ArrayRef<const Method*> methods, const Progress& progress,
                                  llvm::function_ref<void(std::size_t, const Compilation&)> use) {
   std::atomic<std::size_t> done = 0;
+  bool is_short_of_memory = false;
   for (std::size_t first = 0; first < methods.size(); first += roots_per_round) {
-    if (kept_bytes_ > most_kept_bytes) drop_uncalled();
+    if (kept_bytes_ > most_kept_bytes) {
+      is_short_of_memory = true;
+      drop_uncalled();
+    }
     parallel_for(std::min(roots_per_round, methods.size() - first), [&](std::size_t offset) {
       visit_root(*methods[first + offset], [&](const Compilation& root) { use(first + offset, root); });
       if (progress) progress(++done, methods.size());
     });
   }
+  if (!is_short_of_memory) return;
+  for (Kept& kept : kept_) kept.was_called = false;
+  drop_uncalled();
 }
 
 }  // namespace jescape::alloc_model::forecasting

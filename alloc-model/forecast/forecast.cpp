@@ -29,6 +29,7 @@ bool is_free(const LockForecast& lock) { return lock.elided; }
 template <typename Item>
 bool keep_nearest(std::vector<Item>& items, std::size_t count) {
   if (items.size() <= count) return false;
+  if (count == 0) return !std::exchange(items, {}).empty();
   std::vector<Item*> order(llvm::make_pointer_range(items).begin(), llvm::make_pointer_range(items).end());
   std::ranges::stable_sort(order, {},
                            [](const Item* item) { return std::pair(is_free(*item), distance_of(*item)); });
@@ -109,9 +110,8 @@ Survey Forecaster::survey(llvm::ArrayRef<analysis::MethodResult> results, const 
                std::make_unique<CostGraph>(
                    CostGraph::Sources{functions, state_->profile.in_sight(), state_->compilations}, methods)};
   state_->compilations.for_each_root(methods, progress, [&](std::size_t index, const Compilation& root) {
-    found.forecasts[index] = state_->forecast(root, {.most = 1});
+    found.forecasts[index] = state_->forecast(root, {.most = 0});
     found.forecasts[index].growth = std::vector<Growth>();
-    found.forecasts[index].locks = std::vector<LockForecast>();
     found.fates[index] =
         forecasting::fates_of(results[index], functions, [&] { return forecasting::OwnFates(root); });
     found.costs->add(root);

@@ -96,6 +96,8 @@ llvm::Expected<HeapAnswer> estimate_heap(const HeapOptions& options, analysis::A
   if (llvm::Error error = run_scenarios(load, source->has_none, answer)) return error;
   if (answer.left_out) answer.left_out->saving = saving(answer.left_out->before, answer.hotspot.totals);
   answer.sites = rank_sites(answer.stacks.all);
+  // They would only repeat the sites.
+  if (answer.source == LoadSource::StaticWeights) answer.stacks = {};
   return answer;
 }
 

@@ -8,6 +8,7 @@
 #include "classfile/files/zip/inflate.h"
 #include "classfile/limits.h"
 #include "classfile/publish.h"
+#include "support/system/memory.h"
 
 namespace jescape::classfile {
 
@@ -58,7 +59,10 @@ Bytes Catalog::keep(std::unique_ptr<llvm::MemoryBuffer> buffer) {
 }
 
 void Catalog::release_pages() const {
-  for (const std::unique_ptr<llvm::MemoryBuffer>& buffer : buffers_) buffer->dontNeedIfMmap();
+  for (const std::unique_ptr<llvm::MemoryBuffer>& buffer : buffers_) {
+    if (buffer->getBufferKind() == llvm::MemoryBuffer::MemoryBuffer_MMap)
+      release_mapped_pages({buffer->getBufferStart(), buffer->getBufferSize()});
+  }
 }
 
 Catalog::Package& Catalog::package_named(llvm::StringRef name) {

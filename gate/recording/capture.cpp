@@ -2,6 +2,7 @@
 
 #include <llvm/ADT/STLExtras.h>
 
+#include "classfile/files/catalog.h"
 #include "gate/recording/class_recorder.h"
 #include "gate/recording/coverage.h"
 #include "gate/recording/exemptions.h"
@@ -12,6 +13,9 @@ namespace jescape::gate {
 namespace {
 
 using alloc_model::C2Rules;
+
+/// The files of so many classes are done with, and would only crowd the memory.
+constexpr std::size_t classes_per_release = 4096;
 
 bool is_in_scope(const classfile::Method& method, Scope scope) {
   return !is_compiler_plumbing(method) && (scope != Scope::Promises || has_promise(method));
@@ -68,6 +72,7 @@ Snapshot take_snapshot(ir::Functions& functions, alloc_model::Forecaster& foreca
   apply_exemptions(snapshot.live_forecasts, functions, forecaster);
   std::vector<RecordedClass> recorded(classes.size());
   parallel_for(recorded.size(), [&](std::size_t index) {
+    if ((index + 1) % classes_per_release == 0) functions.program().catalog().release_pages();
     const std::size_t count = starts[index + 1] - starts[index];
     const auto part = [&](const auto& all) { return llvm::ArrayRef(all).slice(starts[index], count); };
     recorded[index] =

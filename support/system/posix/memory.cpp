@@ -19,6 +19,11 @@ void prefer_huge_pages([[maybe_unused]] llvm::MutableArrayRef<char> region) {
 #endif
 }
 
+// LLVM asks with posix_madvise, which the GNU C library ignores.
+void release_mapped_pages(llvm::ArrayRef<char> file) {
+  madvise(const_cast<char*>(file.data()), file.size(), MADV_DONTNEED);
+}
+
 void release_free_memory() {
 #ifdef __GLIBC__
   malloc_trim(0);

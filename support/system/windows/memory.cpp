@@ -14,6 +14,9 @@ std::uint64_t physical_memory() {
 /// They take a privilege here.
 void prefer_huge_pages(llvm::MutableArrayRef<char> /*region*/) {}
 
+/// Windows trims a working set by itself.
+void release_mapped_pages(llvm::ArrayRef<char> /*file*/) {}
+
 void release_free_memory() {}
 
 }  // namespace jescape
