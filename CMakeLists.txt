@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(jescape VERSION 0.1.2 DESCRIPTION "Static escape analysis for Java bytecode" LANGUAGES C CXX)
+project(jescape VERSION 0.2.0 DESCRIPTION "Static escape analysis for Java bytecode" LANGUAGES C CXX)
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)

@@ -1,6 +1,7 @@
 """Writes just enough of the class-file format to make inputs that javac would take minutes over."""
 
 import struct
+from pathlib import Path
 
 PUBLIC, STATIC = 0x1, 0x8
 ALOAD_0, ALOAD_1, ASTORE_0 = b"\x2a", b"\x2b", b"\x4b"
@@ -62,3 +63,10 @@ class ClassWriter:
         parts = [struct.pack(">I3H", 0xCAFEBABE, 0, _VERSION, len(self._pool) + 1), *self._pool,
                  self._head, struct.pack(">H", len(self._methods)), *self._methods, b"\0\0"]
         return b"".join(parts)
+
+
+def one_more_class(folder: Path) -> Path:
+    """Among the inputs of a head, it is a change of code, for which `diff` analyses both sides."""
+    path = folder / "Added.class"
+    path.write_bytes(ClassWriter("Added").to_bytes())
+    return path

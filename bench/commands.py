@@ -1,15 +1,18 @@
 """Every command and format on three sizes of input, and the costly ones on libraries that nothing was tuned to."""
 
+import itertools
 import json
+import os
 import zipfile
 from pathlib import Path
 from typing import Iterator, NamedTuple
 
+from class_writer import one_more_class
 from measure import JDK, Argument, Bench, cell, library, print_table
 
 _UNTUNED = ("lucene-core", "netty", "clojure", "scala-compiler", "kotlin-compiler")
-_WHOLE_INPUT_COMMANDS = ("scan", "scan --format sarif", "scan --closed-world", "forecast", "heap",
-                         "baseline --out library.baseline", "report --out library.html")
+_WHOLE_INPUT_COMMANDS = ("scan", "scan --closed-world", "forecast", "heap", "baseline --out library.baseline",
+                         "report --out library.html")
 _GATE_FORMATS = ("text", "json", "markdown", "github", "sarif")
 
 
@@ -32,7 +35,7 @@ def _jdk_module(bench: Bench, module: str, method: str) -> Subject:
     return Subject(module, JDK / f"jmods/{module}.jmod", method, sources)
 
 
-def _commands(subject: Subject) -> Iterator[tuple[str, list[Argument] | None]]:
+def _commands(subject: Subject, added: Path) -> Iterator[tuple[str, list[Argument] | None]]:
     path, baseline = subject.path, f"{subject.name}.baseline"
     for form in ("text", "json", "sarif"):
         yield f"scan --format {form}", ["scan", path, "--format", form]
@@ -46,6 +49,7 @@ def _commands(subject: Subject) -> Iterator[tuple[str, list[Argument] | None]]:
         yield f"heap --format {form}", ["heap", path, "--format", form]
     yield "baseline", ["baseline", path, "--out", baseline]
     yield "diff INPUT INPUT", ["diff", path, path]
+    yield "diff INPUT CHANGED", ["diff", path, path, added]
     for form in _GATE_FORMATS:
         yield f"diff BASELINE INPUT --format {form}", ["diff", baseline, path, "--format", form]
     for command, out in (("annotate", "annotated"), ("report", "report.html")):
@@ -58,7 +62,7 @@ def every_command(bench: Bench) -> None:
                 _jdk_module(bench, "java.base", "java.util.ArrayList#sort")]
     rows = ([f"`{row[0][0]}`", *(cell(bench.time([bench.jescape, *words])) if words else "no sources"
                                  for _, words in row)]
-            for row in zip(*map(_commands, subjects)))
+            for row in zip(*(_commands(subject, one_more_class(bench.scratch)) for subject in subjects)))
     print_table("Commands", ["wall s / CPU s / MB", *(subject.name for subject in subjects)], rows)
 
 
@@ -77,6 +81,13 @@ def scan_row(bench: Bench, name: str, inputs: list[Path]) -> list[str]:
 SCAN_HEADER = ["`scan --format json`", "wall s / CPU s / MB", "sites", "CPU µs a site", "`budget` sites"]
 
 
+def _diff_rows(bench: Bench, programs: list[list[Path]]) -> Iterator[list[str]]:
+    for head, added in (("INPUT", []), ("CHANGED", [one_more_class(bench.scratch)])):
+        yield [f"`diff INPUT {head}`",
+               *(cell(bench.time([bench.jescape, "diff", os.pathsep.join(map(str, jars)), *jars, *added]))
+                 for jars in programs)]
+
+
 def other_libraries(bench: Bench) -> None:
     inputs = {name: library(name) for name in ("guava", "java.base", *_UNTUNED)}
     inputs["all modules of the JDK"] = sorted(JDK.glob("jmods/*.jmod"))
@@ -84,4 +95,5 @@ def other_libraries(bench: Bench) -> None:
     rows = ([f"`{command.split(' --out')[0]}`",
              *(cell(bench.time([bench.jescape, *command.split(), *inputs[name]])) for name in _UNTUNED)]
             for command in _WHOLE_INPUT_COMMANDS)
-    print_table("Other commands on those inputs", ["wall s / CPU s / MB", *_UNTUNED], rows)
+    print_table("Other commands on those inputs", ["wall s / CPU s / MB", *_UNTUNED],
+                itertools.chain(rows, _diff_rows(bench, [inputs[name] for name in _UNTUNED])))

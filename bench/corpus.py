@@ -33,7 +33,7 @@ def _sameness_rows(bench: Bench) -> Iterator[list[str]]:
     variants: list[list[Argument]] = [[*inputs, "--jobs", "1"], [*inputs[::-1], "--jobs", "2"],
                                       [*inputs[1:], inputs[0], "--jobs", "7"]]
     output = bench.scratch / "output"
-    for command in ("scan --paths --format json", "scan --closed-world --format json", "scan", "forecast"):
+    for command in ("scan --paths --format json", "scan --closed-world --format json", "scan", "forecast", "baseline"):
         digests = set()
         for variant in variants:
             run = bench.once([bench.jescape, *command.split(), *variant], output)

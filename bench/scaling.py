@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Callable, Iterator
 
 from class_writer import (ALOAD_0, ALOAD_1, ARETURN, ASTORE_0, DUP, OBJECT, POP, PUBLIC, STATIC, ClassWriter,
-                          if_null_skip)
+                          if_null_skip, one_more_class)
 from measure import Bench, cell, print_table
 
 Shape = Callable[[int], Iterator[ClassWriter]]
@@ -97,8 +97,9 @@ def write_jar(path: Path, contents: Iterator[ClassWriter]) -> Path:
 def _rows(bench: Bench) -> Iterator[list[str]]:
     for title, shape, large in _SHAPES:
         jars = [write_jar(bench.scratch / f"{shape.__name__}-{size}.jar", shape(size)) for size in (large // 10, large)]
-        for command, sides in (("scan", 1), ("forecast", 1), ("diff", 2)):
-            before, after = (bench.time([bench.jescape, command, *[jar] * sides, "--format", "json"]) for jar in jars)
+        for command in ("scan", "forecast", "diff"):
+            inputs = ([jar, jar, one_more_class(bench.scratch)] if command == "diff" else [jar] for jar in jars)
+            before, after = (bench.time([bench.jescape, command, *each, "--format", "json"]) for each in inputs)
             yield [f"{large:,} {title}", f"`{command}`", cell(before), cell(after), f"{after.cpu / before.cpu:.1f}x",
                    f"{after.megabytes / before.megabytes:.1f}x"]
 

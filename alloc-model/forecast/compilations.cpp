@@ -2,14 +2,10 @@
 
 #include "alloc-model/forecast/fates/call_closure.h"
 #include "classfile/files/catalog.h"
+#include "support/system/memory.h"
 
 namespace jescape::alloc_model::forecasting {
 namespace {
-
-/// Enough for most libraries. With 140,000 methods, a fifth are compiled twice.
-constexpr std::size_t most_kept_bytes = 48 << 20;
-/// Between two looks at that limit.
-constexpr std::size_t roots_per_round = 4096;
 
 std::size_t bytes_of(const Compilation& made) {
   return sizeof made + made.forecast.allocations.size() * sizeof(Allocation) +
@@ -69,7 +65,7 @@ void Compilations::visit_root(const Method& method, llvm::function_ref<void(cons
 void Compilations::drop_uncalled() {
   kept_bytes_ = 0;
   kept_.remove_if([&](Kept& kept) {
-    if (kept.was_called.exchange(false) && kept_bytes_ < most_kept_bytes / 2) {
+    if (kept.was_called.exchange(false) && kept_bytes_ < limits_.kept_bytes / 2) {
       kept_bytes_ += bytes_of(kept.compilation);
       return false;
     }
@@ -80,18 +76,19 @@ void Compilations::drop_uncalled() {
     return true;
   });
   compiler_.knowledge().program.catalog().release_pages();
+  release_free_memory();
 }
 
 void Compilations::for_each_root(llvm::ArrayRef<const Method*> methods, const Progress& progress,
                                  llvm::function_ref<void(std::size_t, const Compilation&)> use) {
   std::atomic<std::size_t> done = 0;
   bool is_short_of_memory = false;
-  for (std::size_t first = 0; first < methods.size(); first += roots_per_round) {
-    if (kept_bytes_ > most_kept_bytes) {
+  for (std::size_t first = 0; first < methods.size(); first += limits_.roots_per_round) {
+    if (kept_bytes_ > limits_.kept_bytes) {
       is_short_of_memory = true;
       drop_uncalled();
     }
-    parallel_for(std::min(roots_per_round, methods.size() - first), [&](std::size_t offset) {
+    parallel_for(std::min(limits_.roots_per_round, methods.size() - first), [&](std::size_t offset) {
       visit_root(*methods[first + offset], [&](const Compilation& root) { use(first + offset, root); });
       if (progress) progress(++done, methods.size());
     });

@@ -13,7 +13,16 @@ namespace jescape::alloc_model::forecasting {
 /// All but `for_each_root` is safe to use from any thread. A Compilation lives until that runs again.
 class Compilations {
  public:
-  explicit Compilations(Compiler& compiler) : compiler_(compiler) {}
+  struct Limits {
+    std::size_t kept_bytes;
+    /// Between two looks at what is kept.
+    std::size_t roots_per_round;
+  };
+  /// Enough for most libraries. A larger program pays with some methods that are compiled twice.
+  static constexpr Limits usual_limits = {48 << 20, 4096};
+
+  explicit Compilations(Compiler& compiler, Limits limits = usual_limits)
+      : compiler_(compiler), limits_(limits) {}
 
   /// With no more than its callers need.
   const Compilation& as_callee(const Method& method);
@@ -40,6 +49,7 @@ class Compilations {
   void drop_uncalled();
 
   Compiler& compiler_;
+  const Limits limits_;
   SideTable<Kept> callees_;
   /// Of those that are abridged as callees.
   SideTable<Kept> roots_;

@@ -3,6 +3,12 @@
 #include "alloc-model/forecast/interpreter/machine.h"
 
 namespace jescape::alloc_model::forecasting {
+namespace {
+
+/// A machine keeps the memory of its largest run, so one that has run a huge method is not used again.
+bool is_modest(const Method& root) { return root.bytecode.size() < 4000; }
+
+}  // namespace
 
 Compiler::Compiler(Knowledge& knowledge, const Profile& profile)
     : knowledge_(knowledge),
@@ -11,7 +17,7 @@ Compiler::Compiler(Knowledge& knowledge, const Profile& profile)
           knowledge, [this](const Method& initializer, unsigned level, llvm::function_ref<void(Values)> use) {
             std::unique_ptr<Machine> machine = borrow();
             if (const std::optional<Values> cells = machine->initialize(initializer, level)) use(*cells);
-            give_back(std::move(machine));
+            if (is_modest(initializer)) give_back(std::move(machine));
           })) {}
 
 Compiler::Compiler(Compiler& base, const Profile& profile)
@@ -46,7 +52,7 @@ std::uint32_t Compiler::size_of(const Method& method) {
 Compilation Compiler::compile(const Method& root) {
   std::unique_ptr<Machine> machine = borrow();
   Compilation compilation = decide_fates(knowledge_.rules, root, machine->compile(root));
-  give_back(std::move(machine));
+  if (is_modest(root)) give_back(std::move(machine));
   return compilation;
 }
 

@@ -14,9 +14,6 @@ namespace {
 
 using alloc_model::C2Rules;
 
-/// The files of so many classes are done with, and would only crowd the memory.
-constexpr std::size_t classes_per_release = 4096;
-
 bool is_in_scope(const classfile::Method& method, Scope scope) {
   return !is_compiler_plumbing(method) && (scope != Scope::Promises || has_promise(method));
 }
@@ -54,6 +51,11 @@ std::vector<const classfile::Method*> methods_in_scope(llvm::ArrayRef<const clas
   return methods;
 }
 
+void release_files_behind(std::size_t index, const Snapshot& snapshot) {
+  constexpr std::size_t classes_per_release = 4096;
+  if ((index + 1) % classes_per_release == 0) snapshot.live->program().catalog().release_pages();
+}
+
 Snapshot take_snapshot(ir::Functions& functions, alloc_model::Forecaster& forecaster,
                        llvm::ArrayRef<const classfile::Class*> classes,
                        llvm::ArrayRef<analysis::MethodResult> results,
@@ -72,7 +74,7 @@ Snapshot take_snapshot(ir::Functions& functions, alloc_model::Forecaster& foreca
   apply_exemptions(snapshot.live_forecasts, functions, forecaster);
   std::vector<RecordedClass> recorded(classes.size());
   parallel_for(recorded.size(), [&](std::size_t index) {
-    if ((index + 1) % classes_per_release == 0) functions.program().catalog().release_pages();
+    release_files_behind(index, snapshot);
     const std::size_t count = starts[index + 1] - starts[index];
     const auto part = [&](const auto& all) { return llvm::ArrayRef(all).slice(starts[index], count); };
     recorded[index] =

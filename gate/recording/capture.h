@@ -24,6 +24,9 @@ bool has_promise(const classfile::Method& method);
 std::vector<const classfile::Method*> methods_in_scope(llvm::ArrayRef<const classfile::Class*> classes,
                                                        Scope scope);
 
+/// For a sweep that has come to the class at `index`: the files before it would only crowd the memory.
+void release_files_behind(std::size_t index, const Snapshot& snapshot);
+
 /// There is a result for each method in scope, and in the same order a forecast and fates. It has no costs
 /// yet.
 Snapshot take_snapshot(ir::Functions& functions, alloc_model::Forecaster& forecaster,

@@ -5,6 +5,7 @@
 
 #include "alloc-model/forecast/costs/cost_graph.h"
 #include "classfile/names.h"
+#include "gate/recording/capture.h"
 #include "gate/recording/coverage.h"
 #include "gate/rules/method_pattern.h"
 
@@ -24,6 +25,7 @@ class CostRecorder {
 
   void record() {
     parallel_for(snapshot_.classes.size(), [&](std::size_t index) {
+      release_files_behind(index, snapshot_);
       for (MethodRecord& method : snapshot_.classes[index].methods) record_method(method);
     });
     record_dispatches();

@@ -18,7 +18,7 @@ async function start(outputChannel) {
   } catch (error) {
     outputChannel.appendLine(String(error));
     void vscode.window.showErrorMessage(
-      "jescape cannot be run. Install release 0.1.2 or later, or name it in the setting jescape.path.",
+      "jescape cannot be run. Install release 0.2.0 or later, or name it in the setting jescape.path.",
     );
     return;
   }

@@ -48,6 +48,26 @@ class Ranking : public cli::CommandTest {
   }
 };
 
+TEST_F(Ranking, ALargeSummaryFindsTheSameSitesWithoutEveryFate) {
+  std::string source = "public class Many { record Point(int x) {}\n";
+  for (int method = 0; method < 400; ++method) {
+    const std::string made =
+        method % 50 == 49 ? "(new long[" + std::to_string(method) + "])[n]" : "new Point(n).x";
+    // Those that C2 removes are in loops, and so look the more urgent.
+    const std::string loop = method % 50 == 49 ? "" : "for (int i = 0; i < n; i++) ";
+    source += "public static int m" + std::to_string(method) + "(int n) { " + loop + "n += " + made +
+              "; return n; }\n";
+  }
+  const std::string many = workspace.compile({{"Many.java", source + "}"}});
+  const std::string quick = output_of({"scan", many}), counted = output_of({"scan", many, "--fates"});
+  const auto first_look = [](llvm::StringRef text) {
+    return text.split("Proven").second.split("\nand ").first.str();
+  };
+  EXPECT_THAT(first_look(quick), HasSubstr("new long[399]"));
+  EXPECT_EQ(first_look(quick), first_look(counted));
+  EXPECT_THAT(counted, HasSubstr("392 scalar replaced, 8 could be on the stack"));
+}
+
 TEST_F(Ranking, HotPathsListWhatTheirSteadyPathLeavesOnTheHeap) {
   const Value answer = llvm::cantFail(llvm::json::parse(
       output_of({"scan", classes(), "--hot", "Server#handle", "--top", "3", "--format", "json"})));

@@ -108,7 +108,7 @@ end
 /// The same for format 2.
 const std::string with_costs = R"(jescape-baseline 2
 # Written by `jescape baseline`, which also renews it. What follows ~ and like= identifies code.
-analysis 0.1.2
+analysis 0.2.0
 jdk 17 17.0.2
 world open
 

@@ -22,6 +22,16 @@ TEST(Arena, KeepsWhatSeveralThreadsWrote) {
   for (std::size_t index = 0; index < saved.size(); ++index) ASSERT_EQ(saved[index], text(index));
 }
 
+TEST(Arena, TwoThatTakeTurnsWasteNothingHoweverManyCameBetween) {
+  Arena lasting;
+  for (int count = 0; count < 600; ++count) {
+    Arena passing;
+    const auto* first = static_cast<char*>(lasting.allocate(8));
+    passing.allocate(8);
+    ASSERT_LT(static_cast<char*>(lasting.allocate(8)) - first, 64) << count;
+  }
+}
+
 TEST(SideTable, GivesEveryThreadTheFirstValue) {
   set_job_count(4);
   SideTable<int> table;
