@@ -13,6 +13,7 @@ llvm::Expected<alloc_model::HeapAnswer> estimate_heap(Session& session, alloc_mo
     if (!classes) return classes.takeError();
     auto results = session.scan(analysis::methods_of(*classes), analysis::Captors::Skip);
     if (!results) return results.takeError();
+    session.analysis().forget_summaries();
     // They run once, and so have no weight.
     std::erase_if(*results,
                   [](const analysis::MethodResult& result) { return result.method->is_class_initializer(); });

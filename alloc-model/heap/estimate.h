@@ -122,7 +122,7 @@ struct HeapAnswer {
 
   /// By the bytes that could still be saved, most first; then those that C2 removes already.
   std::vector<SiteBytes> sites;
-  /// The same bytes before they are merged. Only those of a profile have frames.
+  /// The same bytes before they are merged, but not for static weights. Only those of a profile have frames.
   Stacks stacks;
   /// Sentences on what the figures rest on and what is left out.
   std::vector<std::string> notes;

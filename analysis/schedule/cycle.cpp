@@ -14,7 +14,7 @@ constexpr unsigned changes_until_joined = 7;
 constexpr unsigned max_changes = 12;
 /// A smaller cycle is not worth threads, and is solved one member at a time.
 constexpr std::size_t least_parallel_size = 128;
-constexpr std::size_t most_per_round = 64, most_put_off_per_round = 64;
+constexpr std::size_t most_per_round = 64;
 
 /// It returns no object and lets all its arguments escape, so no change in a callee can make it wrong.
 bool says_the_worst(const Body& summary, Types& types) {
@@ -83,25 +83,21 @@ void Cycle::update(const SummaryEntry& entry, Draft draft, Environment& environm
   if (member.is_final) stale_.erase(index_.at(&entry));
 }
 
-/// Sweeps from the members that were found last, which are mostly callees, to the first. One that would have
-/// to be solved again right after the round is put off until the next.
+/// Sweeps from the members that were found last, which are mostly callees, to the first. A round ends before
+/// one that reads another of it: going past that would fill more cores, but cost it changes, and so
+/// precision.
 llvm::SmallVector<SummaryEntry*, 1> Cycle::next_round() {
   replaced_.clear();
   llvm::SmallVector<SummaryEntry*, 1> round;
   auto next = stale_.lower_bound(sweep_);
   if (next == stale_.begin()) next = stale_.end();
   const std::size_t most = size() < least_parallel_size ? 1 : most_per_round;
-  llvm::SmallPtrSet<const SummaryEntry*, 8> ahead;
-  while (next != stale_.begin() && round.size() < most &&
-         ahead.size() - round.size() < most_put_off_per_round) {
-    const std::size_t index = *--next;
-    const Member& member = members_[index];
-    if (llvm::none_of(member.callees, [&](const SummaryEntry* callee) { return ahead.contains(callee); })) {
-      if (ahead.size() == round.size()) sweep_ = index;
-      round.push_back(member.entry);
-      next = stale_.erase(next);
-    }
-    ahead.insert(member.entry);
+  while (next != stale_.begin() && round.size() < most) {
+    const Member& member = members_[*--next];
+    if (llvm::any_of(round, [&](const SummaryEntry* other) { return member.callees.contains(other); })) break;
+    sweep_ = *next;
+    round.push_back(member.entry);
+    next = stale_.erase(next);
   }
   return round;
 }

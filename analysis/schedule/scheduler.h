@@ -4,6 +4,7 @@
 // asks for next depends only on the answers so far. So the solvers that wait for each other in a ring
 // are the same on every run, whichever started first. They join one Cycle, in an order that their
 // names fix, and from then on take turns like a single solver, until all their summaries are final.
+// In a large cycle a turn is a round of members, solved at once over summaries that change only after it.
 #pragma once
 
 #include "analysis/solver/solver.h"

@@ -10,8 +10,10 @@ TEST(HeapLongLived, TakesTheSurvivorsOutWithTheObjectsThatAreNamed) {
   const harness::Workspace folder;
   folder.compile_files({harness::source_path("workloads/Ticker.java")});
   for (const std::string place : {"heap", "direct"}) {
+    // With the usual TLABs the trades get some 300 samples, whose error is as large as the tolerance.
     folder.run(
-        {harness::jdk_home() / "bin/java", "-XX:+UseSerialGC", "-Xms128m", "-Xmx128m",
+        {harness::jdk_home() / "bin/java", "-XX:+UseSerialGC", "-Xms128m", "-Xmx128m", "-XX:TLABSize=16k",
+         "-XX:-ResizeTLAB",
          "-XX:StartFlightRecording=settings=profile,jdk.ObjectAllocationSample#throttle=off,filename=" +
              place + ".jfr",
          "-cp", "classes", "Ticker", place, "5000000"});
