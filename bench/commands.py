@@ -82,7 +82,8 @@ SCAN_HEADER = ["`scan --format json`", "wall s / CPU s / MB", "sites", "CPU µs 
 
 
 def _diff_rows(bench: Bench, programs: list[list[Path]]) -> Iterator[list[str]]:
-    for head, added in (("INPUT", []), ("CHANGED", [one_more_class(bench.scratch)])):
+    heads: dict[str, list[Path]] = {"INPUT": [], "CHANGED": [one_more_class(bench.scratch)]}
+    for head, added in heads.items():
         yield [f"`diff INPUT {head}`",
                *(cell(bench.time([bench.jescape, "diff", os.pathsep.join(map(str, jars)), *jars, *added]))
                  for jars in programs)]

@@ -47,7 +47,7 @@ llvm::DenseSet<const char*> wording_in(const Class& type, ir::Functions& functio
     if (!function) continue;
     for (const ir::Instruction& at : function->instructions) {
       const classfile::Constant* words = ir::wording_of(*function, at);
-      if (words) wording.insert(words->text.data());
+      if (words) wording.insert(words->text.begin());
       if (at.op == ir::Op::Constant && !words) others.push_back(at.constant->text);
       if (at.op != ir::Op::InvokeDynamic) continue;
       for (const classfile::Constant& argument : at.dynamic->arguments.drop_front(words ? 1 : 0))
@@ -61,7 +61,7 @@ llvm::DenseSet<const char*> wording_in(const Class& type, ir::Functions& functio
     for (classfile::ByteReader names(type.pool->entry(index), 1); names.remaining() > 0;)
       others.push_back(type.pool->utf8(names.u16()).value_or(""));
   }
-  for (const llvm::StringRef text : others) wording.erase(text.data());
+  for (const llvm::StringRef text : others) wording.erase(text.begin());
   return wording;
 }
 
@@ -109,8 +109,8 @@ class Comparer {
     return llvm::all_of(llvm::seq<std::uint16_t>(1, left.pool->size()), [&](std::uint16_t index) {
       const auto old_text = left.pool->utf8(index), new_text = right.pool->utf8(index);
       return left.pool->entry(index) == right.pool->entry(index) ||
-             (old_text && new_text && old_wording.contains(old_text->data()) &&
-              new_wording.contains(new_text->data()));
+             (old_text && new_text && old_wording.contains(old_text->begin()) &&
+              new_wording.contains(new_text->begin()));
     });
   }
 

@@ -1,4 +1,5 @@
 // What `scan`, `forecast` and `explain` point at with no profile.
+#include <fmt/core.h>
 #include <gmock/gmock.h>
 
 #include "tests/cli/command_test.h"
@@ -55,8 +56,7 @@ TEST_F(Ranking, ALargeSummaryFindsTheSameSitesWithoutEveryFate) {
         method % 50 == 49 ? "(new long[" + std::to_string(method) + "])[n]" : "new Point(n).x";
     // Those that C2 removes are in loops, and so look the more urgent.
     const std::string loop = method % 50 == 49 ? "" : "for (int i = 0; i < n; i++) ";
-    source += "public static int m" + std::to_string(method) + "(int n) { " + loop + "n += " + made +
-              "; return n; }\n";
+    source += fmt::format("public static int m{}(int n) {{ {}n += {}; return n; }}\n", method, loop, made);
   }
   const std::string many = workspace.compile({{"Many.java", source + "}"}});
   const std::string quick = output_of({"scan", many}), counted = output_of({"scan", many, "--fates"});
