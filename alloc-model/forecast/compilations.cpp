@@ -7,6 +7,9 @@
 namespace jescape::alloc_model::forecasting {
 namespace {
 
+/// About what each method takes apart from its compilation, in the costliest command.
+constexpr std::size_t bytes_per_root = 5 << 10;
+
 std::size_t bytes_of(const Compilation& made) {
   return sizeof made + made.forecast.allocations.size() * sizeof(Allocation) +
          made.calls.size() * sizeof(OpenCall) + made.unknown_calls.size() * sizeof(UnknownCall);
@@ -62,10 +65,10 @@ void Compilations::visit_root(const Method& method, llvm::function_ref<void(cons
 }
 
 /// Neighbours share callees. So those that were called lately stay, as far as they leave room for new ones.
-void Compilations::drop_uncalled() {
+void Compilations::drop_uncalled(std::size_t room) {
   kept_bytes_ = 0;
   kept_.remove_if([&](Kept& kept) {
-    if (kept.was_called.exchange(false) && kept_bytes_ < limits_.kept_bytes / 2) {
+    if (kept.was_called.exchange(false) && kept_bytes_ < room) {
       kept_bytes_ += bytes_of(kept.compilation);
       return false;
     }
@@ -82,20 +85,21 @@ void Compilations::drop_uncalled() {
 void Compilations::for_each_root(llvm::ArrayRef<const Method*> methods, const Progress& progress,
                                  llvm::function_ref<void(std::size_t, const Compilation&)> use) {
   std::atomic<std::size_t> done = 0;
+  const std::size_t left =
+      limits_.total_bytes - std::min(limits_.total_bytes, methods.size() * bytes_per_root);
+  const std::size_t room = std::max(left, limits_.least_kept_bytes);
   bool is_short_of_memory = false;
   for (std::size_t first = 0; first < methods.size(); first += limits_.roots_per_round) {
-    if (kept_bytes_ > limits_.kept_bytes) {
+    if (kept_bytes_ > room) {
       is_short_of_memory = true;
-      drop_uncalled();
+      drop_uncalled(room / 2);
     }
     parallel_for(std::min(limits_.roots_per_round, methods.size() - first), [&](std::size_t offset) {
       visit_root(*methods[first + offset], [&](const Compilation& root) { use(first + offset, root); });
       if (progress) progress(++done, methods.size());
     });
   }
-  if (!is_short_of_memory) return;
-  for (Kept& kept : kept_) kept.was_called = false;
-  drop_uncalled();
+  if (is_short_of_memory) drop_uncalled(0);
 }
 
 }  // namespace jescape::alloc_model::forecasting

@@ -14,12 +14,14 @@ namespace jescape::alloc_model::forecasting {
 class Compilations {
  public:
   struct Limits {
-    std::size_t kept_bytes;
+    /// What is kept gets what the roots leave of the total, but no less than the least.
+    std::size_t total_bytes;
+    std::size_t least_kept_bytes;
     /// Between two looks at what is kept.
     std::size_t roots_per_round;
   };
-  /// Enough for most libraries. A larger program pays with some methods that are compiled twice.
-  static constexpr Limits usual_limits = {48 << 20, 4096};
+  /// A library keeps all. A program the size of a compiler pays with some methods that are compiled twice.
+  static constexpr Limits usual_limits = {700 << 20, 48 << 20, 4096};
 
   explicit Compilations(Compiler& compiler, Limits limits = usual_limits)
       : compiler_(compiler), limits_(limits) {}
@@ -46,7 +48,7 @@ class Compilations {
 
   Kept* keep(Compilation made);
   void visit_root(const Method& method, llvm::function_ref<void(const Compilation&)> use);
-  void drop_uncalled();
+  void drop_uncalled(std::size_t room);
 
   Compiler& compiler_;
   const Limits limits_;

@@ -30,7 +30,8 @@ TEST(Compilations, ThoseThatAreDroppedAreMadeAgainAlike) {
     });
     return all;
   };
-  Compilations roomy(compiler), cramped(compiler, {.kept_bytes = 100'000, .roots_per_round = 16});
+  Compilations roomy(compiler),
+      cramped(compiler, {.total_bytes = 0, .least_kept_bytes = 100'000, .roots_per_round = 16});
   EXPECT_EQ(digests(cramped), digests(roomy));
   EXPECT_NE(roomy.find_in_full(*methods.front()), nullptr);
   EXPECT_EQ(cramped.find_in_full(*methods.front()), nullptr);
