@@ -9,6 +9,8 @@ namespace {
 /// Each site costs at least what its whole method did.
 constexpr std::uint64_t max_steps_in_open_world = 1000;
 constexpr std::uint64_t max_steps_in_closed_world = 32000;
+/// Generated code has hundreds in one method, which would cost it as many times over and proves none.
+constexpr std::size_t max_sites_of_a_method = 64;
 /// A call that is near the site is seen as well as it can be.
 constexpr std::uint32_t min_path_length = 4;
 
@@ -32,10 +34,13 @@ void take_second_look(Environment& environment, SummaryTable& summaries,
   std::vector<Sighting> sightings;
   for (const MethodVerdicts& method : methods) {
     if (method.steps > max_steps) continue;
-    for (Site& site : method.sites) {
-      if (!may_be_summarys_fault(site, world)) continue;
-      sites.push_back(&site);
-      sightings.push_back({{{site.place}}});
+    const auto is_doubtful = [&](const Site& site) { return may_be_summarys_fault(site, world); };
+    const auto doubtful =
+        llvm::to_vector(llvm::make_pointer_range(llvm::make_filter_range(method.sites, is_doubtful)));
+    if (doubtful.size() > max_sites_of_a_method) continue;
+    for (Site* site : doubtful) {
+      sites.push_back(site);
+      sightings.push_back({{{site->place}}});
     }
   }
   const auto verdicts = judge_sightings(environment, summaries, sightings, Scrutiny::Brief);
