@@ -8,6 +8,8 @@ namespace {
 constexpr unsigned max_holders_followed = 2;
 /// An object with more ways out than this is taken to use one on every path.
 constexpr std::size_t max_exits = 64;
+/// Each node is a search of the blocks.
+constexpr std::size_t max_nodes_times_blocks = 1 << 20;
 
 }  // namespace
 
@@ -17,6 +19,7 @@ Branches::Branches(const Solution& solution, llvm::function_ref<bool(NodeId)> ou
   const auto has_branch = [](const Op& op) { return op.flow->branch != nullptr; };
   if (function_->blocks.size() == 1 && llvm::none_of(solution.ops, has_branch)) return;
   const Graph& graph = solution.graph;
+  if (graph.node_count() * function_->blocks.size() > max_nodes_times_blocks) return;
   const auto add = [&](Var var, OpId op, NodeId holder) {
     for (const NodeId node : graph.nodes_of(var)) {
       const bool is_asked_about =

@@ -15,6 +15,8 @@ using ir::ValueId;
 constexpr unsigned max_call_depth = 2;
 /// Each store is a search of the control flow.
 constexpr std::size_t max_stores = 64;
+/// Each object is a search of the instructions.
+constexpr std::size_t max_objects_times_instructions = 1 << 22;
 
 /// Whether each path from `start` to a return completes one of the instructions, which are sorted.
 bool always_passes(const ir::Function& function, ValueId start, llvm::ArrayRef<ValueId> instructions) {
@@ -141,6 +143,7 @@ void forget_in(Solution& solution, NodeId node, ValueId made_at) {
 void forget_overwritten_stores(Solution& solution) {
   const ir::Function* function = solution.body().function;
   if (!function || solution.made.empty()) return;
+  if (solution.made.size() * function->instructions.size() > max_objects_times_instructions) return;
   const auto returned = reached_by(solution, Step::Kind::Returned);
   // The functions of a stream run later than their flows say.
   if (returned.empty() || has_streams(solution.graph)) return;
