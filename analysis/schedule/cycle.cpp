@@ -13,7 +13,7 @@ constexpr unsigned changes_until_coarse = 3;
 constexpr unsigned changes_until_joined = 7;
 constexpr unsigned max_changes = 12;
 /// A smaller cycle is not worth threads, and is solved one member at a time.
-constexpr std::size_t least_parallel_size = 128;
+constexpr std::size_t least_parallel_size = 512;
 constexpr std::size_t most_per_round = 64;
 
 /// It returns no object and lets all its arguments escape, so no change in a callee can make it wrong.
